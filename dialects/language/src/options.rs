@@ -1,0 +1,147 @@
+//! The options that decide what a compilation gives.
+
+use crate::{Keyword, Profile, RegisterClass, keywords, keywords::serialize_as_text};
+use serde::{Deserialize, Serialize};
+
+keywords! {
+    /// The binary format to produce.
+    #[derive(Default)]
+    pub enum Target {
+        #[default]
+        Dxil = "dxil",
+        Spirv = "spirv",
+    }
+}
+
+keywords! {
+    /// What `-HV` names.
+    #[derive(Default)]
+    pub enum LanguageVersion {
+        V2016 = "2016",
+        V2017 = "2017",
+        V2018 = "2018",
+        #[default]
+        V2021 = "2021",
+        V202x = "202x",
+    }
+}
+
+keywords! {
+    /// What `-fspv-target-env` names.
+    #[derive(Default)]
+    pub enum VulkanEnvironment {
+        #[default]
+        Vulkan10 = "vulkan1.0",
+        Vulkan11 = "vulkan1.1",
+        Vulkan11Spirv14 = "vulkan1.1spirv1.4",
+        Vulkan12 = "vulkan1.2",
+        Universal15 = "universal1.5",
+        Vulkan13 = "vulkan1.3",
+    }
+}
+
+keywords! {
+    /// How SPIR-V lays buffers out: the default, or what `-fvk-use-*-layout` names.
+    #[derive(Default)]
+    pub enum VulkanLayout {
+        #[default]
+        Relaxed = "relaxed",
+        DirectX = "dx",
+        OpenGl = "gl",
+        Scalar = "scalar",
+    }
+}
+
+serialize_as_text!(
+    Target: Target::from_word,
+    VulkanEnvironment: VulkanEnvironment::from_word,
+    VulkanLayout: VulkanLayout::from_word,
+);
+
+/// The options that only the HLSL front end reads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceOptions {
+    /// `-E`.
+    pub entry_point: String,
+    /// `-HV`.
+    pub version: LanguageVersion,
+    /// `-D`, as names and replacement texts.
+    pub defines: Vec<(String, String)>,
+    /// `-I`.
+    pub include_directories: Vec<String>,
+    /// `-Zpr`.
+    pub row_major: bool,
+    /// `-Gec`.
+    pub legacy_compatibility: bool,
+}
+
+impl Default for SourceOptions {
+    fn default() -> Self {
+        Self {
+            entry_point: "main".to_owned(),
+            version: LanguageVersion::default(),
+            defines: Vec::new(),
+            include_directories: Vec::new(),
+            row_major: false,
+            legacy_compatibility: false,
+        }
+    }
+}
+
+/// The options that travel with a module, as its `hlsl.options` attribute. The field names are the stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// `-spirv`.
+    pub target: Target,
+    /// `-T`.
+    pub profile: Profile,
+    /// `-O0` to `-O3`. `-Od` is 0.
+    pub optimization: u8,
+    /// `-enable-16bit-types`.
+    pub native_16bit: bool,
+    /// `-Gis`: no operation is marked `fast`.
+    pub strict_ieee: bool,
+    /// `-all-resources-bound`.
+    pub all_resources_bound: bool,
+    /// `-auto-binding-space`.
+    pub auto_binding_space: Option<u32>,
+    pub vulkan: VulkanOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            target: Target::default(),
+            profile: Profile::default(),
+            optimization: 3,
+            native_16bit: false,
+            strict_ieee: false,
+            all_resources_bound: false,
+            auto_binding_space: None,
+            vulkan: VulkanOptions::default(),
+        }
+    }
+}
+
+/// The `-fvk-*` and `-fspv-*` options. DXIL ignores them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct VulkanOptions {
+    /// `-fspv-target-env`.
+    pub environment: VulkanEnvironment,
+    pub layout: VulkanLayout,
+    /// `-fspv-use-legacy-buffer-matrix-order`: byte-address buffers hold matrices row by row.
+    pub legacy_buffer_matrix_order: bool,
+    /// `-fvk-{b,s,t,u}-shift`.
+    pub shifts: Vec<BindingShift>,
+}
+
+/// An amount added to the register numbers of one class to make Vulkan bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BindingShift {
+    pub class: RegisterClass,
+    pub amount: i32,
+    /// The register space that it applies to, or all of them.
+    pub space: Option<u32>,
+}

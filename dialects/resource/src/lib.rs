@@ -1,0 +1,1 @@
+//! The `resource` dialect and the layout engine.

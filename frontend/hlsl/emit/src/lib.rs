@@ -1,0 +1,1 @@
+//! Emission of the `hlsl` dialect from checked HLSL.

@@ -1,0 +1,1 @@
+//! HLSL semantic analysis.

@@ -1,0 +1,1 @@
+//! HLSL source map, preprocessor and parser.

@@ -1,0 +1,1 @@
+//! The pass graph, which derives every pipeline.

@@ -1,0 +1,1 @@
+//! Lowering from `resource` to `dx`.

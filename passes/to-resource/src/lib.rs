@@ -1,0 +1,1 @@
+//! Lowering from `hlsl` to `resource`.

@@ -1,0 +1,1 @@
+//! SPIR-V words from the `spirv` dialect.

@@ -1,0 +1,1 @@
+//! An HLSL compiler for DXIL and SPIR-V, as a library.

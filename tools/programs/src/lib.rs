@@ -1,0 +1,1 @@
+//! hlslc, hlsl-opt, hlsl-translate and hlsl-run.

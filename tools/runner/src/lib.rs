@@ -1,0 +1,1 @@
+//! Runs SPIR-V on Vulkan.
