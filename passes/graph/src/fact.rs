@@ -1,0 +1,78 @@
+//! What passes can know about a module.
+
+use hlsl_language::{Keyword, keywords};
+
+keywords! {
+    /// A statement about a whole module. The words are the stored format of the `hlsl.facts` attribute.
+    pub enum Fact {
+        /// Entry functions have no parameters or results; they read and write stage variables.
+        EntryPointsExpanded = "entry-points-expanded",
+        /// No case of a switch falls into the next.
+        NoFallthrough = "no-fallthrough",
+        /// Only entry functions are left, and they call nothing.
+        NoCalls = "no-calls",
+        /// Mutable static globals have become variables of the entry functions.
+        NoStatics = "no-statics",
+        /// Splitting, promotion, folding and unrolling have run to a fixed point.
+        Simplified = "simplified",
+        /// No operation without effects is unused.
+        NoDeadCode = "no-dead-code",
+
+        /// Every handle names its resource directly.
+        HandlesResolved = "handles-resolved",
+        /// Buffers are accessed through the `resource` dialect alone. No pass destroys this.
+        Resource = "resource",
+
+        /// The target has a form for every intrinsic that is left.
+        IntrinsicsExpanded = "intrinsics-expanded",
+
+        /// The module is in the `dx` dialect, ready for export. No pass destroys this.
+        Dx = "dx",
+
+        /// The module is in the `spirv` dialect, ready for export. No pass destroys this.
+        Spirv = "spirv",
+    }
+}
+
+const _: () = assert!(Fact::ALL.len() <= u64::BITS as usize);
+
+/// A set of facts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Facts(u64);
+
+impl Facts {
+    pub fn contains(self, fact: Fact) -> bool {
+        self.0 & Self::bit(fact) != 0
+    }
+
+    #[must_use]
+    pub fn with(self, facts: &[Fact]) -> Self {
+        Self(facts.iter().fold(self.0, |bits, &fact| bits | Self::bit(fact)))
+    }
+
+    #[must_use]
+    pub fn without(self, facts: &[Fact]) -> Self {
+        Self(self.0 & !Self::default().with(facts).0)
+    }
+
+    /// The facts in their order of declaration.
+    pub fn iter(self) -> impl Iterator<Item = Fact> {
+        Fact::ALL.iter().copied().filter(move |&fact| self.contains(fact))
+    }
+
+    fn bit(fact: Fact) -> u64 {
+        1 << fact.index()
+    }
+}
+
+impl FromIterator<Fact> for Facts {
+    fn from_iter<I: IntoIterator<Item = Fact>>(facts: I) -> Self {
+        facts.into_iter().fold(Self::default(), |set, fact| set.with(&[fact]))
+    }
+}
+
+impl std::fmt::Debug for Facts {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_set().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,52 @@
+//! The declaration of a pass.
+
+use crate::{Fact, Facts};
+
+/// A transformation of a module, with what it assumes and what it leaves behind.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The flag of `hlsl-opt`, without the dashes.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub needs: &'static [Fact],
+    pub wants: &'static [Fact],
+    pub establishes: &'static [Fact],
+    pub destroys: &'static [Fact],
+}
+
+impl Pass {
+    /// A pass that assumes nothing and changes no fact.
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, needs: &[], wants: &[], establishes: &[], destroys: &[] }
+    }
+
+    /// What must hold before the pass runs. Where nothing else decides, these are established in the order given.
+    #[must_use]
+    pub const fn needs(self, needs: &'static [Fact]) -> Self {
+        Self { needs, ..self }
+    }
+
+    /// What should also hold first when optimising. The pass is correct without it.
+    #[must_use]
+    pub const fn wants(self, wants: &'static [Fact]) -> Self {
+        Self { wants, ..self }
+    }
+
+    /// What holds after the pass.
+    #[must_use]
+    pub const fn establishes(self, establishes: &'static [Fact]) -> Self {
+        Self { establishes, ..self }
+    }
+
+    /// What may have stopped holding after the pass.
+    #[must_use]
+    pub const fn destroys(self, destroys: &'static [Fact]) -> Self {
+        Self { destroys, ..self }
+    }
+
+    /// The facts that hold once this pass has run on a module with the given ones.
+    pub fn facts_after(&self, facts: Facts) -> Facts {
+        facts.without(self.destroys).with(self.establishes)
+    }
+}
