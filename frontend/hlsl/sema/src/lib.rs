@@ -1,1 +1,5 @@
-//! HLSL semantic analysis.
+//! HLSL semantic analysis: a syntax tree in, a typed [`tree`] out.
+
+mod numeric;
+pub mod tree;
+mod types;

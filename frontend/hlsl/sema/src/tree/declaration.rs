@@ -1,0 +1,135 @@
+//! Functions, variables and the entry point.
+
+use super::{FunctionId, LocalId, Statement, Type};
+use hlsl_language::{Constant, Stage};
+use hlsl_syntax::Span;
+
+/// A function, a method or an instance of a template.
+#[derive(Clone, Debug)]
+pub struct Function<'a> {
+    /// Qualified. Overloads and instances share it.
+    pub name: &'a str,
+    pub span: Span,
+    /// The struct of a method that is not static. Its object is passed by reference, before the parameters.
+    pub this: Option<Type>,
+    pub parameters: Vec<Parameter<'a>>,
+    pub result: Type,
+    pub result_row_major: bool,
+    pub result_precise: bool,
+    pub result_interface: Interface<'a>,
+    /// Control may reach the end of a function that has a result, which is then undefined.
+    pub body: Option<&'a [Statement<'a>]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub local: LocalId,
+    pub direction: Direction,
+    pub row_major: bool,
+    pub interface: Interface<'a>,
+}
+
+/// An `in` parameter is a variable that starts with the argument's value. The others are passed by reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Local<'a> {
+    /// Empty for a variable that the checker made.
+    pub name: &'a str,
+    pub span: Span,
+    pub ty: Type,
+    pub precise: bool,
+}
+
+/// How a parameter, result or member meets the pipeline when it belongs to an entry point.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Interface<'a> {
+    /// As written, with its index: `TEXCOORD3`.
+    pub semantic: Option<&'a str>,
+    pub interpolation: Interpolation,
+    /// `[[vk::location]]`.
+    pub location: Option<u32>,
+    /// `[[vk::index]]`.
+    pub index: Option<u32>,
+    /// `[[vk::builtin]]`.
+    pub builtin: Option<&'a str>,
+}
+
+/// The interpolation modifiers that were written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interpolation {
+    pub linear: bool,
+    pub no_interpolation: bool,
+    pub no_perspective: bool,
+    pub centroid: bool,
+    pub sample: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Global<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub ty: Type,
+    pub precise: bool,
+    pub storage: Storage<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Storage<'a> {
+    /// A variable of each thread. It starts as `initial` (laid out as in `ExpressionKind::Constant`), or as zero.
+    /// A `constant` one is never written.
+    Static { initial: Option<&'a [Constant]>, constant: bool },
+    GroupShared,
+    /// A resource or an array of them. `cbuffer`, `tbuffer` and `$Globals` are constant or texture buffers of a struct
+    /// of their members, and resources declared inside them or inside uniform structs are globals of their own.
+    Resource(Binding<'a>),
+    /// `[[vk::constant_id]]`, when the target is SPIR-V.
+    SpecializationConstant { id: u32, default: Constant },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Binding<'a> {
+    /// The number in `register(…)`, whose class suits the type.
+    pub register: Option<u32>,
+    pub space: Option<u32>,
+    pub globally_coherent: bool,
+    /// Whether this is a `cbuffer`, a `tbuffer` or `$Globals`, whose members the source names directly.
+    pub is_block: bool,
+    /// The arguments of `[[vk::binding]]`.
+    pub vulkan_binding: Option<u32>,
+    pub vulkan_set: Option<u32>,
+    /// `[[vk::counter_binding]]`.
+    pub counter_binding: Option<u32>,
+    /// `[[vk::push_constant]]`, when the target is SPIR-V. The global is a constant buffer of the declared struct.
+    pub push_constant: bool,
+    /// `[[vk::combinedImageSampler]]`.
+    pub combined_image_sampler: bool,
+    /// `[[vk::image_format]]`, as written: `rgba8`.
+    pub image_format: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EntryPoint {
+    pub function: FunctionId,
+    pub stage: Stage,
+    /// `[numthreads]`, which every compute shader has.
+    pub threads: Option<[u32; 3]>,
+    pub wave_size: Option<WaveSize>,
+    /// `[earlydepthstencil]`.
+    pub early_depth_stencil: bool,
+    /// `[WaveOpsIncludeHelperLanes]`.
+    pub wave_ops_include_helper_lanes: bool,
+}
+
+/// The arguments of `[WaveSize]`.
+#[derive(Clone, Copy, Debug)]
+pub struct WaveSize {
+    pub minimum: u32,
+    pub maximum: Option<u32>,
+    pub preferred: Option<u32>,
+}

@@ -1,0 +1,60 @@
+//! Types as they are at run time.
+
+use super::{Interface, StructId, Type};
+use hlsl_language::{Access, Feedback, Normalization, ResourceKind, Scalar};
+use hlsl_syntax::Span;
+
+/// What a [`Type`] is at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Void,
+    /// A scalar, or a vector of one.
+    Scalar(Scalar),
+    /// A vector of two to four.
+    Vector(Scalar, u32),
+    /// A matrix of one to four logical rows and columns.
+    Matrix { scalar: Scalar, rows: u32, columns: u32 },
+    /// Only an array of resources can lack a length.
+    Array { element: Type, length: Option<u32> },
+    Struct(StructId),
+    Resource(Resource),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Resource {
+    pub kind: ResourceKind,
+    pub access: Access,
+    /// The texel, the element of a structured buffer, or the struct of a constant or texture buffer.
+    pub element: Option<Type>,
+    /// Whether an element that is a matrix, or an array of them, is stored row by row.
+    pub row_major: bool,
+    pub normalization: Option<Normalization>,
+    /// The declared sample count of a multisampled texture, or 0.
+    pub samples: u32,
+    pub feedback: Option<Feedback>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct<'a> {
+    /// Qualified, and with template arguments. The struct of a `cbuffer` has the buffer's name.
+    pub name: &'a str,
+    pub span: Span,
+    /// Base classes come first. A run of bit-fields is one integer member.
+    pub members: Vec<Member<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Member<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub ty: Type,
+    pub is_base: bool,
+    /// Whether a matrix, or an array of them, is stored row by row. False for other types.
+    pub row_major: bool,
+    pub precise: bool,
+    /// In bytes: `packoffset`, or `register(cN)` in `$Globals`.
+    pub pack_offset: Option<u32>,
+    /// `[[vk::offset]]`, in bytes.
+    pub vulkan_offset: Option<u32>,
+    pub interface: Interface<'a>,
+}
