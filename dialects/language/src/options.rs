@@ -52,7 +52,19 @@ keywords! {
     }
 }
 
+keywords! {
+    /// What `-denorm` names: the treatment of 32-bit subnormal floats.
+    #[derive(Default)]
+    pub enum Denormals {
+        #[default]
+        Any = "any",
+        Preserve = "preserve",
+        FlushToZero = "ftz",
+    }
+}
+
 serialize_as_text!(
+    Denormals: Denormals::from_word,
     Target: Target::from_word,
     VulkanEnvironment: VulkanEnvironment::from_word,
     VulkanLayout: VulkanLayout::from_word,
@@ -102,6 +114,8 @@ pub struct Options {
     pub native_16bit: bool,
     /// `-Gis`: no operation is marked `fast`.
     pub strict_ieee: bool,
+    /// `-denorm`.
+    pub denormals: Denormals,
     /// `-all-resources-bound`.
     pub all_resources_bound: bool,
     /// `-auto-binding-space`.
@@ -117,6 +131,7 @@ impl Default for Options {
             optimization: 3,
             native_16bit: false,
             strict_ieee: false,
+            denormals: Denormals::default(),
             all_resources_bound: false,
             auto_binding_space: None,
             vulkan: VulkanOptions::default(),
@@ -135,6 +150,44 @@ pub struct VulkanOptions {
     pub legacy_buffer_matrix_order: bool,
     /// `-fvk-{b,s,t,u}-shift`.
     pub shifts: Vec<BindingShift>,
+    /// `-fvk-auto-shift-bindings`: the shifts also apply to resources without a register.
+    pub shift_automatic_bindings: bool,
+    /// `-fvk-bind-register`. With any of these, every resource needs one.
+    pub register_bindings: Vec<RegisterBinding>,
+    /// `-fvk-bind-globals`.
+    pub globals_binding: Option<DescriptorBinding>,
+    /// `-fvk-bind-resource-heap`.
+    pub resource_heap_binding: Option<DescriptorBinding>,
+    /// `-fvk-bind-sampler-heap`.
+    pub sampler_heap_binding: Option<DescriptorBinding>,
+    /// `-fvk-bind-counter-heap`.
+    pub counter_heap_binding: Option<DescriptorBinding>,
+    /// `-fspv-preserve-bindings`: unused resources stay in the module.
+    pub preserve_bindings: bool,
+    /// `-fspv-preserve-interface`: unused stage variables stay in the module.
+    pub preserve_interface: bool,
+    /// `-fspv-extension`: the only extensions that the module may use, unless empty. `KHR` stands for all `SPV_KHR_*`.
+    pub extensions: Vec<String>,
+    /// `-fspv-entrypoint-name`.
+    pub entry_point_name: Option<String>,
+    /// `-fspv-enable-maximal-reconvergence`.
+    pub maximal_reconvergence: bool,
+}
+
+/// A place in Vulkan's descriptor sets.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DescriptorBinding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// The descriptor that stands for one Direct3D register.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RegisterBinding {
+    pub class: RegisterClass,
+    pub register: u32,
+    pub space: u32,
+    pub descriptor: DescriptorBinding,
 }
 
 /// An amount added to the register numbers of one class to make Vulkan bindings.

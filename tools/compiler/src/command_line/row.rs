@@ -1,0 +1,71 @@
+//! The shape of a row in the table of flags.
+
+use super::Draft;
+use hlsl_language::Target;
+
+pub(super) struct Flag {
+    /// The spellings after the first `-` or `/`. Messages and help use the first.
+    pub names: &'static [&'static str],
+    pub form: Form,
+    pub effect: Effect,
+}
+
+/// How a flag takes its values, with the names that help gives them.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Switch,
+    /// `-fspv-target-env=vulkan1.1`.
+    Joined(&'static str),
+    /// `-Dx` or `-D x`.
+    JoinedOrSeparate(&'static str),
+    /// One more argument for each word: `-fvk-t-shift 8 all`.
+    Separate(&'static str),
+}
+
+/// Stores a flag's values, or says what was expected in their place.
+pub(super) type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
+
+pub(super) enum Effect {
+    Set {
+        help: &'static str,
+        apply: Apply,
+    },
+    /// The flag asks for what happens anyway, or only permits or hints at something.
+    None,
+    /// The flag would change the output, for one target or for both, so ignoring it would be wrong.
+    Unsupported(Option<Target>),
+}
+
+pub(super) const fn set(names: &'static [&'static str], form: Form, help: &'static str, apply: Apply) -> Flag {
+    Flag { names, form, effect: Effect::Set { help, apply } }
+}
+
+pub(super) const fn no_effect(names: &'static [&'static str], form: Form) -> Flag {
+    Flag { names, form, effect: Effect::None }
+}
+
+pub(super) const fn unsupported(names: &'static [&'static str], form: Form, on: Option<Target>) -> Flag {
+    Flag { names, form, effect: Effect::Unsupported(on) }
+}
+
+impl Form {
+    pub fn values(self) -> usize {
+        match self {
+            Self::Switch => 0,
+            Self::Joined(_) | Self::JoinedOrSeparate(_) => 1,
+            Self::Separate(words) => words.split(' ').count(),
+        }
+    }
+}
+
+impl Flag {
+    /// The flag with the names of its values, such as `-T PROFILE`.
+    pub fn usage(&self) -> String {
+        let name = self.names[0];
+        match self.form {
+            Form::Switch => format!("-{name}"),
+            Form::Joined(value) => format!("-{name}{value}"),
+            Form::JoinedOrSeparate(values) | Form::Separate(values) => format!("-{name} {values}"),
+        }
+    }
+}

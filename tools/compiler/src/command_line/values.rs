@@ -1,0 +1,98 @@
+//! Readers for the values of flags. An error says what was expected.
+
+use super::Draft;
+use hlsl_language::{
+    BindingShift, DescriptorBinding, Keyword, Options, Profile, RegisterBinding, RegisterClass, SourceOptions,
+    VulkanOptions,
+};
+
+type Read<T> = Result<T, String>;
+
+impl Draft {
+    pub(super) fn source(&mut self) -> &mut SourceOptions {
+        &mut self.command.settings.source
+    }
+
+    pub(super) fn options(&mut self) -> &mut Options {
+        &mut self.command.settings.options
+    }
+
+    pub(super) fn vulkan(&mut self) -> &mut VulkanOptions {
+        &mut self.options().vulkan
+    }
+}
+
+/// Lets a row be one expression.
+pub(super) fn store<T>(place: &mut T, value: T) -> Read<()> {
+    *place = value;
+    Ok(())
+}
+
+pub(super) fn append<T>(list: &mut Vec<T>, value: T) -> Read<()> {
+    list.push(value);
+    Ok(())
+}
+
+pub(super) fn keyword<K: Keyword>(text: &str) -> Read<K> {
+    K::from_word(text).ok_or_else(|| format!("one of {}", K::WORDS.join(", ")))
+}
+
+pub(super) fn number(text: &str) -> Read<u32> {
+    text.parse().map_err(|_| "a whole number that is not negative".to_owned())
+}
+
+pub(super) fn profile(text: &str) -> Read<Profile> {
+    Profile::parse(text).ok_or_else(|| "a profile such as cs_6_0".to_owned())
+}
+
+/// `NAME=TEXT`, or `NAME` for `NAME=1`.
+pub(super) fn define(text: &str) -> Read<(String, String)> {
+    let (name, replacement) = text.split_once('=').unwrap_or((text, "1"));
+    if !name.starts_with(|first: char| first == '_' || first.is_ascii_alphabetic()) {
+        return Err("a macro name".to_owned());
+    }
+    Ok((name.to_owned(), replacement.to_owned()))
+}
+
+/// What follows `-W`.
+pub(super) fn warning(draft: &mut Draft, values: &[&str]) -> Read<()> {
+    let warnings = &mut draft.command.settings.warnings;
+    let (enable, name) = values[0].strip_prefix("no-").map_or((true, values[0]), |name| (false, name));
+    if name == "error" {
+        warnings.as_errors = enable;
+    } else if let Some(name) = name.strip_prefix("error=") {
+        warnings.errors.push((name.to_owned(), enable));
+    } else if name == "everything" {
+        warnings.silenced = !enable;
+    } else if enable {
+        warnings.disabled.retain(|disabled| disabled != name);
+    } else {
+        warnings.disabled.push(name.to_owned());
+    }
+    Ok(())
+}
+
+/// `AMOUNT SPACE`, where the space may be `all`.
+pub(super) fn shift(draft: &mut Draft, class: RegisterClass, values: &[&str]) -> Read<()> {
+    let amount = number(values[0])?.try_into().map_err(|_| "a smaller amount".to_owned())?;
+    let space = if values[1].eq_ignore_ascii_case("all") { None } else { Some(number(values[1])?) };
+    let shifts = &mut draft.vulkan().shifts;
+    if shifts.iter().any(|earlier| earlier.class == class && earlier.space.is_some() != space.is_some()) {
+        return Err("either 'all' or single spaces for one register class".to_owned());
+    }
+    append(shifts, BindingShift { class, amount, space })
+}
+
+/// `BINDING SET`.
+pub(super) fn descriptor(values: &[&str]) -> Read<DescriptorBinding> {
+    Ok(DescriptorBinding { binding: number(values[0])?, set: number(values[1])? })
+}
+
+/// `REGISTER SPACE BINDING SET`.
+pub(super) fn register_binding(values: &[&str]) -> Read<RegisterBinding> {
+    let (class, register) = values[0]
+        .split_at_checked(1)
+        .and_then(|(class, number)| RegisterClass::from_word(&class.to_lowercase()).zip(number.parse().ok()))
+        .ok_or_else(|| "a register such as t0".to_owned())?;
+    Ok(RegisterBinding { class, register, space: number(values[1])?, descriptor: descriptor(&values[2..])? })
+}

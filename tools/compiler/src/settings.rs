@@ -1,0 +1,57 @@
+//! What a compilation is asked to do.
+
+use crate::UsageError;
+use hlsl_language::{Denormals, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
+
+/// Everything that decides the result of compiling a source file. [`CommandLine`](crate::CommandLine) reads it from
+/// DXC's flags.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    pub source: SourceOptions,
+    pub options: Options,
+    pub warnings: Warnings,
+}
+
+/// Which warnings are shown, and which fail the compilation.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Warnings {
+    /// `-no-warnings`.
+    pub silenced: bool,
+    /// `-WX`.
+    pub as_errors: bool,
+    /// The names of `-Wno-NAME`.
+    pub disabled: Vec<String>,
+    /// The names of `-Werror=NAME` and `-Wno-error=NAME`, which override `as_errors`. The last one decides.
+    pub errors: Vec<(String, bool)>,
+}
+
+impl Settings {
+    /// Refuses a profile that is not supported, and settings that contradict each other.
+    pub(crate) fn check(&self) -> Result<(), UsageError> {
+        let Self { source, options, .. } = self;
+        let (profile, vulkan) = (options.profile, &options.vulkan);
+        if !(ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&profile.model) {
+            return Err(UsageError::ShaderModel(profile));
+        }
+        if !matches!(profile.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
+            return Err(UsageError::Stage(profile));
+        }
+        let before_6_2 = profile.model < ShaderModel(6, 2);
+        let conflicts = [
+            (options.native_16bit && before_6_2, "-enable-16bit-types needs shader model 6.2 or newer"),
+            (
+                options.native_16bit && source.version < LanguageVersion::V2018,
+                "-enable-16bit-types needs -HV 2018 or newer",
+            ),
+            (options.denormals != Denormals::Any && before_6_2, "-denorm needs shader model 6.2 or newer"),
+            (source.legacy_compatibility && source.version > LanguageVersion::V2016, "-Gec needs -HV 2016"),
+            (
+                !vulkan.shifts.is_empty() && !vulkan.register_bindings.is_empty(),
+                "-fvk-bind-register cannot be combined with a -fvk-*-shift flag",
+            ),
+        ];
+        conflicts.iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, text)| Err(UsageError::Conflict(text)))
+    }
+}
