@@ -7,8 +7,6 @@ use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
-    /// The type of what has been refused. It passes every check, so that one fault gives one error.
-    Error,
     Void,
     String,
     Numeric(Numeric),
@@ -21,10 +19,9 @@ pub(crate) enum Kind {
 }
 
 impl Type {
-    pub(crate) const ERROR: Self = Self(Numeric::COUNT);
-    pub(crate) const VOID: Self = Self(Numeric::COUNT + 1);
-    pub(crate) const STRING: Self = Self(Numeric::COUNT + 2);
-    const FIRST_INTERNED: u32 = Numeric::COUNT + 3;
+    pub(crate) const VOID: Self = Self(Numeric::COUNT);
+    pub(crate) const STRING: Self = Self(Numeric::COUNT + 1);
+    const FIRST_INTERNED: u32 = Numeric::COUNT + 2;
 
     pub(crate) const BOOL: Self = Self::scalar(Basic::Bool);
     pub(crate) const INT: Self = Self::scalar(Basic::Int);
@@ -47,10 +44,6 @@ impl Type {
     pub(crate) fn numeric(self) -> Option<Numeric> {
         (self.0 < Numeric::COUNT).then(|| Numeric::from_number(self.0))
     }
-
-    pub(crate) fn is_error(self) -> bool {
-        self == Self::ERROR
-    }
 }
 
 #[derive(Default)]
@@ -62,7 +55,6 @@ pub(crate) struct Types<'a> {
 impl<'a> Types<'a> {
     pub(crate) fn intern(&mut self, kind: Kind) -> Type {
         match kind {
-            Kind::Error | Kind::Array { element: Type::ERROR, .. } => Type::ERROR,
             Kind::Void => Type::VOID,
             Kind::String => Type::STRING,
             Kind::Numeric(numeric) => Type(numeric.number()),
@@ -72,7 +64,6 @@ impl<'a> Types<'a> {
 
     pub(crate) fn kind(&self, ty: Type) -> Kind {
         match ty {
-            Type::ERROR => Kind::Error,
             Type::VOID => Kind::Void,
             Type::STRING => Kind::String,
             _ => ty.numeric().map_or_else(|| self.interned[(ty.0 - Type::FIRST_INTERNED) as usize], Kind::Numeric),
@@ -81,7 +72,7 @@ impl<'a> Types<'a> {
 
     pub(crate) fn shape(&self, ty: Type) -> Shape {
         match self.kind(ty) {
-            Kind::Error | Kind::Void | Kind::String | Kind::Descriptor { .. } => Shape::Void,
+            Kind::Void | Kind::String | Kind::Descriptor { .. } => Shape::Void,
             Kind::Numeric(Numeric { basic, form }) => match form {
                 Form::Scalar | Form::Vector(1) => Shape::Scalar(basic.scalar()),
                 Form::Vector(length) => Shape::Vector(basic.scalar(), length.into()),

@@ -1,7 +1,7 @@
 //! Functions, variables and the entry point.
 
 use super::{FunctionId, LocalId, Statement, Type};
-use hlsl_language::{Constant, Stage};
+use hlsl_language::{Constant, Normalization, Stage};
 use hlsl_syntax::Span;
 
 /// A function, a method or an instance of a template.
@@ -98,6 +98,7 @@ pub struct Binding<'a> {
     pub register: Option<u32>,
     pub space: Option<u32>,
     pub globally_coherent: bool,
+    pub normalization: Option<Normalization>,
     /// Whether this is a `cbuffer`, a `tbuffer` or `$Globals`, whose members the source names directly.
     pub is_block: bool,
     /// The arguments of `[[vk::binding]]`.

@@ -4,7 +4,7 @@
 //! read at that moment.
 
 use super::{FunctionId, GlobalId, LocalId, Statement, Temporary, Type};
-use hlsl_language::{Constant, Intrinsic};
+use hlsl_language::{Constant, Intrinsic, Normalization};
 use hlsl_syntax::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub enum ExpressionKind<'a> {
     /// The value of a global resource, array of resources or specialization constant.
     Uniform(GlobalId),
     /// `ResourceDescriptorHeap[index]`, or `SamplerDescriptorHeap[index]` if the type is a sampler.
-    Heap { index: Operand<'a>, globally_coherent: bool },
+    Heap { index: Operand<'a>, globally_coherent: bool, normalization: Option<Normalization> },
 
     // Places.
     Local(LocalId),

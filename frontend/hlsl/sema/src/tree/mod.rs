@@ -49,8 +49,9 @@ identifiers! {
 pub struct Program<'a> {
     pub(crate) types: Types<'a>,
     pub functions: Vec<Function<'a>>,
-    /// In the order in which automatic bindings are assigned.
     pub globals: Vec<Global<'a>>,
+    /// The globals that are resources, in the order in which the target assigns automatic bindings.
+    pub resources: Vec<GlobalId>,
     pub locals: Vec<Local<'a>>,
     /// How many [`Temporary`] numbers there are.
     pub temporaries: usize,

@@ -1,7 +1,7 @@
 //! Types as they are at run time.
 
 use super::{Interface, StructId, Type};
-use hlsl_language::{Access, Feedback, Normalization, ResourceKind, Scalar};
+use hlsl_language::{Access, Feedback, ResourceKind, Scalar};
 use hlsl_syntax::Span;
 
 /// What a [`Type`] is at run time.
@@ -28,7 +28,6 @@ pub struct Resource {
     pub element: Option<Type>,
     /// Whether an element that is a matrix, or an array of them, is stored row by row.
     pub row_major: bool,
-    pub normalization: Option<Normalization>,
     /// The declared sample count of a multisampled texture, or 0.
     pub samples: u32,
     pub feedback: Option<Feedback>,
