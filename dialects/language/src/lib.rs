@@ -1,12 +1,18 @@
 //! The facts of HLSL that the front end and the dialects share. Nothing here knows MLIR.
 
+mod constant;
+pub mod intrinsic;
 mod keywords;
+mod numeric;
 mod options;
 mod profile;
 mod resource;
 mod scalar;
 
+pub use constant::Constant;
+pub use intrinsic::{AtomicOperation, Intrinsic};
 pub use keywords::Keyword;
+pub use numeric::*;
 pub use options::*;
 pub use profile::*;
 pub use resource::*;
