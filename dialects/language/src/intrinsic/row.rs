@@ -99,6 +99,11 @@ impl Row {
             && self.signature.results().all(|pattern| pattern.extent == Extent::Any)
     }
 
+    /// Whether [`Intrinsic::expand`] can write it in terms of other rows.
+    pub fn has_expansion(&self) -> bool {
+        !self.expansions.is_empty()
+    }
+
     /// The first shader model in which `stage` has this intrinsic, if any does.
     pub fn minimum_model(&self, stage: Stage) -> Option<ShaderModel> {
         let applies = |stages: &[Stage]| stages.is_empty() || stage == Stage::Library || stages.contains(&stage);

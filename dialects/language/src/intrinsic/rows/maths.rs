@@ -89,7 +89,7 @@ rows! {
     /// Splits `x` into a fraction, which it returns, and a whole number. Both have the sign of `x`.
     Modf = function("modf").maps(REAL, &[input("x", T), output("whole", T)])
         .expands(&[|x| x[0] - x[0].unary(I::Trunc), |x| x[0].unary(I::Trunc)]);
-    /// Splits `x` into a mantissa in [0.5, 1), which it returns, and a power of two. Zero gives two zeros.
+    /// Splits the magnitude of `x` into a mantissa in [0.5, 1), which it returns, and a power of two, or two zeros.
     Frexp = function("frexp").maps(Scalars::of(&[F32]), &[input("x", T), output("exponent", T)])
         .expands(&[|x| mantissa(x[0]), |x| exponent(x[0])]);
     /// `x * exp2(exponent)`.
