@@ -1,5 +1,6 @@
 //! Interned identifiers.
 
+use crate::token::Word;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -13,6 +14,7 @@ pub struct Symbol<'a>(&'a Entry<'a>);
 struct Entry<'a> {
     text: &'a str,
     index: u32,
+    word: Word,
 }
 
 impl<'a> Symbol<'a> {
@@ -23,6 +25,10 @@ impl<'a> Symbol<'a> {
     /// Symbols are numbered from 0 without gaps, so a table about them can be a vector.
     pub fn index(self) -> usize {
         self.0.index as usize
+    }
+
+    pub(crate) fn word(self) -> Word {
+        self.0.word
     }
 }
 
@@ -79,7 +85,7 @@ impl<'a> Interner<'a> {
             return symbol;
         }
         let text = &*self.arena.alloc_str(text);
-        let symbol = Symbol(self.arena.alloc(Entry { text, index: symbols.len() as u32 }));
+        let symbol = Symbol(self.arena.alloc(Entry { text, index: symbols.len() as u32, word: Word::classify(text) }));
         symbols.insert(text, symbol);
         symbol
     }
