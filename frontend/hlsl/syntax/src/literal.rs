@@ -37,7 +37,7 @@ fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Number, String> {
     let value = u64::from_str_radix(digits, radix)
         .map_err(|_| "integer literal is too large to be represented in any integer type")?;
     let unsigned = length.len() != suffix.len();
-    Ok(Number::Integer(IntegerLiteral { value, unsigned, long: !length.is_empty(), decimal: radix == 10 }))
+    Ok(Number::Integer(IntegerLiteral { value, unsigned, longs: length.len() as u8, decimal: radix == 10 }))
 }
 
 fn float(text: &str, radix: u32) -> Result<Number, String> {
@@ -125,13 +125,13 @@ mod tests {
     #[test]
     fn integers_keep_their_base_and_suffix() {
         let read = |text| match number(text) {
-            Ok(Number::Integer(literal)) => (literal.value, literal.unsigned, literal.long, literal.decimal),
+            Ok(Number::Integer(literal)) => (literal.value, literal.unsigned, literal.longs, literal.decimal),
             other => panic!("{other:?}"),
         };
-        assert_eq!(read("0"), (0, false, false, true));
-        assert_eq!(read("017u"), (15, true, false, false));
-        assert_eq!(read("0xFeLLU"), (254, true, true, false));
-        assert_eq!(read("0b101l"), (5, false, true, false));
+        assert_eq!(read("0"), (0, false, 0, true));
+        assert_eq!(read("017u"), (15, true, 0, false));
+        assert_eq!(read("0xFeLLU"), (254, true, 2, false));
+        assert_eq!(read("0b101l"), (5, false, 1, false));
     }
 
     #[test]

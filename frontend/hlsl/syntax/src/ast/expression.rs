@@ -52,8 +52,8 @@ pub struct IntegerLiteral {
     pub value: u64,
     /// The suffix has a `u`.
     pub unsigned: bool,
-    /// The suffix has `l` or `ll`.
-    pub long: bool,
+    /// How many `l`s the suffix has.
+    pub longs: u8,
     /// It is not octal, hexadecimal or binary.
     pub decimal: bool,
 }

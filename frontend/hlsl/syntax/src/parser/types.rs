@@ -53,8 +53,8 @@ impl<'a> Parser<'a, '_> {
             let next = self.token(end).kind;
             match entity {
                 Entity::Type(_) | Entity::TypeTemplate(_) => next != Kind::OpenParen,
-                // A built-in template in a namespace, such as `vk::Literal<T>`: no value takes arguments there.
-                Entity::Unknown => next == Kind::Less && self.starts_type_name(end + 1),
+                // A built-in template such as `vk::Literal<T>`. The arguments of a call have been passed over.
+                Entity::Unknown => next == Kind::Less && self.token(index).text() == "vk",
                 _ => false,
             }
         })
