@@ -1,6 +1,6 @@
 //! The names of the built-in types, recognised on demand so that no table is built at start-up.
 
-use hlsl_language::{Keyword, keywords};
+use hlsl_language::{Keyword, Shape, keywords};
 
 keywords! {
     /// A scalar type as it is spelt. What some of them mean depends on `-enable-16bit-types`.
@@ -29,14 +29,6 @@ keywords! {
         Int8Packed = "int8_t4_packed",
         Uint8Packed = "uint8_t4_packed",
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    Scalar,
-    Vector(u8),
-    /// Rows, then columns.
-    Matrix(u8, u8),
 }
 
 /// A name such as `float`, `uint16_t2` or `half4x4`.

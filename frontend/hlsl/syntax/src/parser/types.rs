@@ -5,7 +5,8 @@ use super::scopes::Entity;
 use super::{List, Parsed, Parser};
 use crate::ast::{Attribute, Expression, Modifier, Modifiers, Type, TypeKind};
 use crate::token::{Keyword, Kind, Word};
-use crate::{BuiltinName, NumericName, ScalarName, Shape};
+use crate::{BuiltinName, NumericName, ScalarName};
+use hlsl_language::Shape;
 
 /// Whether a modifier is one only where a type follows it, and is free to be a name elsewhere.
 pub(super) fn may_be_name(modifier: Modifier) -> bool {

@@ -129,6 +129,7 @@ impl<'a> Preprocessor<'a, '_> {
         let mut upcoming = body.next();
         // Where the operand on the left of a `##` starts in the output.
         let mut left_operand = None;
+        let mut follows_space = false;
         while let Some(token) = upcoming.filter(|_| !self.stopped) {
             let start = output.len();
             let stringifies = token.kind == Kind::Hash && definition.parameters.is_some();
@@ -144,8 +145,9 @@ impl<'a> Preprocessor<'a, '_> {
                     output.extend_from_slice(expanded.get_or_insert_with(|| self.expand_list(written)));
                 }
             }
+            follows_space = if left_operand.is_some() { follows_space } else { token.follows_space };
             if let Some(first) = output.get_mut(start) {
-                first.follows_space = token.follows_space;
+                first.follows_space = follows_space;
             }
             self.count_tokens(output.len() - start, name.span);
             if left_operand.is_some_and(|left| left < start) {
