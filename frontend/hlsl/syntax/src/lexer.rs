@@ -125,8 +125,7 @@ impl Lexer {
             (kind, joined, length) = scan_across_splices(rest, length);
             text = &joined;
         }
-        let has_symbol = is_quoted || matches!(kind, Kind::Identifier | Kind::Number | Kind::Invalid);
-        let token = Token::new(kind, has_symbol.then(|| interner.intern(text)), span);
+        let token = Token::new(kind, kind.has_symbol().then(|| interner.intern(text)), span);
         self.position += length;
         Token { starts_line: std::mem::take(&mut self.at_line_start), follows_space, ..token }
     }

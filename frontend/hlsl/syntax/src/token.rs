@@ -69,6 +69,11 @@ keywords! {
 }
 
 impl Kind {
+    /// Whether tokens of this kind differ in their spelling.
+    pub(crate) fn has_symbol(self) -> bool {
+        matches!(self, Self::Identifier | Self::Number | Self::String | Self::Character | Self::Invalid)
+    }
+
     /// The operator and its precedence. A higher one binds more tightly.
     pub(crate) fn binary_operator(self) -> Option<(BinaryOperator, u8)> {
         use BinaryOperator::*;

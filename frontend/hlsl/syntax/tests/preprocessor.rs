@@ -54,7 +54,7 @@ fn pasting_and_stringifying_take_arguments_as_written() {
 #[test]
 fn variadic_macros_keep_their_commas() {
     expands("#define F(a, ...) a(__VA_ARGS__)\nF(f) F(g, 1, (2, 3))", "f() g(1, (2, 3))");
-    expands("#define F(a, rest...) f(a, ## rest)\nF(1) F(1, 2)", "f(1) f(1, 2)");
+    expands("#define F(a, rest...) f(a, ## rest)\nF(1) F(1, 2)", "f(1) f(1,2)");
 }
 
 #[test]

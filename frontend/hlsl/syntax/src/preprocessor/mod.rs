@@ -209,7 +209,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn make_token(&self, kind: Kind, text: &str, like: Token<'a>) -> Token<'a> {
-        Token { kind, symbol: Some(self.interner.intern(text)), hidden: false, ..like }
+        Token { kind, symbol: kind.has_symbol().then(|| self.interner.intern(text)), hidden: false, ..like }
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
