@@ -1,1 +1,28 @@
-//! The `hlsl` dialect.
+//! The `hlsl` dialect: a shader as its source means it, typed as the source is, with nothing of either target.
+//!
+//! [`Hlsl`] lists the structural operations, and each row of the intrinsic table is one more: see [`IntrinsicOp`].
+//! [`Builder`] makes them, and folds as it goes.
+
+mod builder;
+pub mod fold;
+mod intrinsics;
+mod ops;
+mod options;
+mod types;
+mod values;
+mod verify;
+
+pub use builder::Builder;
+pub use intrinsics::{IntrinsicOp, intrinsic_of};
+pub use ops::*;
+pub use options::{options, set_options};
+pub use types::{decoration, numeric_of, numeric_type, scalars_of};
+pub use values::{constant_bits, constant_index, constant_scalar};
+
+use hlsl_ir::{Dialect, DialectTable};
+
+pub static DIALECT: DialectTable = DialectTable {
+    dialect: Dialect::Hlsl,
+    operations: || Hlsl::rows().iter().chain(intrinsics::rows()).collect(),
+    verify_type: types::verify_type,
+};

@@ -1,1 +1,21 @@
-//! The `resource` dialect and the layout engine.
+//! The `resource` dialect: what a shader does with its bindings, in terms that suit both targets.
+//!
+//! [`Resource`] lists the operations, [`Handle`] is the type, and [`Layout`] places values in memory.
+
+mod handle;
+mod layout;
+mod ops;
+mod verify;
+
+pub use handle::{Handle, memory_form};
+pub use layout::{Extent, Layout, Place, Rules, decoration};
+pub use ops::*;
+pub use verify::atomic_operands as verify_atomic_operands;
+
+use hlsl_ir::{Dialect, DialectTable};
+
+pub static DIALECT: DialectTable = DialectTable {
+    dialect: Dialect::Resource,
+    operations: || Resource::rows().iter().collect(),
+    verify_type: handle::verify_type,
+};

@@ -1,0 +1,106 @@
+//! Which types the dialect has, and the decorations of a struct's members.
+
+use hlsl_ir::verify::Verdict;
+use hlsl_ir::{Context, Type, TypeKind, require};
+use hlsl_language::{Numeric, Scalar, Shape};
+
+/// The decorations of a struct's members. A stage variable has those of its interface too.
+pub mod decoration {
+    pub use hlsl_resource_dialect::decoration::*;
+
+    /// A unit: the member is a base class.
+    pub const BASE: &str = "base";
+    /// A unit: the member is `precise`.
+    pub const PRECISE: &str = "precise";
+    /// A text: the semantic as written, with its index.
+    pub const SEMANTIC: &str = "semantic";
+    /// A unit, in an entry point's signature: the parameter is `out`.
+    pub const OUT: &str = "out";
+    /// A unit, in an entry point's signature: the parameter is `inout`.
+    pub const INOUT: &str = "inout";
+    /// A unit: the interpolation modifier `linear`.
+    pub const LINEAR: &str = "linear";
+    /// A unit: `nointerpolation`.
+    pub const NO_INTERPOLATION: &str = "no_interpolation";
+    /// A unit: `noperspective`.
+    pub const NO_PERSPECTIVE: &str = "no_perspective";
+    /// A unit: `centroid`.
+    pub const CENTROID: &str = "centroid";
+    /// A unit: `sample`.
+    pub const SAMPLE: &str = "sample";
+    /// An integer: `[[vk::location]]`.
+    pub const LOCATION: &str = "location";
+    /// An integer: `[[vk::index]]`.
+    pub const INDEX: &str = "index";
+    /// A text: `[[vk::builtin]]`.
+    pub const BUILTIN: &str = "builtin";
+
+    /// The interpolation modifiers.
+    pub const INTERPOLATION: [&str; 5] = [LINEAR, NO_INTERPOLATION, NO_PERSPECTIVE, CENTROID, SAMPLE];
+}
+
+/// A scalar, vector or matrix type, in the terms of the intrinsic table.
+pub fn numeric_of(ty: Type<'_>) -> Option<Numeric> {
+    let (element, shape) = match ty.kind() {
+        TypeKind::Scalar(scalar) => return Some(Numeric { scalar, shape: Shape::Scalar }),
+        TypeKind::Vector { length: length @ 2..=4, element } => (element, Shape::Vector(length as u8)),
+        TypeKind::Matrix { rows: rows @ 1..=4, columns: columns @ 1..=4, element } => {
+            (element, Shape::Matrix(rows as u8, columns as u8))
+        }
+        _ => return None,
+    };
+    Some(Numeric { scalar: element.as_scalar()?, shape })
+}
+
+pub fn numeric_type(context: &Context, Numeric { scalar, shape }: Numeric) -> Type<'_> {
+    match shape {
+        Shape::Scalar => context.scalar(scalar),
+        Shape::Vector(length) => context.vector(scalar, length.into()),
+        Shape::Matrix(rows, columns) => context.matrix(scalar, rows.into(), columns.into()),
+    }
+}
+
+/// The type of each scalar in a type, in the order of a constant's values.
+pub fn scalars_of(ty: Type<'_>) -> Vec<Scalar> {
+    match ty.scalar() {
+        Some(scalar) => vec![scalar; ty.scalar_count() as usize],
+        None => ty.parts().flat_map(scalars_of).collect(),
+    }
+}
+
+/// Whether a variable, a member or an element can have this type. What is inside an aggregate was checked with it.
+pub(crate) fn is_value_type(ty: Type<'_>) -> bool {
+    numeric_of(ty).is_some() || ty.is_handle() || matches!(ty.kind(), TypeKind::Array { .. } | TypeKind::Struct { .. })
+}
+
+pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
+    match ty.kind() {
+        TypeKind::Matrix { .. } => {
+            require!(numeric_of(ty).is_some(), "a matrix has 1 to 4 rows and columns of scalars")
+        }
+        TypeKind::Array { length, element } => {
+            // The `dx` dialect uses these arrays too.
+            let fits =
+                is_value_type(element) || matches!(element.kind(), TypeKind::Signless(_) | TypeKind::Table { .. });
+            require!(fits, "an array cannot hold {element}");
+            require!(
+                length.is_some() || ty.without_arrays().is_handle(),
+                "only an array of resources can be unbounded"
+            );
+        }
+        TypeKind::Struct { members, .. } => {
+            for member in members.iter() {
+                require!(is_value_type(member.ty), "a struct cannot hold {}", member.ty);
+            }
+        }
+        TypeKind::Pointer { pointee, .. } => {
+            require!(
+                !matches!(pointee.kind(), TypeKind::Pointer { .. } | TypeKind::Label),
+                "nothing can point to {pointee}"
+            );
+        }
+        TypeKind::Other => return Err("unknown space".to_owned()),
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! The verifiers that the rows in `ops.rs` name.
+
+pub mod declarations;
+pub mod memory;
+pub mod values;
+
+use crate::types::is_value_type;
+use hlsl_ir::verify::Verdict;
+use hlsl_ir::{Type, Value, require};
+use hlsl_language::Scalar;
+
+fn value_type(ty: Type<'_>) -> Verdict {
+    require!(is_value_type(ty), "cannot have the type {ty}");
+    Ok(())
+}
+
+fn integer_index(index: Value<'_>) -> Verdict {
+    require!(index.ty().as_scalar().is_some_and(Scalar::is_integer), "needs an integer index, not {}", index.ty());
+    Ok(())
+}
+
+fn part_of(composite: Type<'_>, index: u32) -> Result<Type<'_>, String> {
+    composite.part(index).ok_or_else(|| format!("names part {index} of {composite}, which has none such"))
+}
+
+fn element_of(composite: Type<'_>) -> Result<Type<'_>, String> {
+    composite.element().ok_or_else(|| format!("cannot index {composite}"))
+}

@@ -1,0 +1,108 @@
+//! Blocks. Every region has exactly one, so regions have no handle of their own.
+
+use crate::handle::handle;
+use crate::{InsertionPoint, Op, Type, Value, Values, ffi};
+use mlir_sys::*;
+
+handle! {
+    /// A list of operations, with arguments.
+    Block(MlirBlock), mlirBlockPrint
+}
+
+impl<'c> Block<'c> {
+    /// The operation that holds this block.
+    pub fn parent(self) -> Op<'c> {
+        Op::wrap(self.context, unsafe { mlirBlockGetParentOperation(self.raw()) })
+    }
+
+    pub fn argument_count(self) -> usize {
+        unsafe { mlirBlockGetNumArguments(self.raw()) as usize }
+    }
+
+    #[track_caller]
+    pub fn argument(self, index: usize) -> Value<'c> {
+        assert!(index < self.argument_count(), "the block has no argument {index}");
+        Value::wrap(self.context, unsafe { mlirBlockGetArgument(self.raw(), index as isize) })
+    }
+
+    /// With the label, if there is one. See also [`Self::carried`].
+    pub fn arguments(self) -> Values<'c> {
+        (0..self.argument_count()).map(|index| self.argument(index)).collect()
+    }
+
+    pub fn add_argument(self, ty: Type<'c>) -> Value<'c> {
+        Value::wrap(self.context, unsafe { mlirBlockAddArgument(self.raw(), ty.raw(), self.parent().location().raw()) })
+    }
+
+    /// Removes an argument that has no uses. Unlike an erased operation it is freed at once, so the caller must
+    /// forget every handle to it.
+    #[track_caller]
+    pub fn remove_argument(self, index: usize) {
+        assert!(!self.argument(index).is_used(), "a block argument is removed while it has uses");
+        unsafe { mlirBlockEraseArgument(self.raw(), index as u32) }
+    }
+
+    pub fn first(self) -> Option<Op<'c>> {
+        Op::wrap_optional(self.context, unsafe { mlirBlockGetFirstOperation(self.raw()) })
+    }
+
+    pub fn last(self) -> Option<Op<'c>> {
+        Op::wrap_optional(self.context, unsafe { ffi::hlslBlockLast(self.raw()) })
+    }
+
+    /// The last operation, if it is a terminator.
+    pub fn terminator(self) -> Option<Op<'c>> {
+        self.last().filter(|op| op.role().is_terminator())
+    }
+
+    pub fn start(self) -> InsertionPoint<'c> {
+        InsertionPoint { block: self, before: self.first() }
+    }
+
+    pub fn end(self) -> InsertionPoint<'c> {
+        InsertionPoint { block: self, before: None }
+    }
+
+    /// The operations in order. The loop's body may erase or move the current one, or else any after it, and may
+    /// insert more; those that it puts right after the current one are not visited.
+    pub fn ops(self) -> impl Iterator<Item = Op<'c>> {
+        self.traverse(self.first(), Op::next)
+    }
+
+    /// Like [`Self::ops`], from the last to the first.
+    pub fn ops_reversed(self) -> impl Iterator<Item = Op<'c>> {
+        self.traverse(self.last(), Op::previous)
+    }
+
+    fn traverse(self, first: Option<Op<'c>>, step: impl Fn(Op<'c>) -> Option<Op<'c>>) -> impl Iterator<Item = Op<'c>> {
+        let (mut current, mut upcoming) = (None, first);
+        std::iter::from_fn(move || {
+            let is_here = |op: &Op<'c>| op.containing_block() == Some(self);
+            current = Some(upcoming?).filter(is_here).or_else(|| step(current.filter(is_here)?));
+            upcoming = current.and_then(&step);
+            current
+        })
+    }
+
+    /// Visits every operation at any depth, each before those in its regions. `visit` may change the IR as
+    /// [`Self::ops`] allows.
+    pub fn walk(self, visit: &mut impl FnMut(Op<'c>)) {
+        let Ok(()) = self.try_walk::<std::convert::Infallible>(&mut |op| {
+            visit(op);
+            Ok(())
+        });
+    }
+
+    /// Like [`Self::walk`], until the first error.
+    pub fn try_walk<E>(self, visit: &mut impl FnMut(Op<'c>) -> Result<(), E>) -> Result<(), E> {
+        self.ops().try_for_each(|op| {
+            visit(op)?;
+            op.blocks().try_for_each(|block| block.try_walk(visit))
+        })
+    }
+
+    /// Erases every operation after `op`.
+    pub fn erase_after(self, op: Op<'c>) {
+        self.ops_reversed().take_while(|&later| later != op).for_each(Op::erase);
+    }
+}

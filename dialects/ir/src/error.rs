@@ -1,0 +1,53 @@
+//! Errors about the IR, as plain data that outlives the context.
+
+use crate::Location;
+use std::fmt;
+
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// A place in a file. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A text, and the place that it is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub position: Option<Position>,
+    pub text: String,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Position { file, line, column }) = &self.position {
+            write!(formatter, "{file}:{line}:{column}: ")?;
+        }
+        formatter.write_str(&self.text)
+    }
+}
+
+/// Why a module cannot be parsed, lowered or exported.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub message: Message,
+    pub notes: Vec<Message>,
+}
+
+impl Error {
+    /// An error at a location, with a note for each call that was inlined to get there.
+    pub fn new(location: Location<'_>, text: impl Into<String>) -> Self {
+        let mut chain = location.call_chain().into_iter();
+        let message = Message { position: chain.next(), text: text.into() };
+        let notes = chain.map(|call| Message { position: Some(call), text: "called from here".to_owned() }).collect();
+        Self { message, notes }
+    }
+
+    pub fn note(mut self, location: Location<'_>, text: impl Into<String>) -> Self {
+        self.notes.push(Message { position: location.position(), text: text.into() });
+        self
+    }
+}

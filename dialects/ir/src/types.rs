@@ -1,0 +1,366 @@
+//! Types: making them and taking them apart.
+
+use crate::ffi::{self, Raw, tag};
+use crate::handle::{Item, handle};
+use crate::{Attribute, Context, Dialect, List};
+use hlsl_language::{Keyword, Scalar};
+use mlir_sys::*;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+
+handle! {
+    /// An immutable, uniqued type.
+    Type(MlirType), mlirTypePrint
+}
+
+hlsl_language::keywords! {
+    /// The memory that a pointer points into.
+    pub enum Space {
+        /// A local variable.
+        Function = "function",
+        /// A global of which each thread has its own: HLSL's `static`.
+        Private = "private",
+        /// A global that is never written: HLSL's `static const`.
+        Constant = "constant",
+        Groupshared = "groupshared",
+        /// The contents of a resource.
+        Resource = "resource",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeKind<'c> {
+    /// `i1` is [`Scalar::Bool`].
+    Scalar(Scalar),
+    /// An integer of this many bits, other than `i1`, with no sign: what `dx` computes with.
+    Signless(u32),
+    Vector {
+        length: u32,
+        element: Type<'c>,
+    },
+    Matrix {
+        rows: u32,
+        columns: u32,
+        element: Type<'c>,
+    },
+    /// A length of `None` is unbounded.
+    Array {
+        length: Option<u32>,
+        element: Type<'c>,
+    },
+    Struct {
+        name: &'c str,
+        members: List<'c, Member<'c>>,
+    },
+    Pointer {
+        pointee: Type<'c>,
+        space: Space,
+    },
+    Label,
+    /// `!dialect.name<parameters…>`, of `resource`, `dx` or `spirv`.
+    Table {
+        dialect: Dialect,
+        name: &'c str,
+        parameters: List<'c, Attribute<'c>>,
+    },
+    Other,
+}
+
+/// A member of a struct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member<'c> {
+    name: Attribute<'c>,
+    pub ty: Type<'c>,
+    /// A dictionary.
+    decorations: Attribute<'c>,
+}
+
+impl<'c> Member<'c> {
+    pub fn new<'n>(name: &str, ty: Type<'c>, decorations: impl IntoIterator<Item = (&'n str, Attribute<'c>)>) -> Self {
+        Self { name: ty.context.text(name), ty, decorations: ty.context.dictionary(decorations) }
+    }
+
+    pub fn name(self) -> &'c str {
+        self.name.as_text().unwrap_or_default()
+    }
+
+    /// The dictionary of all decorations.
+    pub fn decorations(self) -> Attribute<'c> {
+        self.decorations
+    }
+
+    pub fn decoration(self, name: &str) -> Option<Attribute<'c>> {
+        self.decorations.entry(name)
+    }
+
+    /// The same member with another type.
+    pub fn with_type(self, ty: Type<'c>) -> Self {
+        Self { ty, ..self }
+    }
+}
+
+impl<'c> Item<'c> for Member<'c> {
+    type Stored = ffi::Member;
+
+    fn load(context: &'c Context, stored: ffi::Member) -> Self {
+        Self {
+            name: Attribute::load(context, stored.name),
+            ty: Type::wrap(context, MlirType { ptr: stored.ty }),
+            decorations: Attribute::load(context, stored.decorations),
+        }
+    }
+}
+
+fn scalar_of(tag: u32, bits: u32) -> Option<Scalar> {
+    Some(match (tag, bits) {
+        (tag::SIGNLESS, 1) => Scalar::Bool,
+        (tag::SIGNED, 16) => Scalar::I16,
+        (tag::SIGNED, 32) => Scalar::I32,
+        (tag::SIGNED, 64) => Scalar::I64,
+        (tag::UNSIGNED, 16) => Scalar::U16,
+        (tag::UNSIGNED, 32) => Scalar::U32,
+        (tag::UNSIGNED, 64) => Scalar::U64,
+        (tag::FLOAT, 16) => Scalar::F16,
+        (tag::FLOAT, 32) => Scalar::F32,
+        (tag::FLOAT, 64) => Scalar::F64,
+        _ => return None,
+    })
+}
+
+impl<'c> Type<'c> {
+    fn view(self) -> ffi::TypeView {
+        let mut view = std::mem::MaybeUninit::uninit();
+        unsafe {
+            ffi::hlslTypeView(self.raw(), view.as_mut_ptr());
+            view.assume_init()
+        }
+    }
+
+    pub fn kind(self) -> TypeKind<'c> {
+        let view = self.view();
+        let element = || Self::wrap(self.context, MlirType { ptr: view.element });
+        let name = || unsafe { ffi::text(view.name) };
+        match view.tag {
+            tag::SIGNLESS if view.first != 1 => TypeKind::Signless(view.first),
+            tag::VECTOR => TypeKind::Vector { length: view.first, element: element() },
+            tag::MATRIX => TypeKind::Matrix { rows: view.first, columns: view.second, element: element() },
+            tag::ARRAY => TypeKind::Array { length: (view.first != 0).then_some(view.first), element: element() },
+            tag::STRUCT => {
+                TypeKind::Struct { name: name(), members: unsafe { List::new(self.context, view.items, view.count) } }
+            }
+            tag::POINTER => Space::from_word(name())
+                .map_or(TypeKind::Other, |space| TypeKind::Pointer { pointee: element(), space }),
+            tag::LABEL => TypeKind::Label,
+            tag::TABLE => TypeKind::Table {
+                dialect: Dialect::ALL[view.first as usize],
+                name: name(),
+                parameters: unsafe { List::new(self.context, view.items, view.count) },
+            },
+            _ => scalar_of(view.tag, view.first).map_or(TypeKind::Other, TypeKind::Scalar),
+        }
+    }
+
+    /// The dialect whose verifier judges this type. The built-in types are `hlsl`'s.
+    pub(crate) fn dialect(self) -> Dialect {
+        if let TypeKind::Table { dialect, .. } = self.kind() { dialect } else { Dialect::Hlsl }
+    }
+
+    pub fn as_scalar(self) -> Option<Scalar> {
+        let view = self.view();
+        scalar_of(view.tag, view.first)
+    }
+
+    /// The scalar type of a scalar, vector or matrix.
+    pub fn scalar(self) -> Option<Scalar> {
+        match self.kind() {
+            TypeKind::Scalar(scalar) => Some(scalar),
+            TypeKind::Vector { element, .. } | TypeKind::Matrix { element, .. } => element.as_scalar(),
+            _ => None,
+        }
+    }
+
+    /// The same shape (scalar, vector or matrix) of another scalar type.
+    pub fn with_scalar(self, scalar: Scalar) -> Self {
+        match self.kind() {
+            TypeKind::Vector { length, .. } => self.context.vector(scalar, length),
+            TypeKind::Matrix { rows, columns, .. } => self.context.matrix(scalar, rows, columns),
+            _ => self.context.scalar(scalar),
+        }
+    }
+
+    /// 1 for a scalar, and the length of a vector.
+    pub fn lanes(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Scalar(_) | TypeKind::Signless(_) => Some(1),
+            TypeKind::Vector { length, .. } => Some(length),
+            _ => None,
+        }
+    }
+
+    /// How many parts a composite has: a vector's components, a matrix's rows, an array's elements or a struct's
+    /// members. Other types, and unbounded arrays, have no count.
+    pub fn part_count(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Vector { length, .. } | TypeKind::Matrix { rows: length, .. } => Some(length),
+            TypeKind::Array { length, .. } => length,
+            TypeKind::Struct { members, .. } => Some(members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of the part at `index`, if there is one.
+    pub fn part(self, index: u32) -> Option<Self> {
+        match self.kind() {
+            TypeKind::Struct { members, .. } => members.get(index as usize).map(|member| member.ty),
+            _ => self.element().filter(|_| self.part_count().is_none_or(|count| index < count)),
+        }
+    }
+
+    /// The type of each part, in order.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        (0..self.part_count().unwrap_or(0)).filter_map(move |index| self.part(index))
+    }
+
+    /// What indexing a vector, matrix or array gives. The row of a matrix with one column is a scalar.
+    pub fn element(self) -> Option<Self> {
+        match self.kind() {
+            TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(element),
+            TypeKind::Matrix { columns, element, .. } => Some(self.context.vector(element.as_scalar()?, columns)),
+            _ => None,
+        }
+    }
+
+    /// The type inside all dimensions of an array, or else this type.
+    pub fn without_arrays(self) -> Self {
+        if let TypeKind::Array { element, .. } = self.kind() { element.without_arrays() } else { self }
+    }
+
+    pub fn members(self) -> Option<List<'c, Member<'c>>> {
+        if let TypeKind::Struct { members, .. } = self.kind() { Some(members) } else { None }
+    }
+
+    pub fn pointee(self) -> Option<Self> {
+        if let TypeKind::Pointer { pointee, .. } = self.kind() { Some(pointee) } else { None }
+    }
+
+    pub fn space(self) -> Option<Space> {
+        if let TypeKind::Pointer { space, .. } = self.kind() { Some(space) } else { None }
+    }
+
+    /// How many scalars (or other values with no parts) are inside, at any depth.
+    pub fn scalar_count(self) -> u64 {
+        match self.kind() {
+            TypeKind::Vector { length, .. } => length.into(),
+            TypeKind::Matrix { rows, columns, .. } => u64::from(rows) * u64::from(columns),
+            TypeKind::Array { length, element } => element.scalar_count().saturating_mul(length.unwrap_or(0).into()),
+            TypeKind::Struct { members, .. } => {
+                members.iter().fold(0, |count, member| count.saturating_add(member.ty.scalar_count()))
+            }
+            _ => 1,
+        }
+    }
+
+    /// Whether `test` holds for this type or for any part of it, at any depth.
+    pub fn contains(self, test: &impl Fn(Self) -> bool) -> bool {
+        test(self)
+            || match self.kind() {
+                TypeKind::Vector { element, .. } | TypeKind::Matrix { element, .. } => test(element),
+                TypeKind::Array { element, .. } => element.contains(test),
+                TypeKind::Struct { members, .. } => members.iter().any(|member| member.ty.contains(test)),
+                _ => false,
+            }
+    }
+
+    /// Whether this is a resource handle.
+    pub fn is_handle(self) -> bool {
+        let view = self.view();
+        view.tag == tag::TABLE && view.first == Dialect::Resource as u32
+    }
+}
+
+/// Asking MLIR for a type costs a hash and a lock, so the common ones are remembered.
+#[derive(Default)]
+pub(crate) struct TypeCache {
+    /// By scalar type, and by length less one.
+    vectors: [[Cell<Option<MlirType>>; 4]; Scalar::ALL.len()],
+    pointers: RefCell<FxHashMap<(Raw, Space), MlirType>>,
+    label: Cell<Option<MlirType>>,
+}
+
+impl Context {
+    fn cached(&self, cell: &Cell<Option<MlirType>>, make: impl FnOnce() -> MlirType) -> Type<'_> {
+        let raw = cell.get().unwrap_or_else(make);
+        cell.set(Some(raw));
+        Type::wrap(self, raw)
+    }
+
+    pub fn scalar(&self, scalar: Scalar) -> Type<'_> {
+        self.cached(&self.types.vectors[scalar.index()][0], || unsafe {
+            match scalar {
+                Scalar::Bool => mlirIntegerTypeGet(self.raw, 1),
+                Scalar::F16 => mlirF16TypeGet(self.raw),
+                Scalar::F32 => mlirF32TypeGet(self.raw),
+                Scalar::F64 => mlirF64TypeGet(self.raw),
+                _ if scalar.is_signed_integer() => mlirIntegerTypeSignedGet(self.raw, scalar.bits()),
+                _ => mlirIntegerTypeUnsignedGet(self.raw, scalar.bits()),
+            }
+        })
+    }
+
+    pub fn signless(&self, bits: u32) -> Type<'_> {
+        Type::wrap(self, unsafe { mlirIntegerTypeGet(self.raw, bits) })
+    }
+
+    /// A vector, or the scalar itself if the length is 1.
+    pub fn vector(&self, scalar: Scalar, length: u32) -> Type<'_> {
+        assert!(length > 0, "a vector has components");
+        let element = self.scalar(scalar);
+        let make = || unsafe { mlirVectorTypeGet(1, &i64::from(length), element.raw()) };
+        match self.types.vectors[scalar.index()].get(length as usize - 1) {
+            Some(cell) => self.cached(cell, make),
+            None => Type::wrap(self, make()),
+        }
+    }
+
+    pub fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> Type<'_> {
+        Type::wrap(self, unsafe { ffi::hlslMatrixTypeGet(rows, columns, self.scalar(scalar).raw()) })
+    }
+
+    /// A length of `None` is unbounded.
+    pub fn array<'c>(&'c self, element: Type<'c>, length: Option<u32>) -> Type<'c> {
+        assert!(length != Some(0), "an array has elements");
+        Type::wrap(self, unsafe { ffi::hlslArrayTypeGet(length.unwrap_or(0), element.raw()) })
+    }
+
+    pub fn structure<'c>(&'c self, name: &str, members: impl IntoIterator<Item = Member<'c>>) -> Type<'c> {
+        let members: Vec<_> = (members.into_iter())
+            .map(|member| ffi::Member {
+                name: member.name.raw().ptr,
+                ty: member.ty.raw().ptr,
+                decorations: member.decorations.raw().ptr,
+            })
+            .collect();
+        Type::wrap(self, unsafe { ffi::hlslStructTypeGet(self.text(name).raw(), members.as_ptr(), members.len()) })
+    }
+
+    pub fn pointer<'c>(&'c self, pointee: Type<'c>, space: Space) -> Type<'c> {
+        let make = || unsafe { ffi::hlslPointerTypeGet(pointee.raw(), self.text(space.word()).raw()) };
+        Type::wrap(self, *self.types.pointers.borrow_mut().entry((pointee.raw().ptr, space)).or_insert_with(make))
+    }
+
+    pub fn label(&self) -> Type<'_> {
+        self.cached(&self.types.label, || unsafe { ffi::hlslLabelTypeGet(self.raw) })
+    }
+
+    /// `!dialect.name<parameters…>`. A parameter is a type, an integer, a text or a list of those.
+    pub fn table_type<'c>(
+        &'c self,
+        dialect: Dialect,
+        name: &str,
+        parameters: impl IntoIterator<Item = Attribute<'c>>,
+    ) -> Type<'c> {
+        assert!(dialect != Dialect::Hlsl, "the types of `hlsl` are declared in Types.td");
+        let parameters = self.list(parameters);
+        Type::wrap(self, unsafe { ffi::hlslTableTypeGet(dialect as u32, self.text(name).raw(), parameters.raw()) })
+    }
+}
