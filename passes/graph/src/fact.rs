@@ -1,5 +1,6 @@
 //! What passes can know about a module.
 
+use hlsl_ir::{Attribute, Error, Module, Result};
 use hlsl_language::{Keyword, keywords};
 
 keywords! {
@@ -40,7 +41,25 @@ const _: () = assert!(Fact::ALL.len() <= u64::BITS as usize);
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Facts(u64);
 
+const ATTRIBUTE: &str = "hlsl.facts";
+
 impl Facts {
+    /// The facts that a module records.
+    pub fn of(module: Module<'_>) -> Result<Self> {
+        let Some(attribute) = module.attribute(ATTRIBUTE) else { return Ok(Self::default()) };
+        let malformed = |what: String| Error::new(module.location(), format!("malformed '{ATTRIBUTE}': {what}"));
+        let fact = |item: Attribute<'_>| {
+            item.as_text().and_then(Fact::from_word).ok_or_else(|| malformed(format!("{item} is not a fact")))
+        };
+        attribute.as_list().ok_or_else(|| malformed("expected a list".to_owned()))?.iter().map(fact).collect()
+    }
+
+    /// Replaces the facts that a module records with these.
+    pub fn record(self, module: Module<'_>) {
+        let context = module.context();
+        module.set_attribute(ATTRIBUTE, context.list(self.iter().map(|fact| context.text(fact.word()))));
+    }
+
     pub fn contains(self, fact: Fact) -> bool {
         self.0 & Self::bit(fact) != 0
     }

@@ -1,6 +1,11 @@
 //! The declaration of a pass.
 
 use crate::{Fact, Facts};
+use hlsl_ir::Module;
+use hlsl_language::Options;
+
+/// The body of a pass or of a check.
+pub type Run = fn(Module<'_>, &Options) -> hlsl_ir::Result;
 
 /// A transformation of a module, with what it assumes and what it leaves behind.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +14,8 @@ pub struct Pass {
     /// The flag of `hlsl-opt`, without the dashes.
     pub name: &'static str,
     pub summary: &'static str,
+    /// May assume what the pass needs.
+    pub run: Run,
     pub needs: &'static [Fact],
     pub wants: &'static [Fact],
     pub establishes: &'static [Fact],
@@ -17,8 +24,8 @@ pub struct Pass {
 
 impl Pass {
     /// A pass that assumes nothing and changes no fact.
-    pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, needs: &[], wants: &[], establishes: &[], destroys: &[] }
+    pub const fn new(name: &'static str, summary: &'static str, run: Run) -> Self {
+        Self { name, summary, run, needs: &[], wants: &[], establishes: &[], destroys: &[] }
     }
 
     /// What must hold before the pass runs. Where nothing else decides, these are established in the order given.

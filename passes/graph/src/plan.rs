@@ -4,7 +4,7 @@
 //! printed after any pass and read back is given exactly the rest of the same plan, and a pass whose fact was
 //! destroyed is scheduled again without a rule of its own.
 
-use crate::{Fact, Facts, Goal, Lowering, Pass};
+use crate::{Check, Fact, Facts, Goal, Lowering, Pass};
 use hlsl_language::Keyword;
 use petgraph::algo::has_path_connecting;
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
@@ -32,6 +32,7 @@ enum Dependency {
 /// Passes, joined by their facts.
 pub struct PassGraph {
     passes: Vec<Pass>,
+    pub(crate) checks: Vec<Check>,
     /// One node for each fact, in order, and then one for each pass.
     graph: DiGraph<(), Dependency>,
 }
@@ -60,7 +61,7 @@ impl PassGraph {
             }
             provided = provided.with(pass.establishes);
         }
-        Self { passes, graph }
+        Self { passes, checks: Vec::new(), graph }
     }
 
     pub fn passes(&self) -> &[Pass] {

@@ -4,7 +4,7 @@ use hlsl_pass_graph::Fact::{Dx, IntrinsicsExpanded, NoCalls, NoDeadCode, NoFallt
 use hlsl_pass_graph::{Facts, Goal, Lowering, Pass, PassGraph, PlanError};
 
 const fn pass(name: &'static str) -> Pass {
-    Pass::new(name, "")
+    Pass::new(name, "", |_, _| Ok(()))
 }
 
 const PASSES: &[Pass] = &[
