@@ -27,4 +27,5 @@ fn main() {
     let installed = cmake::Config::new("cpp").profile("Release").define("HLSL_MLIR_PREFIX", prefix).build();
     println!("cargo::rustc-link-search=native={}", installed.join("lib").display());
     println!("cargo::rustc-link-lib=static=HlslDialects");
+    println!("cargo::rustc-link-lib=static=HlslOpt");
 }

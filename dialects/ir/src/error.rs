@@ -46,6 +46,19 @@ impl Error {
         Self { message, notes }
     }
 
+    /// A fault of the compiler's own, in a step such as a pass.
+    pub fn internal(step: &str, what: impl fmt::Display) -> Self {
+        let text = format!("internal compiler error in {step}: {what}");
+        let advice = "this is a bug in hlsl-mlir; please report it with the input and the command line".to_owned();
+        Self { message: Message { position: None, text }, notes: vec![Message { position: None, text: advice }] }
+    }
+
+    /// The [internal](Self::internal) error for a panic that was caught.
+    pub fn from_panic(step: &str, payload: &(dyn std::any::Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Self::internal(step, text.unwrap_or("a panic"))
+    }
+
     pub fn note(mut self, location: Location<'_>, text: impl Into<String>) -> Self {
         self.notes.push(Message { position: location.position(), text: text.into() });
         self

@@ -20,6 +20,7 @@ mod handle;
 mod location;
 mod module;
 mod op;
+pub mod opt;
 pub mod property;
 mod table;
 mod types;

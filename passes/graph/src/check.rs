@@ -57,7 +57,9 @@ impl PassGraph {
         let after = pass.facts_after(before);
         after.record(module);
         after.iter().try_for_each(|fact| {
-            self.check(fact, module, options, || format!("internal compiler error: '{fact}' does not hold after {name}"))
+            self.check(fact, module, options, || {
+                format!("internal compiler error: '{fact}' does not hold after {name}")
+            })
         })
     }
 }

@@ -1,8 +1,17 @@
 //! An HLSL compiler for DXIL and SPIR-V, as a library.
 
 mod command_line;
+mod compile;
+mod diagnostic;
+mod includes;
+pub mod pipeline;
 mod settings;
 
 pub use command_line::{CommandLine, UsageError};
+pub use compile::{Format, Output, Source, compile, export, import};
+pub use diagnostic::{Diagnostic, Error};
+pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;
+pub use hlsl_syntax::{Includes, NoIncludes, Severity};
+pub use includes::FileIncludes;
 pub use settings::{Settings, Warnings};

@@ -2,6 +2,7 @@
 
 use crate::UsageError;
 use hlsl_language::{Denormals, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
+use hlsl_syntax::Severity;
 
 /// Everything that decides the result of compiling a source file. [`CommandLine`](crate::CommandLine) reads it from
 /// DXC's flags.
@@ -25,6 +26,17 @@ pub struct Warnings {
     pub disabled: Vec<String>,
     /// The names of `-Werror=NAME` and `-Wno-error=NAME`, which override `as_errors`. The last one decides.
     pub errors: Vec<(String, bool)>,
+}
+
+impl Warnings {
+    /// What the warning with this flag becomes, if it is shown.
+    pub(crate) fn severity(&self, flag: &str) -> Option<Severity> {
+        if self.silenced || self.disabled.iter().any(|disabled| disabled == flag) {
+            return None;
+        }
+        let is_error = self.errors.iter().rfind(|(name, _)| name == flag).map_or(self.as_errors, |&(_, set)| set);
+        Some(if is_error { Severity::Error } else { Severity::Warning })
+    }
 }
 
 impl Settings {

@@ -1,1 +1,92 @@
-//! hlslc, hlsl-opt, hlsl-translate and hlsl-run.
+//! What the programs share: their arguments, files and exit status.
+
+pub mod files;
+
+use hlsl_mlir::{CommandLine, UsageError};
+use std::io::Write;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// What `--version` prints after the program's name.
+pub const VERSION: &str = concat!("(hlsl-mlir) ", env!("CARGO_PKG_VERSION"));
+
+/// Why a program ends with exit status 1.
+#[derive(Debug)]
+pub enum Failure {
+    /// Printed as `PROGRAM: error: TEXT`.
+    Message(String),
+    /// The errors have been printed.
+    Reported,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::Message(message.into())
+    }
+}
+
+impl From<UsageError> for Failure {
+    fn from(error: UsageError) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+impl From<hlsl_mlir::Error> for Failure {
+    fn from(error: hlsl_mlir::Error) -> Self {
+        error.diagnostics.iter().for_each(report);
+        Self::Reported
+    }
+}
+
+/// Writes to standard error. If that fails, there is nowhere to say so.
+pub fn report(text: impl std::fmt::Display) {
+    drop(std::io::stderr().write_all(format!("{text}\n").as_bytes()));
+}
+
+/// Reads DXC's arguments, and reports the warnings about them.
+pub fn read_command_line(program: &str, arguments: &[String]) -> Result<CommandLine, Failure> {
+    let command = CommandLine::parse(arguments)?;
+    if !command.settings.warnings.silenced {
+        command.warnings.iter().for_each(|warning| report(format_args!("{program}: warning: {warning}")));
+    }
+    Ok(command)
+}
+
+/// Reads the arguments of a program that has flags of its own beside DXC's, and returns DXC's unread. Gives `None`
+/// once it has answered `--help` or `--version`.
+pub fn parse_own_arguments<Own: clap::Parser>(
+    program: &str,
+    arguments: &[String],
+) -> Result<Option<(Own, Vec<String>)>, Failure> {
+    let (flags, mut others) = CommandLine::split(arguments);
+    others.extend(flags.iter().filter(|flag| ["-h", "--help", "--version"].contains(&flag.as_str())).cloned());
+    // clap would read `-sprv` as four short flags, and name only the first.
+    let is_misspelt =
+        |argument: &&String| argument.len() > 2 && argument.starts_with('-') && !argument.starts_with("--");
+    let misspelt = others.iter().find(is_misspelt).cloned();
+    match Own::try_parse_from(std::iter::once(program.to_owned()).chain(others)) {
+        Ok(own) => Ok(Some((own, flags))),
+        Err(answer) if !answer.use_stderr() => {
+            files::write(files::STANDARD_STREAM, answer.to_string().as_bytes()).map(|()| None)
+        }
+        Err(error) => Err(match misspelt.filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument) {
+            Some(flag) => UsageError::unknown_flag(flag).into(),
+            None => Failure::new(error.to_string().trim_start_matches("error: ").trim_end()),
+        }),
+    }
+}
+
+/// The `main` of a program, whose body gets the arguments after the program's name.
+pub fn main(program: &str, body: impl FnOnce(Vec<String>) -> Result<(), Failure>) -> ExitCode {
+    let arguments = std::env::args_os().skip(1).map(|argument| {
+        argument.into_string().map_err(|text| Failure::new(format!("the argument '{}' is not Unicode", text.display())))
+    });
+    match arguments.collect::<Result<_, _>>().and_then(body) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Message(text)) => report(format_args!("{program}: error: {text}")),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,116 @@
+//! The ways into and out of the compiler. Each call has an MLIR context of its own, so any number can run at once.
+
+use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
+use crate::{Diagnostic, Error, Includes, Printing, Settings, Severity};
+use hlsl_ir::{Module, OwnedModule};
+use hlsl_language::{Options, Target};
+use hlsl_pass_graph::Fact;
+use hlsl_syntax::{Diagnostics, Input, SourceMap};
+
+/// A file in memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'s> {
+    /// The name that diagnostics show, and that `#include "…"` is relative to.
+    pub name: &'s str,
+    pub contents: &'s [u8],
+}
+
+/// What a call produced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What lowered IR can be exported as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A signed container, from the `dx` dialect.
+    Dxil,
+    /// The text of the LLVM module that goes into that container.
+    Llvm,
+    /// A binary module, from the `spirv` dialect.
+    Spirv,
+}
+
+/// Compiles HLSL to a signed DXIL container or to SPIR-V.
+pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Includes + Send)) -> Result<Output, Error> {
+    let options = &settings.options;
+    with_module(source, settings, includes, |module| {
+        pipeline::lower(module, options)?;
+        let format = match options.target {
+            Target::Dxil => Format::Dxil,
+            Target::Spirv => Format::Spirv,
+        };
+        write(module.module(), options, format)
+    })
+}
+
+/// Translates HLSL to the `hlsl` dialect. The module records the options, so it holds all of the compilation.
+pub fn import(
+    source: Source<'_>,
+    settings: &Settings,
+    includes: &mut (dyn Includes + Send),
+    printing: Printing,
+) -> Result<Output, Error> {
+    with_module(source, settings, includes, |module| {
+        pipeline::verify(module.module(), "the front end")?;
+        hlsl_dialect::set_options(module.module(), &settings.options);
+        Ok(module.module().print(printing))
+    })
+}
+
+/// Translates the text or bytecode of a lowered module to a binary format.
+pub fn export(source: Source<'_>, format: Format) -> Result<Output, Error> {
+    let fact = if format == Format::Spirv { Fact::Spirv } else { Fact::Dx };
+    let translate = || {
+        let owned = OwnedModule::parse(DIALECTS, source.contents, source.name)?;
+        let (module, options) = (owned.module(), hlsl_dialect::options(owned.module())?);
+        let advice = || format!("the module is not in the {fact} dialect; 'hlsl-opt --lower-to={fact}' takes it there");
+        pipeline::graph().check(fact, module, &options, advice)?;
+        write(module, &options, format)
+    };
+    let bytes = on_large_stack(|| guard("the reader of IR", translate));
+    let bytes = bytes.map_err(|error| Diagnostic::of_ir(error, source.name, source.contents))?;
+    Ok(Output { bytes, warnings: Vec::new() })
+}
+
+fn write(module: Module<'_>, _options: &Options, format: Format) -> hlsl_ir::Result<Vec<u8>> {
+    guard("the exporter", || match format {
+        Format::Dxil => Err(hlsl_ir::Error::new(module.location(), "DXIL is not supported yet")),
+        Format::Llvm => Err(hlsl_ir::Error::new(module.location(), "LLVM IR is not supported yet")),
+        Format::Spirv => Err(hlsl_ir::Error::new(module.location(), "SPIR-V is not supported yet")),
+    })
+}
+
+/// Runs the front end and, unless that reports an error, `finish`.
+fn with_module(
+    source: Source<'_>,
+    settings: &Settings,
+    includes: &mut (dyn Includes + Send),
+    finish: impl FnOnce(&mut OwnedModule) -> hlsl_ir::Result<Vec<u8>> + Send,
+) -> Result<Output, Error> {
+    settings.check().map_err(|error| Diagnostic::without_place(error.to_string()))?;
+    on_large_stack(|| {
+        let Settings { source: source_options, options, warnings } = settings;
+        let input = Input { name: source.name, bytes: source.contents, source_options, options };
+        let (mut sources, mut found) = (SourceMap::default(), Diagnostics::default());
+        let mut module = OwnedModule::new();
+        let imported = guard("the front end", || {
+            let _ = (input, includes, &mut sources);
+            found.error(hlsl_syntax::Span::NONE, "HLSL is not supported yet");
+            Ok(())
+        });
+        let mut diagnostics: Vec<_> =
+            found.iter().filter_map(|found| Diagnostic::of_source(found, &sources, warnings)).collect();
+        if diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning) {
+            match imported.and_then(|()| guard("the driver", || finish(&mut module))) {
+                Ok(bytes) => return Ok(Output { bytes, warnings: diagnostics }),
+                Err(error) => diagnostics.push(Diagnostic::of_pass(error, &sources)),
+            }
+        }
+        Err(Error { diagnostics })
+    })
+}

@@ -1,0 +1,68 @@
+//! The project's dialects and passes, for programs that work on the IR themselves.
+
+use hlsl_ir::{DialectTable, Error, Module, OwnedModule, Result};
+use hlsl_language::Options;
+use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+pub static DIALECTS: &[&DialectTable] = &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT];
+
+const PASSES: &[&[Pass]] = &[];
+
+const CHECKS: &[&[Check]] = &[];
+
+/// Address space, of which only what is touched costs memory. It holds the deepest tree that the parser accepts.
+const STACK_SIZE: usize = 512 << 20;
+
+/// Every pass, with the tests of their facts.
+pub fn graph() -> PassGraph {
+    PassGraph::new(PASSES.concat()).with_checks(CHECKS.concat())
+}
+
+/// Runs a step of a compilation, and turns a panic into an error that names the step.
+pub fn guard<T>(step: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|payload| Err(Error::from_panic(step, &*payload)))
+}
+
+/// Runs recursive work on a stack of its own, since the caller's may be small.
+pub fn on_large_stack<T: Send>(action: impl FnOnce() -> T + Send) -> T {
+    let mut action = Some(action);
+    let outcome = std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(STACK_SIZE);
+        let thread = builder.spawn_scoped(scope, || action.take().map(|action| action())).ok()?;
+        thread.join().unwrap_or_else(|payload| resume_unwind(payload))
+    });
+    // Where no such thread can be had, the caller's stack still holds any ordinary shader.
+    outcome.unwrap_or_else(|| action.expect("the action has not run")())
+}
+
+/// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.
+pub(crate) fn lower(module: &mut OwnedModule, options: &Options) -> Result {
+    let graph = graph();
+    let goal = Goal { lowering: options.target.into(), optimization: options.optimization };
+    let plan = graph.plan(Facts::default(), goal).map_err(|error| Error::internal("the planner", error))?;
+    if cfg!(debug_assertions) {
+        verify(module.module(), "the front end")?;
+    }
+    for pass in plan {
+        guard(pass.name, || {
+            if cfg!(debug_assertions) {
+                graph.run_checked(pass, module.module(), options)?;
+                verify(module.module(), pass.name)?;
+            } else {
+                (pass.run)(module.module(), options)?;
+            }
+            module.release_erased();
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Blames a step for IR that does not verify.
+pub(crate) fn verify(module: Module<'_>, step: &str) -> Result {
+    module.verify().map_err(|mut error| {
+        error.message.text = Error::internal(step, &error.message.text).message.text;
+        error
+    })
+}
