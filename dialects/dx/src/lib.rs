@@ -1,1 +1,46 @@
-//! The `dx` dialect.
+//! The `dx` dialect: DXIL's scalar instructions and operations, with control flow still structured.
+//!
+//! A module of it holds all that export needs: one function, and the declarations of its resources, signature
+//! elements and global memory.
+
+mod declarations;
+mod instructions;
+mod interface;
+mod operation;
+mod structure;
+mod types;
+
+pub use declarations::Declaration;
+pub use instructions::{Instruction, Predicate};
+pub use interface::*;
+pub use operation::{Form, Kind, Operation, Parameter, Returns};
+pub use structure::{AtomicOperation, Structure};
+pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
+
+use hlsl_ir::{Dialect, DialectTable};
+
+/// The properties that more than one table has, or that export reads.
+pub mod keys {
+    use crate::{AtomicOperation, Predicate};
+    use hlsl_ir::Space;
+    use hlsl_ir::property::{Flag, Key, Literal, Reference, Word};
+
+    /// The operation may be reassociated and contracted, and may assume finite values.
+    pub const FAST: Key<Flag> = Key::new("fast");
+    pub const VALUE: Key<Literal> = Key::new("value");
+    pub const PREDICATE: Key<Word<Predicate>> = Key::new("predicate");
+    /// The resource, global or signature element that an operation names.
+    pub const SYMBOL: Key<Reference> = Key::new("symbol");
+    pub const NON_UNIFORM: Key<Flag> = Key::new("non_uniform");
+    pub const MEMORY: Key<Word<Space>> = Key::new("memory");
+    pub const INITIAL: Key<Literal> = Key::new("initial");
+    pub const ATOMIC: Key<Word<AtomicOperation>> = Key::new("operation");
+}
+
+pub static DIALECT: DialectTable = DialectTable {
+    dialect: Dialect::Dx,
+    operations: || {
+        [Declaration::rows(), Structure::rows(), Instruction::rows(), Operation::rows()].into_iter().flatten().collect()
+    },
+    verify_type: types::verify,
+};

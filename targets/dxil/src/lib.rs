@@ -1,1 +1,34 @@
-//! DXIL: the LLVM module, LLVM 3.7 bitcode and the container.
+//! Exports a module of the `dx` dialect as LLVM assembly, or as a signed DXIL container.
+//!
+//! ```text
+//! dx ──rules──► ──export──► LLVM 22 module ──legalize──► LLVM 3.7 module ──bitcode──► ──container──► DXIL
+//! ```
+//!
+//! A [`shader::Shader`] is gathered during export. The module's metadata and the container's parts both come from it.
+
+mod bitcode;
+mod container;
+mod dependencies;
+mod export;
+mod flags;
+mod legalize;
+mod llvm;
+mod metadata;
+mod numbers;
+mod rules;
+mod shader;
+
+use hlsl_ir::{Error, Module, Result};
+use hlsl_language::Options;
+
+/// The module as LLVM 22 assembly, with DXIL's operations and metadata.
+pub fn export_llvm(module: Module<'_>, options: &Options) -> Result<String> {
+    Ok(export::export(module, options)?.0.text())
+}
+
+/// The module as a DXIL container that Direct3D 12 can load.
+pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
+    let (llvm, shader) = export::export(module, options)?;
+    let legal = legalize::legalize(&llvm).map_err(|illegal| Error::new(module.location(), illegal.to_string()))?;
+    Ok(container::write(&shader, &bitcode::write(&legal)))
+}

@@ -47,7 +47,7 @@ pub enum DxForm {
     Instruction(&'static str),
     /// `icmp` or `fcmp` with this predicate.
     Compare(&'static str),
-    /// A DXIL operation, named as in `DXIL.rst`, and the constants that follow the operands.
+    /// A DXIL operation, named as in `DXIL.rst` less underscores, and the constants that follow the operands.
     Operation(&'static str, &'static [u8]),
     /// The lowering has code for it.
     Custom,

@@ -73,16 +73,16 @@ rows! {
 
     /// Rounds up.
     Ceil = real("ceil").folds(|x| compute(x, f64::ceil))
-        .in_dx(&[(REAL, dxil("Round_pi"))]).in_spirv(&[(REAL, Glsl("Ceil"))]);
+        .in_dx(&[(REAL, dxil("RoundPi"))]).in_spirv(&[(REAL, Glsl("Ceil"))]);
     /// Rounds down.
     Floor = real("floor").folds(|x| compute(x, f64::floor))
-        .in_dx(&[(REAL, dxil("Round_ni"))]).in_spirv(&[(REAL, Glsl("Floor"))]);
+        .in_dx(&[(REAL, dxil("RoundNi"))]).in_spirv(&[(REAL, Glsl("Floor"))]);
     /// Rounds to the nearest integer, and a half to the even one.
     Round = real("round").folds(|x| compute(x, f64::round_ties_even))
-        .in_dx(&[(REAL, dxil("Round_ne"))]).in_spirv(&[(REAL, Glsl("RoundEven"))]);
+        .in_dx(&[(REAL, dxil("RoundNe"))]).in_spirv(&[(REAL, Glsl("RoundEven"))]);
     /// Rounds towards zero.
     Trunc = real("trunc").folds(|x| compute(x, f64::trunc))
-        .in_dx(&[(REAL, dxil("Round_z"))]).in_spirv(&[(REAL, Glsl("Trunc"))]);
+        .in_dx(&[(REAL, dxil("RoundZ"))]).in_spirv(&[(REAL, Glsl("Trunc"))]);
     /// `x - floor(x)`.
     Frac = real("frac").folds(|x| compute(x, |x| x - x.floor()))
         .in_dx(&[(REAL, dxil("Frc"))]).in_spirv(&[(REAL, Glsl("Fract"))]);

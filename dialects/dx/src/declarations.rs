@@ -1,0 +1,247 @@
+//! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
+
+use crate::keys::{INITIAL, MEMORY, NON_UNIFORM};
+use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
+use crate::{SIGNATURE_REGISTERS, flat_array};
+use hlsl_ir::property::{Flag, Key, NAME, Number, Numbers, Property, TYPE, Text, Word};
+use hlsl_ir::verify::{self, Verdict};
+use hlsl_ir::{Op, OpInfo, Space, control, operations, require};
+use hlsl_language::{Access, Feedback, Normalization, ResourceKind, Scalar};
+
+const THREADS: Key<Numbers> = Key::new("threads");
+const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
+const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
+const HELPER_LANES: Key<Flag> = Key::new("waves_include_helper_lanes");
+
+const KIND: Key<Word<ResourceKind>> = Key::new("kind");
+const ACCESS: Key<Word<Access>> = Key::new("access");
+const SCALAR: Key<Word<Scalar>> = Key::new("scalar");
+const COMPONENTS: Key<Number> = Key::new("components");
+const NORMALIZATION: Key<Word<Normalization>> = Key::new("normalization");
+const SAMPLES: Key<Number> = Key::new("samples");
+const SIZE: Key<Number> = Key::new("size");
+const ALIGNMENT: Key<Number> = Key::new("alignment");
+const FEEDBACK: Key<Word<Feedback>> = Key::new("feedback");
+const COHERENT: Key<Flag> = Key::new("coherent");
+const COUNTER: Key<Flag> = Key::new("counter");
+const SPACE: Key<Number> = Key::new("space");
+const REGISTER: Key<Number> = Key::new("register");
+const COUNT: Key<Number> = Key::new("count");
+const UNBOUNDED: Key<Flag> = Key::new("unbounded");
+
+const SEMANTIC: Key<Text> = Key::new("semantic");
+const INDICES: Key<Numbers> = Key::new("indices");
+const SYSTEM_VALUE: Key<Word<SystemValue>> = Key::new("system_value");
+const INTERPOLATION: Key<Word<Interpolation>> = Key::new("interpolation");
+const COLUMN: Key<Number> = Key::new("column");
+
+macro_rules! with_resource_properties {
+    ([$($before:expr),*], [$($after:expr),*]) => {
+        &[
+            $($before,)*
+            KIND.required(), ACCESS.optional(), SCALAR.optional(), COMPONENTS.optional(), NORMALIZATION.optional(),
+            SAMPLES.optional(), SIZE.optional(), ALIGNMENT.optional(), FEEDBACK.optional(), COHERENT.optional(),
+            COUNTER.optional(),
+            $($after),*
+        ]
+    };
+}
+
+pub(crate) const HEAP_PROPERTIES: &[Property] = with_resource_properties!([], [NON_UNIFORM.optional()]);
+
+const fn signature_element(name: &'static str) -> OpInfo {
+    const PROPERTIES: &[Property] = &[
+        NAME.required(),
+        SEMANTIC.required(),
+        INDICES.required(),
+        SYSTEM_VALUE.optional(),
+        SCALAR.required(),
+        COMPONENTS.required(),
+        INTERPOLATION.optional(),
+        REGISTER.optional(),
+        COLUMN.optional(),
+    ];
+    OpInfo::declaration(name).properties(PROPERTIES).verify(verify_element)
+}
+
+operations! {
+    pub enum Declaration in Dx {
+        /// The entry point, which has no parameters and no result. `threads` is the size of a thread group, and
+        /// `wave_size` the least, greatest and preferred number of lanes, with 0 for what is not given.
+        Function = control::FUNC.verify(verify_function).properties(&[
+            NAME.required(), control::RESULT.optional(), THREADS.optional(), WAVE_SIZE.optional(),
+            EARLY_DEPTH_STENCIL.optional(), HELPER_LANES.optional(),
+        ]),
+        /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
+        /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes.
+        Resource = OpInfo::declaration("resource").verify(verify_resource).properties(with_resource_properties!(
+            [NAME.required()], [REGISTER.required(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional()]
+        )),
+        /// An element of the input signature: a row of `components` scalars for each semantic index. Without a
+        /// `register`, it is not packed.
+        Input = signature_element("input"),
+        /// An element of the output signature, described as an input is.
+        Output = signature_element("output"),
+        /// An array of numbers that is `groupshared`, or `constant` with its `initial` values.
+        Global = OpInfo::declaration("global").verify(verify_global)
+            .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), TYPE.required()]),
+    }
+}
+
+fn verify_function(op: Op<'_>) -> Verdict {
+    require!(op.block(0).argument_count() == 0 && !op.has(control::RESULT), "cannot have parameters or a result");
+    for (key, name) in [(THREADS, "threads"), (WAVE_SIZE, "wave_size")] {
+        require!(op.has(key) == triple(op, key).is_some(), "needs three numbers for '{name}'");
+    }
+    Ok(())
+}
+
+pub(crate) fn verify_resource_properties(op: Op<'_>) -> Verdict {
+    let ResourceProperties { kind, access, component, components, feedback, counter, .. } = ResourceProperties::of(op);
+    let has_texel = component.is_some() && (1..=4).contains(&components);
+    require!(has_texel == kind.has_texels(), "needs a scalar and 1 to 4 components exactly if it has texels");
+    require!(feedback.is_some() == kind.is_feedback(), "needs 'feedback' exactly if it is a feedback texture");
+    require!(
+        !counter || kind.is_structured() && access != Access::Read,
+        "can only count in a writable structured buffer"
+    );
+    Ok(())
+}
+
+fn verify_resource(op: Op<'_>) -> Verdict {
+    let binding = Binding::of(op);
+    let fits = binding.count.is_none_or(|count| count > 0 && binding.register.checked_add(count - 1).is_some());
+    require!(fits, "needs at least one register, and none past the last");
+    verify_resource_properties(op)
+}
+
+fn verify_element(op: Op<'_>) -> Verdict {
+    let element = SignatureElement::of(op);
+    let Place { register, column } = element.place.unwrap_or(Place { register: 0, column: 0 });
+    let fits = |first: u32, count: u32, limit| count > 0 && first.saturating_add(count) <= limit;
+    require!(fits(register, element.rows(), SIGNATURE_REGISTERS), "needs rows within {SIGNATURE_REGISTERS} registers");
+    require!(fits(column, element.columns, 4), "needs components within the four of a register");
+    Ok(())
+}
+
+fn verify_global(op: Op<'_>) -> Verdict {
+    require!(flat_array(op.get(TYPE)).is_some(), "needs an array of signless numbers, not {}", op.get(TYPE));
+    match (op.get(MEMORY), op.try_get(INITIAL)) {
+        (Space::Groupshared, None) => Ok(()),
+        (Space::Constant, Some(values)) => verify::literal(values, op.get(TYPE)),
+        _ => Err("must be groupshared, or constant with a value for each element".to_owned()),
+    }
+}
+
+fn triple(op: Op<'_>, key: Key<Numbers>) -> Option<[u32; 3]> {
+    let [x, y, z] = <[u64; 3]>::try_from(op.try_get(key)?).ok()?.map(u32::try_from);
+    Some([x.ok()?, y.ok()?, z.ok()?])
+}
+
+fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
+}
+
+impl EntryPoint {
+    /// Reads a `dx.func`.
+    pub fn of(function: Op<'_>) -> Self {
+        Self {
+            name: function.get(NAME).to_owned(),
+            threads: triple(function, THREADS),
+            wave_size: triple(function, WAVE_SIZE).map(|[minimum, maximum, preferred]| WaveSize {
+                minimum,
+                maximum,
+                preferred,
+            }),
+            early_depth_stencil: function.has(EARLY_DEPTH_STENCIL),
+            waves_include_helper_lanes: function.has(HELPER_LANES),
+        }
+    }
+
+    pub fn store(&self, function: Op<'_>) {
+        let threads = self.threads.map(|threads| threads.map(u64::from));
+        let wave_size = self.wave_size.map(|size| [size.minimum, size.maximum, size.preferred].map(u64::from));
+        function
+            .with(NAME, &self.name)
+            .with_optional(THREADS, threads.as_ref().map(|threads| &threads[..]))
+            .with_optional(WAVE_SIZE, wave_size.as_ref().map(|size| &size[..]))
+            .with(EARLY_DEPTH_STENCIL, self.early_depth_stencil)
+            .with(HELPER_LANES, self.waves_include_helper_lanes);
+    }
+}
+
+impl Binding {
+    /// Reads a `dx.resource`.
+    pub fn of(resource: Op<'_>) -> Self {
+        let count = (!resource.has(UNBOUNDED)).then(|| resource.try_get(COUNT).unwrap_or(1));
+        Self { space: resource.try_get(SPACE).unwrap_or(0), register: resource.get(REGISTER), count }
+    }
+
+    pub fn store(self, resource: Op<'_>) {
+        resource
+            .with(REGISTER, self.register)
+            .with_optional(SPACE, unless(self.space, 0))
+            .with_optional(COUNT, self.count.filter(|&count| count != 1))
+            .with(UNBOUNDED, self.count.is_none());
+    }
+}
+
+impl ResourceProperties {
+    /// Reads a `dx.resource` or a `dx.create_handle_from_heap`.
+    pub fn of(op: Op<'_>) -> Self {
+        let number = |key| op.try_get::<Number>(key).unwrap_or(0);
+        Self {
+            kind: op.get(KIND),
+            access: op.try_get(ACCESS).unwrap_or(Access::Read),
+            component: op.try_get(SCALAR),
+            components: number(COMPONENTS),
+            normalization: op.try_get(NORMALIZATION),
+            samples: number(SAMPLES),
+            size: number(SIZE),
+            alignment: number(ALIGNMENT),
+            feedback: op.try_get(FEEDBACK),
+            coherent: op.has(COHERENT),
+            counter: op.has(COUNTER),
+        }
+    }
+
+    pub fn store(&self, op: Op<'_>) {
+        op.with(KIND, self.kind)
+            .with_optional(ACCESS, unless(self.access, Access::Read))
+            .with_optional(SCALAR, self.component)
+            .with_optional(COMPONENTS, unless(self.components, 0))
+            .with_optional(NORMALIZATION, self.normalization)
+            .with_optional(SAMPLES, unless(self.samples, 0))
+            .with_optional(SIZE, unless(self.size, 0))
+            .with_optional(ALIGNMENT, unless(self.alignment, 0))
+            .with_optional(FEEDBACK, self.feedback)
+            .with(COHERENT, self.coherent)
+            .with(COUNTER, self.counter);
+    }
+}
+
+impl SignatureElement {
+    /// Reads a `dx.input` or a `dx.output`.
+    pub fn of(op: Op<'_>) -> Self {
+        Self {
+            semantic: op.get(SEMANTIC).to_owned(),
+            indices: op.get(INDICES).iter().map(|&index| index as u32).collect(),
+            system_value: op.try_get(SYSTEM_VALUE).unwrap_or(SystemValue::Arbitrary),
+            scalar: op.get(SCALAR),
+            columns: op.get(COMPONENTS),
+            interpolation: op.try_get(INTERPOLATION).unwrap_or(Interpolation::Undefined),
+            place: op.try_get(REGISTER).map(|register| Place { register, column: op.try_get(COLUMN).unwrap_or(0) }),
+        }
+    }
+
+    pub fn store(&self, op: Op<'_>) {
+        op.with(SEMANTIC, &self.semantic)
+            .with(INDICES, &self.indices.iter().map(|&index| index.into()).collect::<Vec<_>>())
+            .with_optional(SYSTEM_VALUE, unless(self.system_value, SystemValue::Arbitrary))
+            .with(SCALAR, self.scalar)
+            .with(COMPONENTS, self.columns)
+            .with_optional(INTERPOLATION, unless(self.interpolation, Interpolation::Undefined))
+            .with_optional(REGISTER, self.place.map(|place| place.register))
+            .with_optional(COLUMN, self.place.and_then(|place| unless(place.column, 0)));
+    }
+}

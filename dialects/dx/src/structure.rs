@@ -1,0 +1,132 @@
+//! What DXIL does not say with a numbered operation: control flow, constants, handles and memory.
+
+use crate::declarations::{self, Declaration};
+use crate::keys::{ATOMIC, MEMORY, NON_UNIFORM, SYMBOL, VALUE};
+use crate::{flat_array, handle_type, scalar_type, stored_scalar};
+use hlsl_ir::property::TYPE;
+use hlsl_ir::verify::{self, Verdict, has_type, have_types};
+use hlsl_ir::{Effects, Op, OpInfo, Space, Type, Value, control, operations, require};
+use hlsl_language::{Scalar, keywords};
+
+keywords! {
+    /// What `dx.atomic` stores.
+    pub enum AtomicOperation {
+        Add = "add",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        SignedMinimum = "smin",
+        SignedMaximum = "smax",
+        UnsignedMinimum = "umin",
+        UnsignedMaximum = "umax",
+        Exchange = "exchange",
+    }
+}
+
+/// A construct through which only scalars pass. DXIL has no phi of handles or pointers.
+macro_rules! of_scalars {
+    ($row:expr) => {
+        $row.verify(|op| ($row.verify)(op).and_then(|()| verify_joins(op)))
+    };
+}
+
+operations! {
+    pub enum Structure in Dx {
+        If = of_scalars!(control::IF),
+        Loop = of_scalars!(control::LOOP),
+        Switch = of_scalars!(control::SWITCH),
+        Scope = of_scalars!(control::SCOPE),
+        Yield = control::YIELD,
+        Break = control::BREAK,
+        Continue = control::CONTINUE,
+        Return = control::RETURN,
+        Unreachable = control::UNREACHABLE,
+
+        /// A scalar constant.
+        Constant = OpInfo::new("constant").properties(&[VALUE.required()])
+            .verify(|op| verify_scalar(op.value()).and_then(|()| verify::literal(op.get(VALUE), op.value().ty()))),
+        /// Any value. DXIL wants it for each operand that a resource of the given kind has no use for.
+        Undefined = OpInfo::new("undefined").verify(|op| verify_scalar(op.value())),
+
+        /// The handle of a declared resource. `register` is its first register plus the index into its array.
+        /// It is exported as `CreateHandle`, and from shader model 6.6 on as `CreateHandleFromBinding` and
+        /// `AnnotateHandle`.
+        CreateHandle = OpInfo::new("create_handle").operands(&["register"])
+            .properties(&[SYMBOL.required(), NON_UNIFORM.optional()])
+            .verify(verify_handle)
+            .verify_reference(|_, target| {
+                require!(target.is(Declaration::Resource), "must name a resource");
+                Ok(())
+            }),
+        /// The handle of a descriptor in the resource heap or, for a sampler, the sampler heap. It has the
+        /// properties of `dx.resource`, but for the registers. It is exported as `CreateHandleFromHeap` and
+        /// `AnnotateHandle`.
+        CreateHandleFromHeap = OpInfo::new("create_handle_from_heap").operands(&["index"])
+            .properties(declarations::HEAP_PROPERTIES)
+            .verify(|op| verify_handle(op).and_then(|()| declarations::verify_resource_properties(op))),
+
+        /// A pointer to a new array of numbers, of which each thread has its own.
+        Allocate = OpInfo::new("allocate").effects(Effects::Allocate).verify(|op| {
+            require!(op.value().ty().space() == Some(Space::Function), "gives a pointer to local memory");
+            element_of(op.value()).map(drop)
+        }),
+        /// A pointer to a `dx.global`.
+        AddressOf = OpInfo::new("address_of").properties(&[SYMBOL.required()]).verify_reference(|op, target| {
+            require!(target.is(Declaration::Global), "must name a global");
+            has_type("result", op.value(), op.context().pointer(target.get(TYPE), target.get(MEMORY)))
+        }),
+        /// Reads an element.
+        Load = OpInfo::new("load").effects(Effects::Read).operands(&["memory", "index"])
+            .verify(|op| has_type("result", op.value(), verify_access(op)?)),
+        /// Writes an element.
+        Store = OpInfo::new("store").effects(Effects::Write).operands(&["memory", "index", "value"]).results(0)
+            .verify(|op| {
+                require!(op.operand(0).ty().space() != Some(Space::Constant), "cannot write to a constant");
+                has_type("value", op.operand(2), verify_access(op)?)
+            }),
+        /// Combines an element of groupshared memory with a value, and gives what it was. The element may be a
+        /// float as wide as the value.
+        Atomic = OpInfo::new("atomic").effects(Effects::Write).operands(&["memory", "index", "value"])
+            .properties(&[ATOMIC.required()]).verify(verify_atomic),
+        /// Replaces an element of groupshared memory if its bits are those expected, and gives what it was.
+        CompareExchange = OpInfo::new("compare_exchange").effects(Effects::Write)
+            .operands(&["memory", "index", "expected", "value"]).verify(verify_atomic),
+    }
+}
+
+fn verify_scalar(value: Value<'_>) -> Verdict {
+    require!(stored_scalar(value.ty()).is_some(), "takes only signless scalars, not {}", value.ty());
+    Ok(())
+}
+
+fn verify_joins(op: Op<'_>) -> Verdict {
+    let selector = op.is(Structure::Switch).then(|| op.operand(0));
+    op.blocks().flat_map(|block| block.carried()).chain(op.results()).chain(selector).try_for_each(verify_scalar)
+}
+
+fn verify_handle(op: Op<'_>) -> Verdict {
+    has_type("operand", op.operand(0), scalar_type(op.context(), Scalar::U32))?;
+    has_type("result", op.value(), handle_type(op.context()))
+}
+
+fn element_of(memory: Value<'_>) -> Result<Type<'_>, String> {
+    let array = memory.ty().pointee().filter(|&array| flat_array(array).is_some());
+    array.and_then(Type::element).ok_or_else(|| format!("needs a pointer to an array of numbers, not {}", memory.ty()))
+}
+
+/// Checks the memory and the index, and gives the type of an element.
+fn verify_access(op: Op<'_>) -> Result<Type<'_>, String> {
+    has_type("index", op.operand(1), scalar_type(op.context(), Scalar::U32))?;
+    element_of(op.operand(0))
+}
+
+fn verify_atomic(op: Op<'_>) -> Verdict {
+    let (element, ty) = (verify_access(op)?, op.value().ty());
+    let word = stored_scalar(element).map(Scalar::unsigned).filter(|word| word.bits() >= 32);
+    require!(
+        word.is_some() && stored_scalar(ty) == word,
+        "works on an integer of 32 or 64 bits, as wide as the element"
+    );
+    require!(op.operand(0).ty().space() == Some(Space::Groupshared), "needs groupshared memory");
+    have_types("values", &op.operands_from(2), vec![ty; op.operand_count() - 2])
+}

@@ -1,0 +1,39 @@
+//! The types of `dx`: signless scalars, `!dx.handle`, and pointers to flat arrays.
+
+use hlsl_ir::verify::Verdict;
+use hlsl_ir::{Context, Dialect, Type, TypeKind, require};
+use hlsl_language::Scalar;
+
+const HANDLE: &str = "handle";
+
+/// The type that holds `scalar`. Integers lose their sign, which each operation states for itself.
+pub fn scalar_type(context: &Context, scalar: Scalar) -> Type<'_> {
+    if scalar.is_integer() { context.signless(scalar.bits()) } else { context.scalar(scalar) }
+}
+
+/// The scalar that a `dx` type holds, with integers taken as unsigned.
+pub fn stored_scalar(ty: Type<'_>) -> Option<Scalar> {
+    match ty.kind() {
+        TypeKind::Signless(16) => Some(Scalar::U16),
+        TypeKind::Signless(32) => Some(Scalar::U32),
+        TypeKind::Signless(64) => Some(Scalar::U64),
+        TypeKind::Scalar(scalar) if !scalar.is_integer() => Some(scalar),
+        _ => None,
+    }
+}
+
+/// `!dx.handle`: a resource or sampler.
+pub fn handle_type(context: &Context) -> Type<'_> {
+    context.table_type(Dialect::Dx, HANDLE, [])
+}
+
+/// The element and length of the only kind of type that memory has: an array of numbers.
+pub fn flat_array(ty: Type<'_>) -> Option<(Scalar, u32)> {
+    let TypeKind::Array { length, element } = ty.kind() else { return None };
+    stored_scalar(element).filter(|&scalar| scalar != Scalar::Bool).zip(length)
+}
+
+pub(crate) fn verify(ty: Type<'_>) -> Verdict {
+    require!(ty == handle_type(ty.context()), "the one type of this dialect is !dx.handle, not {ty}");
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The DXBC container: the program, with the parts that Direct3D reads before it.
+
+mod hash;
+mod pipeline_state;
+mod signature;
+
+use crate::shader::Shader;
+use hlsl_language::{Keyword, ShaderModel};
+use signature::Direction;
+
+const CHECKSUM: std::ops::Range<usize> = 4..20;
+
+/// Little-endian bytes.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn word(&mut self, word: u32) {
+        self.0.extend(word.to_le_bytes());
+    }
+
+    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
+        self.0.extend(words.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes);
+    }
+
+    /// Adds text with its terminator, and gives its offset.
+    fn text(&mut self, text: &str) -> u32 {
+        let offset = self.length();
+        self.0.extend(text.bytes().chain([0]));
+        offset
+    }
+
+    fn pad_to_word(&mut self) {
+        self.0.resize(self.0.len().next_multiple_of(4), 0);
+    }
+
+    fn length(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+/// The signed container of `bitcode`, with its parts in DXC's order.
+pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
+    const OF_BITCODE_ALONE: [u8; 4] = [0; 4];
+
+    assemble(&[
+        (b"SFI0", Bytes(shader.flags.features().to_le_bytes().to_vec())),
+        (b"ISG1", signature::part(&shader.inputs, Direction::Input, shader.native_16bit)),
+        (b"OSG1", signature::part(&shader.outputs, Direction::Output, shader.native_16bit)),
+        (b"PSV0", pipeline_state::part(shader)),
+        (b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat())),
+        (b"DXIL", program(shader, bitcode)),
+    ])
+}
+
+fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
+    const HEADER_WORDS: u32 = 6;
+    const BITCODE_OFFSET: u32 = 16;
+
+    let ShaderModel(major, minor) = shader.profile.model;
+    let (major, minor, size) = (u32::from(major), u32::from(minor), bitcode.len() as u32);
+    let mut part = Bytes::default();
+    part.words([(shader.profile.stage.index() as u32) << 16 | major << 4 | minor, HEADER_WORDS + size / 4]);
+    part.bytes(b"DXIL");
+    part.words([1 << 8 | minor, BITCODE_OFFSET, size]);
+    part.bytes(bitcode);
+    part
+}
+
+fn assemble(parts: &[(&[u8; 4], Bytes)]) -> Vec<u8> {
+    const HEADER_SIZE: u32 = 32;
+    const PART_HEADER_SIZE: u32 = 8;
+    const VERSION: u32 = 1;
+
+    let count = parts.len() as u32;
+    let mut size = HEADER_SIZE + 4 * count;
+    let mut offsets = Vec::new();
+    for (_, part) in parts {
+        offsets.push(size);
+        size += PART_HEADER_SIZE + part.length();
+    }
+
+    let mut container = Bytes(Vec::with_capacity(size as usize));
+    container.bytes(b"DXBC");
+    container.bytes(&[0; CHECKSUM.end - CHECKSUM.start]);
+    container.words([VERSION, size, count]);
+    container.words(offsets);
+    for (name, part) in parts {
+        container.bytes(*name);
+        container.word(part.length());
+        container.bytes(&part.0);
+    }
+    let checksum = hash::checksum(&container.0[CHECKSUM.end..]);
+    container.0[CHECKSUM].copy_from_slice(&checksum);
+    container.0
+}

@@ -1,0 +1,120 @@
+//! The `PSV0` part, in its fourth version: what Direct3D checks a pipeline against without reading the program.
+
+use super::Bytes;
+use crate::flags::ShaderFlags;
+use crate::numbers;
+use crate::shader::{Element, Resource, Shader};
+use hlsl_dx_dialect::SystemValue;
+use hlsl_language::{Keyword, RegisterClass, ResourceKind, Stage};
+
+const INFORMATION_SIZE: u32 = 52;
+const RESOURCE_SIZE: u32 = 24;
+const ELEMENT_SIZE: u32 = 16;
+
+const CLASS_ORDER: [RegisterClass; 4] = [
+    RegisterClass::ConstantBuffer,
+    RegisterClass::Sampler,
+    RegisterClass::ShaderResource,
+    RegisterClass::UnorderedAccess,
+];
+
+pub(super) fn part(shader: &Shader) -> Bytes {
+    let mut tables = Tables::default();
+    tables.strings.text("");
+    for element in shader.inputs.elements.iter().chain(&shader.outputs.elements) {
+        tables.add(element);
+    }
+    let entry_name = tables.strings.text(&shader.entry.name);
+    tables.strings.pad_to_word();
+
+    let mut part = Bytes::default();
+    part.word(INFORMATION_SIZE);
+    information(&mut part, shader, entry_name);
+
+    part.word(shader.resources.len() as u32);
+    part.words((!shader.resources.is_empty()).then_some(RESOURCE_SIZE));
+    part.words(CLASS_ORDER.into_iter().flat_map(|class| shader.resources(class)).flat_map(resource));
+
+    part.word(tables.strings.length());
+    part.bytes(&tables.strings.0);
+    part.word(tables.indices.len() as u32);
+    part.words(tables.indices);
+    part.words((tables.elements.length() > 0).then_some(ELEMENT_SIZE));
+    part.bytes(&tables.elements.0);
+    part.words(shader.dependency_words(4 * shader.inputs.registers()));
+    part
+}
+
+fn information(part: &mut Bytes, shader: &Shader, entry_name: u32) {
+    let Shader { inputs, outputs, entry, .. } = shader;
+    let mut of_stage = [0; 16];
+    match shader.profile.stage {
+        Stage::Vertex => {
+            of_stage[0] = outputs.declared().any(|output| output.system_value == SystemValue::Position).into()
+        }
+        Stage::Pixel => {
+            of_stage[0] = outputs.declared().any(|output| output.system_value.is_depth()).into();
+            of_stage[1] = inputs.declared().any(|input| input.needs_sample_frequency()).into();
+        }
+        _ => {}
+    }
+    part.bytes(&of_stage);
+    part.words(entry.wave_size.map_or([0, u32::MAX], |size| [size.minimum, size.maximum.max(size.minimum)]));
+    part.bytes(&[shader.profile.stage.index() as u8, shader.flags.contains(ShaderFlags::VIEW_ID).into(), 0, 0]);
+    part.bytes(&[inputs.elements.len() as u8, outputs.elements.len() as u8, 0, inputs.registers() as u8]);
+    part.bytes(&[outputs.registers() as u8, 0, 0, 0]);
+    part.words(entry.threads.unwrap_or_default());
+    part.word(entry_name);
+}
+
+fn resource(resource: &Resource) -> [u32; 6] {
+    let Resource { binding, properties, .. } = resource;
+    // Each of the two classes of views has a number for typed, raw and structured ones, in that order.
+    let view = match properties.kind {
+        ResourceKind::ByteAddressBuffer => 1,
+        kind if kind.is_structured() => 2 + u32::from(properties.counter),
+        _ => 0,
+    };
+    let ty = match properties.class() {
+        RegisterClass::Sampler => 1,
+        RegisterClass::ConstantBuffer => 2,
+        RegisterClass::ShaderResource => 3 + view,
+        RegisterClass::UnorderedAccess => 6 + view,
+    };
+    let kind = numbers::resource_kind(properties.kind);
+    [ty, binding.space, binding.register, binding.last_register(), kind, resource.has_64bit_atomics.into()]
+}
+
+/// The signature elements and the tables that they point into.
+#[derive(Default)]
+struct Tables {
+    strings: Bytes,
+    indices: Vec<u32>,
+    elements: Bytes,
+}
+
+impl Tables {
+    fn add(&mut self, element: &Element) {
+        const PACKED: u32 = 0x40;
+
+        let declared = &element.declared;
+        let name =
+            if declared.system_value == SystemValue::Arbitrary { self.strings.text(&declared.semantic) } else { 0 };
+        let shared = self.indices.windows(declared.indices.len()).position(|window| window == declared.indices);
+        let indices = shared.unwrap_or_else(|| {
+            self.indices.extend(&declared.indices);
+            self.indices.len() - declared.indices.len()
+        });
+        self.elements.words([name, indices as u32]);
+        self.elements.bytes(&[
+            declared.rows() as u8,
+            declared.place.map_or(0, |place| place.register) as u8,
+            (declared.columns | declared.place.map_or(0, |place| PACKED | place.column << 4)) as u8,
+            declared.system_value.index() as u8,
+            numbers::register_type(declared.scalar) as u8,
+            declared.interpolation.index() as u8,
+            element.indexed,
+            0,
+        ]);
+    }
+}

@@ -1,0 +1,196 @@
+//! Builds the LLVM module of a `dx` module, and notes what the shader uses on the way.
+
+mod calls;
+mod control;
+mod instructions;
+mod usage;
+
+use crate::flags::ShaderFlags;
+use crate::llvm::{self, Attribute, Builder};
+use crate::shader::{Dependencies, Element, Resource, Shader, Signature};
+use crate::{dependencies, metadata, rules};
+use hlsl_dx_dialect::{
+    Binding, Declaration, EntryPoint, ResourceProperties, SignatureElement, flat_array, keys, stored_scalar,
+};
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Error, Module, Op, Result, Value};
+use hlsl_language::{Denormals, Keyword, Options, Scalar, Stage};
+use rustc_hash::FxHashMap;
+
+const TRIPLE: &str = "dxil-ms-dx";
+const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+const MINIMUM_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+const GROUPSHARED_ADDRESS_SPACE: u32 = 3;
+
+pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Shader)> {
+    let function = entry_function(source)?;
+    let mut shader = declared_shader(source, function, options);
+    rules::check(source, function, &shader)?;
+
+    let module = llvm::Module::new(TRIPLE, if options.native_16bit { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT });
+    let entry = declare_entry(&module, &shader.entry, options);
+    let mut exporter = Exporter {
+        module: &module,
+        builder: Builder::new(&module, entry),
+        types: std::array::from_fn(|index| scalar_type(&module, Scalar::ALL[index])),
+        shader: &mut shader,
+        symbols: FxHashMap::default(),
+        values: FxHashMap::default(),
+        memories: FxHashMap::default(),
+        functions: FxHashMap::default(),
+        flow: control::Flow::default(),
+    };
+    exporter.declare_symbols(source);
+    exporter.block(function.block(0))?;
+    drop(exporter);
+
+    shader.flags.add(ShaderFlags::declared(&shader, options));
+    shader.flags.add_types(entry);
+    if shader.profile.stage != Stage::Compute {
+        shader.dependencies = dependencies::find(source, function);
+    }
+    metadata::add(&module, &shader, entry);
+    Ok((module, shader))
+}
+
+/// The module's one function. All else must be a declaration of `dx`.
+fn entry_function(source: Module<'_>) -> Result<Op<'_>> {
+    if let Some(other) = source.body().ops().find(|op| op.kind::<Declaration>().is_none()) {
+        return Err(not_lowered(other));
+    }
+    let mut functions = source.functions();
+    let function = functions.next().ok_or_else(|| Error::new(source.location(), "the module has no entry point"))?;
+    functions
+        .next()
+        .map_or(Ok(function), |second| Err(second.error("libraries of several functions are not supported yet")))
+}
+
+fn not_lowered(op: Op<'_>) -> Error {
+    op.error(format!("'{}' cannot be exported as DXIL; lower the module to 'dx' first", op.name()))
+}
+
+fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options) -> Shader {
+    let signature = |kind: Declaration| {
+        let element = |op| Element { declared: SignatureElement::of(op), used: 0, indexed: 0 };
+        Signature { elements: source.declarations(kind).map(element).collect() }
+    };
+    let resource = |op: Op<'_>| Resource {
+        name: op.get(NAME).to_owned(),
+        binding: Binding::of(op),
+        properties: ResourceProperties::of(op),
+        has_64bit_atomics: false,
+    };
+    Shader {
+        profile: options.profile,
+        native_16bit: options.native_16bit,
+        entry: EntryPoint::of(function),
+        flags: ShaderFlags::default(),
+        resources: source.declarations(Declaration::Resource).map(resource).collect(),
+        inputs: signature(Declaration::Input),
+        outputs: signature(Declaration::Output),
+        dependencies: Dependencies::default(),
+    }
+}
+
+fn declare_entry<'m>(module: &'m llvm::Module, entry: &EntryPoint, options: &Options) -> llvm::Value<'m> {
+    let function = module.add_function(&entry.name, module.void_type().function(&[]));
+    let add = |key: &str, value: &str| module.add_attribute(function, &Attribute::Text(key.into(), value.into()));
+    if options.denormals != Denormals::Any {
+        add("fp32-denorm-mode", options.denormals.word());
+    }
+    if entry.waves_include_helper_lanes {
+        add("waveops-include-helper-lanes", "");
+    }
+    function
+}
+
+pub(crate) fn scalar_type(module: &llvm::Module, scalar: Scalar) -> llvm::Type<'_> {
+    if scalar.is_float() { module.float_type(scalar.bits()) } else { module.integer_type(scalar.bits()) }
+}
+
+/// What a name of the module stands for.
+#[derive(Clone, Copy)]
+enum Symbol<'m> {
+    /// A place in [`Shader::resources`], and one among those of its class.
+    Resource {
+        index: usize,
+        id: u32,
+    },
+    /// A place in a signature.
+    Element(usize),
+    Global(Memory<'m>),
+}
+
+/// An array, and its address.
+#[derive(Clone, Copy)]
+struct Memory<'m> {
+    ty: llvm::Type<'m>,
+    address: llvm::Value<'m>,
+}
+
+struct Exporter<'a, 'c, 'm> {
+    module: &'m llvm::Module,
+    builder: Builder<'m>,
+    /// By [`Scalar`].
+    types: [llvm::Type<'m>; Scalar::ALL.len()],
+    shader: &'a mut Shader,
+    symbols: FxHashMap<&'c str, Symbol<'m>>,
+    values: FxHashMap<Value<'c>, llvm::Value<'m>>,
+    memories: FxHashMap<Value<'c>, Memory<'m>>,
+    /// The functions that have been declared, by class and overload.
+    functions: FxHashMap<(&'static str, Option<Scalar>), llvm::Value<'m>>,
+    flow: control::Flow<'c, 'm>,
+}
+
+impl<'c, 'm> Exporter<'_, 'c, 'm> {
+    fn declare_symbols(&mut self, source: Module<'c>) {
+        let mut counts = [0; 4];
+        for (index, op) in source.declarations(Declaration::Resource).enumerate() {
+            let count = &mut counts[self.shader.resources[index].properties.class().index()];
+            self.symbols.insert(op.get(NAME), Symbol::Resource { index, id: *count });
+            *count += 1;
+        }
+        for kind in [Declaration::Input, Declaration::Output] {
+            let elements = source.declarations(kind).enumerate();
+            self.symbols.extend(elements.map(|(index, op)| (op.get(NAME), Symbol::Element(index))));
+        }
+        for op in source.declarations(Declaration::Global) {
+            let memory = self.global(op);
+            self.symbols.insert(op.get(NAME), Symbol::Global(memory));
+        }
+    }
+
+    fn global(&self, op: Op<'c>) -> Memory<'m> {
+        let (scalar, length) = flat_array(op.get(TYPE)).expect("the verifier checks the type");
+        let element = self.scalar(scalar);
+        let ty = element.array(length.into());
+        let constants = |bits: &[u64]| bits.iter().map(|&bits| element.constant(bits)).collect::<Vec<_>>();
+        let initializer = op.try_get(keys::INITIAL).map(|bits| element.constant_array(&constants(bits)));
+        let constant = initializer.is_some();
+        let address_space = if constant { 0 } else { GROUPSHARED_ADDRESS_SPACE };
+        let global = llvm::Global { address_space, constant, initializer, alignment: self.shader.stored_size(scalar) };
+        // The validator keeps names that begin with `dx.` or `llvm.` for itself.
+        Memory { ty, address: self.module.add_global(&format!("global.{}", op.get(NAME)), ty, global) }
+    }
+
+    fn symbol(&self, op: Op<'c>) -> Symbol<'m> {
+        self.symbols[op.get(keys::SYMBOL)]
+    }
+
+    fn scalar(&self, scalar: Scalar) -> llvm::Type<'m> {
+        self.types[scalar.index()]
+    }
+
+    /// The type of a value that the verifier has found to be a scalar.
+    fn type_of(&self, value: Value<'c>) -> llvm::Type<'m> {
+        self.scalar(stored_scalar(value.ty()).unwrap_or(Scalar::U32))
+    }
+
+    fn operand(&self, op: Op<'c>, index: usize) -> llvm::Value<'m> {
+        self.values[&op.operand(index)]
+    }
+
+    fn word(&self, value: u32) -> llvm::Value<'m> {
+        self.scalar(Scalar::U32).constant(value.into())
+    }
+}

@@ -1,0 +1,140 @@
+//! The shader flags: the features that a shader uses. The validator works them out again, and wants exactly the same.
+
+use crate::llvm::{self, TypeKind, codes};
+use crate::shader::{Shader, Signature};
+use hlsl_dx_dialect::SystemValue;
+use hlsl_language::{Access, Options, RegisterClass, ResourceKind, Stage};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct ShaderFlags(pub(crate) u64);
+
+/// Declares each flag with its bit in the metadata and, if a device must support it, its bit in the `SFI0` part.
+macro_rules! flags {
+    ($($name:ident = $bit:literal $(=> $feature:literal)?,)*) => {
+        impl ShaderFlags {
+            $(pub(crate) const $name: Self = Self(1 << $bit);)*
+            const FEATURES: &[(Self, u32)] = &[$($((Self::$name, $feature),)?)*];
+        }
+    };
+}
+
+flags! {
+    NO_OPTIMIZATION = 0,
+    DOUBLES = 2 => 0,
+    EARLY_DEPTH_STENCIL = 3,
+    RAW_BUFFERS = 4,
+    LOW_PRECISION = 5,
+    DOUBLE_EXTENSIONS = 6 => 5,
+    MSAD = 7 => 6,
+    ALL_RESOURCES_BOUND = 8,
+    ARRAY_INDEX_BEFORE_GEOMETRY = 9 => 13,
+    INNER_COVERAGE = 10 => 10,
+    STENCIL_REFERENCE = 11 => 9,
+    TILED_RESOURCES = 12 => 8,
+    TYPED_LOAD_FORMATS = 13 => 11,
+    MANY_WRITABLE_VIEWS = 15 => 3,
+    WRITABLE_VIEWS_AT_EVERY_STAGE = 16 => 2,
+    ORDERED_VIEWS = 18 => 12,
+    WAVE_OPERATIONS = 19 => 14,
+    INT64 = 20 => 15,
+    VIEW_ID = 21 => 16,
+    BARYCENTRICS = 22 => 17,
+    NATIVE_16BIT = 23,
+    SHADING_RATE = 24 => 19,
+    TYPED_ATOMIC_64 = 27 => 22,
+    GROUPSHARED_ATOMIC_64 = 28 => 23,
+    RESOURCE_HEAP = 30 => 25,
+    SAMPLER_HEAP = 31 => 26,
+    HEAP_ATOMIC_64 = 32 => 28,
+    NO_ALIASING = 33,
+    ADVANCED_TEXTURE_OPERATIONS = 34 => 29,
+    WRITABLE_MULTISAMPLING = 35 => 30,
+    COMPARE_WITH_GRADIENT_OR_BIAS = 37 => 31,
+    EXTENDED_COMMAND_INFORMATION = 38 => 32,
+}
+
+impl ShaderFlags {
+    pub(crate) fn contains(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+
+    pub(crate) fn add(&mut self, flag: Self) {
+        self.0 |= flag.0;
+    }
+
+    pub(crate) fn add_if(&mut self, flag: Self, condition: bool) {
+        if condition {
+            self.add(flag);
+        }
+    }
+
+    /// The contents of the `SFI0` part.
+    pub(crate) fn features(self) -> u64 {
+        const MINIMUM_PRECISION: u32 = 4;
+        const NATIVE_LOW_PRECISION: u32 = 18;
+
+        let precision = if self.contains(Self::NATIVE_16BIT) { NATIVE_LOW_PRECISION } else { MINIMUM_PRECISION };
+        let features = Self::FEATURES.iter().copied().chain([(Self::LOW_PRECISION, precision)]);
+        features.filter(|&(flag, _)| self.contains(flag)).fold(0, |bits, (_, bit)| bits | 1 << bit)
+    }
+
+    /// Adds what follows from the types that instructions use. It reads the LLVM function, where constants are folded.
+    pub(crate) fn add_types(&mut self, function: llvm::Value) {
+        for instruction in function.blocks().flat_map(llvm::Block::instructions) {
+            let mut used = Self::default();
+            for value in instruction.operands().chain([instruction]).filter(|value| value.ty().is_number()) {
+                match value.ty().kind() {
+                    TypeKind::Float(64) => used.add(Self::DOUBLES),
+                    TypeKind::Integer(64) => used.add(Self::INT64),
+                    TypeKind::Float(16) | TypeKind::Integer(16) => used.add(Self::LOW_PRECISION),
+                    _ => {}
+                }
+            }
+            match instruction.opcode() {
+                codes::FDIV | codes::UITOFP | codes::SITOFP | codes::FPTOUI | codes::FPTOSI => {
+                    used.add_if(Self::DOUBLE_EXTENSIONS, used.contains(Self::DOUBLES));
+                }
+                codes::ATOMICRMW | codes::CMPXCHG => {
+                    used.add_if(Self::GROUPSHARED_ATOMIC_64, used.contains(Self::INT64))
+                }
+                _ => {}
+            }
+            self.add(used);
+        }
+    }
+
+    /// What follows from the options and the declarations alone.
+    pub(crate) fn declared(shader: &Shader, options: &Options) -> Self {
+        const FEW_WRITABLE_VIEWS: u64 = 8;
+
+        let mut flags = Self::default();
+        flags.add_if(Self::NO_OPTIMIZATION, options.optimization == 0);
+        flags.add_if(Self::ALL_RESOURCES_BOUND, options.all_resources_bound);
+        flags.add_if(Self::NATIVE_16BIT, options.native_16bit);
+        flags.add_if(Self::EARLY_DEPTH_STENCIL, shader.entry.early_depth_stencil);
+
+        for resource in &shader.resources {
+            let kind = resource.properties.kind;
+            flags.add_if(Self::RAW_BUFFERS, kind.is_structured() || kind == ResourceKind::ByteAddressBuffer);
+            flags.add_if(Self::ORDERED_VIEWS, resource.properties.access == Access::Ordered);
+        }
+        let writable = shader.resources(RegisterClass::UnorderedAccess);
+        let writable: u64 = writable.map(|resource| u64::from(resource.binding.count.unwrap_or(u32::MAX))).sum();
+        let feeds_rasterizer = shader.profile.stage == Stage::Vertex;
+        flags.add_if(Self::MANY_WRITABLE_VIEWS, writable > FEW_WRITABLE_VIEWS);
+        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && feeds_rasterizer);
+
+        let has = |signature: &Signature, wanted| signature.declared().any(|element| element.system_value == wanted);
+        let (inputs, outputs) = (&shader.inputs, &shader.outputs);
+        let array_index =
+            has(outputs, SystemValue::RenderTargetArrayIndex) || has(outputs, SystemValue::ViewportArrayIndex);
+        flags.add_if(Self::ARRAY_INDEX_BEFORE_GEOMETRY, array_index && feeds_rasterizer);
+        flags.add_if(Self::STENCIL_REFERENCE, has(outputs, SystemValue::StencilRef));
+        flags.add_if(Self::BARYCENTRICS, has(inputs, SystemValue::Barycentrics));
+        flags.add_if(
+            Self::SHADING_RATE,
+            has(inputs, SystemValue::ShadingRate) || has(outputs, SystemValue::ShadingRate),
+        );
+        flags
+    }
+}

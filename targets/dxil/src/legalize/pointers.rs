@@ -1,0 +1,60 @@
+//! Typed pointers: what an address points to, and the steps that make it point to what an access wants.
+
+use super::{Illegal, Legalizer, Result};
+use crate::bitcode::{Address, Constant, Type, TypeId, Value};
+use crate::llvm::{self, ValueKind};
+use smallvec::{SmallVec, smallvec};
+
+/// A step that opaque pointers leave unsaid.
+pub(super) enum Adjustment {
+    /// To the first element of an array.
+    FirstElement(Address),
+    /// To another type of the same size.
+    Cast,
+}
+
+impl<'m> Legalizer<'m> {
+    pub(super) fn pointer_type(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
+        self.intern_type(Type::Pointer { pointee, address_space })
+    }
+
+    /// The pointee and address space of a pointer.
+    fn pointee(&self, pointer: Value) -> Option<(TypeId, u32)> {
+        match self.module.types[pointer.ty as usize] {
+            Type::Pointer { pointee, address_space } => Some((pointee, address_space)),
+            _ => None,
+        }
+    }
+
+    /// A `getelementptr` and the type of its result.
+    pub(super) fn address(&mut self, source: llvm::Value<'m>) -> Result<(Address, TypeId)> {
+        let illegal = || Illegal(source.text());
+        let operands: SmallVec<_> = source.operands().map(|operand| self.value(operand)).collect::<Result<_>>()?;
+        let (pointee, address_space) = self.pointee(operands[0]).ok_or_else(illegal)?;
+        if pointee != self.ty(source.source_type())? {
+            return Err(illegal());
+        }
+        let mut reached = pointee;
+        for index in source.operands().skip(2) {
+            reached = match &self.module.types[reached as usize] {
+                Type::Array(_, element) => *element,
+                Type::Struct { fields, .. } if index.kind() == ValueKind::Number => fields[index.bits() as usize],
+                _ => return Err(illegal()),
+            };
+        }
+        let address = Address { in_bounds: source.is_in_bounds(), source: pointee, operands };
+        Ok((address, self.pointer_type(reached, address_space)))
+    }
+
+    /// The next step from `pointer` towards a pointer to `wanted`, with the type that it gives. None if it is there.
+    pub(super) fn adjustment(&mut self, pointer: Value, wanted: TypeId) -> Option<(Adjustment, TypeId)> {
+        let (pointee, address_space) = self.pointee(pointer).filter(|&(pointee, _)| pointee != wanted)?;
+        let Type::Array(_, element) = self.module.types[pointee as usize] else {
+            return Some((Adjustment::Cast, self.pointer_type(wanted, address_space)));
+        };
+        let index_type = self.intern_type(Type::Integer(32));
+        let zero = self.intern_constant(index_type, Constant::Zero);
+        let address = Address { in_bounds: true, source: pointee, operands: smallvec![pointer, zero, zero] };
+        Some((Adjustment::FirstElement(address), self.pointer_type(element, address_space)))
+    }
+}

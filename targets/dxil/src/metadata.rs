@@ -1,0 +1,198 @@
+//! The named metadata that describes a shader inside its LLVM module.
+
+use crate::llvm::{self, Metadata, Module};
+use crate::numbers;
+use crate::shader::{Element, Resource, Shader, Signature};
+use hlsl_dx_dialect::ResourceProperties;
+use hlsl_language::{Access, Keyword, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
+
+/// The validator whose rules the output follows.
+const VALIDATOR_VERSION: [u32; 2] = [1, 8];
+
+/// The keys of the lists of tagged values.
+mod tag {
+    pub(super) const TEXEL_TYPE: u32 = 0;
+    pub(super) const STRIDE: u32 = 1;
+    pub(super) const FEEDBACK: u32 = 2;
+    pub(super) const ATOMIC_64: u32 = 3;
+
+    pub(super) const INDEXED_COLUMNS: u32 = 2;
+    pub(super) const USED_COLUMNS: u32 = 3;
+
+    pub(super) const FLAGS: u32 = 0;
+    pub(super) const THREADS: u32 = 4;
+    pub(super) const WAVE_SIZE: u32 = 11;
+    pub(super) const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+type Operand<'m> = Option<Metadata<'m>>;
+
+pub(crate) fn add<'m>(module: &'m Module, shader: &Shader, entry: llvm::Value<'m>) {
+    let writer = Writer { module, shader };
+    let name = |name, node: Operand<'m>| node.inspect(|&node| module.add_named_metadata(name, node));
+    let [major, minor] = [shader.profile.model.0, shader.profile.model.1].map(u32::from);
+
+    name("llvm.ident", writer.node(&[writer.text(concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION")))]));
+    name("dx.version", writer.words([1, minor]));
+    name("dx.valver", writer.words(VALIDATOR_VERSION));
+    let stage = writer.text(shader.profile.stage.prefix());
+    name("dx.shaderModel", writer.node(&[stage, writer.word(major), writer.word(minor)]));
+    let resources = name("dx.resources", writer.resources());
+    name("dx.viewIdState", writer.dependencies());
+    let signatures = writer.node(&[writer.signature(&shader.inputs), writer.signature(&shader.outputs), None]);
+    let operands = [Some(entry.into()), writer.text(&shader.entry.name), signatures, resources, writer.properties()];
+    name("dx.entryPoints", writer.node(&operands));
+}
+
+struct Writer<'a, 'm> {
+    module: &'m Module,
+    shader: &'a Shader,
+}
+
+impl<'m> Writer<'_, 'm> {
+    fn integer(&self, bits: u32, value: u64) -> Operand<'m> {
+        Some(self.module.integer(bits, value).into())
+    }
+
+    fn word(&self, value: u32) -> Operand<'m> {
+        self.integer(32, value.into())
+    }
+
+    fn byte(&self, value: u32) -> Operand<'m> {
+        self.integer(8, value.into())
+    }
+
+    fn text(&self, text: &str) -> Operand<'m> {
+        Some(self.module.metadata_string(text))
+    }
+
+    /// A node, or nothing where it would hold nothing.
+    fn node(&self, operands: &[Operand<'m>]) -> Operand<'m> {
+        operands.iter().any(Option::is_some).then(|| self.module.metadata_node(operands))
+    }
+
+    fn words(&self, words: impl IntoIterator<Item = u32>) -> Operand<'m> {
+        self.node(&words.into_iter().map(|word| self.word(word)).collect::<Vec<_>>())
+    }
+
+    /// The values that are there, each after its tag.
+    fn tagged<const N: usize>(&self, values: [(u32, Operand<'m>); N]) -> Operand<'m> {
+        let present = values.into_iter().filter(|(_, value)| value.is_some());
+        self.node(&present.flat_map(|(tag, value)| [self.word(tag), value]).collect::<Vec<_>>())
+    }
+
+    fn word_if(&self, condition: bool, value: u32) -> Operand<'m> {
+        condition.then(|| self.word(value)).flatten()
+    }
+
+    fn resources(&self) -> Operand<'m> {
+        let list = |&class| {
+            let numbered = (0..).zip(self.shader.resources(class));
+            self.node(&numbered.map(|(id, resource)| self.resource(id, resource)).collect::<Vec<_>>())
+        };
+        self.node(&RegisterClass::ALL.iter().map(list).collect::<Vec<_>>())
+    }
+
+    fn resource(&self, id: u32, resource: &Resource) -> Operand<'m> {
+        let Resource { binding, properties, .. } = resource;
+        let mut operands = vec![self.word(id), Some(self.symbol(resource).into()), self.text("")];
+        operands.extend([binding.space, binding.register, binding.count.unwrap_or(u32::MAX)].map(|n| self.word(n)));
+        let kind = properties.kind;
+        match properties.class() {
+            RegisterClass::ShaderResource => {
+                operands.extend([self.word(numbers::resource_kind(kind)), self.word(properties.samples)]);
+            }
+            RegisterClass::UnorderedAccess => {
+                operands.push(self.word(numbers::resource_kind(kind)));
+                let flags = [properties.coherent, properties.counter, properties.access == Access::Ordered];
+                operands.extend(flags.map(|flag| self.integer(1, flag.into())));
+            }
+            RegisterClass::ConstantBuffer => operands.push(self.word(properties.size)),
+            RegisterClass::Sampler => operands.push(self.word((kind == ResourceKind::ComparisonSampler).into())),
+        }
+        let typed = kind.has_texels() || kind == ResourceKind::TextureBuffer;
+        operands.push(self.tagged([
+            (tag::TEXEL_TYPE, self.word_if(typed, numbers::texel_type(properties))),
+            (tag::STRIDE, self.word_if(kind.is_structured(), properties.size)),
+            (tag::FEEDBACK, properties.feedback.and_then(|feedback| self.word(feedback.index() as u32))),
+            (tag::ATOMIC_64, self.word_if(resource.has_64bit_atomics, 1)),
+        ]));
+        self.node(&operands)
+    }
+
+    /// A global whose type describes the resource. The validator counts a texel's components in it.
+    fn symbol(&self, resource: &Resource) -> llvm::Value<'m> {
+        let (spelling, contents) = self.contents(&resource.properties);
+        let one = self.module.struct_type(&format!("{}<{spelling}>", resource.properties.kind), &[contents]);
+        let ty = match resource.binding.count {
+            Some(1) => one,
+            count => one.array(count.unwrap_or(0).into()),
+        };
+        let global = llvm::Global { address_space: 0, constant: true, initializer: None, alignment: 0 };
+        self.module.add_global(&resource.name, ty, global)
+    }
+
+    fn contents(&self, properties: &ResourceProperties) -> (String, llvm::Type<'m>) {
+        let Some(scalar) = properties.component.map(|scalar| if scalar == Scalar::Bool { Scalar::U32 } else { scalar })
+        else {
+            let unit = if properties.size.is_multiple_of(4) { 4 } else { 2 };
+            let units = self.module.integer_type(8 * unit).array((properties.size / unit).max(1).into());
+            return (properties.size.to_string(), units);
+        };
+        let ty = crate::export::scalar_type(self.module, scalar);
+        match properties.components {
+            1 => (scalar.to_string(), ty),
+            count => (format!("{scalar}{count}"), ty.vector(count)),
+        }
+    }
+
+    fn signature(&self, signature: &Signature) -> Operand<'m> {
+        self.node(&(0..).zip(&signature.elements).map(|(id, element)| self.element(id, element)).collect::<Vec<_>>())
+    }
+
+    fn element(&self, id: u32, element: &Element) -> Operand<'m> {
+        let declared = &element.declared;
+        self.node(&[
+            self.word(id),
+            self.text(&declared.semantic),
+            self.byte(numbers::component_type(declared.scalar)),
+            self.byte(declared.system_value.index() as u32),
+            self.words(declared.indices.iter().copied()),
+            self.byte(declared.interpolation.index() as u32),
+            self.word(declared.rows()),
+            self.byte(declared.columns),
+            self.word(declared.place.map_or(u32::MAX, |place| place.register)),
+            self.byte(declared.place.map_or(u32::MAX, |place| place.column)),
+            self.tagged([
+                (tag::INDEXED_COLUMNS, self.word_if(element.indexed != 0, element.indexed.into())),
+                (tag::USED_COLUMNS, self.word_if(element.used != 0, element.used.into())),
+            ]),
+        ])
+    }
+
+    fn dependencies(&self) -> Operand<'m> {
+        let shader = self.shader;
+        let sizes = [shader.inputs.components(), shader.outputs.components()];
+        if shader.profile.stage == Stage::Compute || sizes == [0, 0] {
+            return None;
+        }
+        let words = sizes.into_iter().chain(shader.dependency_words(sizes[0]));
+        let words: Vec<_> = words.map(|word| self.module.integer(32, word.into())).collect();
+        self.node(&[Some(self.module.integer_type(32).constant_array(&words).into())])
+    }
+
+    fn properties(&self) -> Operand<'m> {
+        let Shader { entry, flags, profile, .. } = self.shader;
+        let wave_size = match entry.wave_size {
+            Some(size) if profile.model >= ShaderModel(6, 8) => {
+                (tag::WAVE_SIZE_RANGE, self.words([size.minimum, size.maximum, size.preferred]))
+            }
+            size => (tag::WAVE_SIZE, self.words(size.map(|size| size.minimum))),
+        };
+        self.tagged([
+            (tag::FLAGS, (flags.0 != 0).then(|| self.integer(64, flags.0)).flatten()),
+            (tag::THREADS, self.words(entry.threads.into_iter().flatten())),
+            wave_size,
+        ])
+    }
+}

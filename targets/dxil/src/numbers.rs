@@ -1,0 +1,88 @@
+//! The numbers that DXIL has for kinds of resources and for types.
+
+use hlsl_dx_dialect::ResourceProperties;
+use hlsl_language::{Access, Keyword, Normalization, RegisterClass, ResourceKind, Scalar};
+
+pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
+    match kind {
+        ResourceKind::Texture1D => 1,
+        ResourceKind::Texture2D => 2,
+        ResourceKind::Texture2DMultisampled => 3,
+        ResourceKind::Texture3D => 4,
+        ResourceKind::TextureCube => 5,
+        ResourceKind::Texture1DArray => 6,
+        ResourceKind::Texture2DArray => 7,
+        ResourceKind::Texture2DMultisampledArray => 8,
+        ResourceKind::TextureCubeArray => 9,
+        ResourceKind::TypedBuffer => 10,
+        ResourceKind::ByteAddressBuffer => 11,
+        ResourceKind::StructuredBuffer | ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer => 12,
+        ResourceKind::ConstantBuffer => 13,
+        ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
+        ResourceKind::TextureBuffer => 15,
+        ResourceKind::FeedbackTexture2D => 17,
+        ResourceKind::FeedbackTexture2DArray => 18,
+    }
+}
+
+/// A scalar type in metadata.
+pub(crate) fn component_type(scalar: Scalar) -> u32 {
+    match scalar {
+        Scalar::Bool => 1,
+        Scalar::I16 => 2,
+        Scalar::U16 => 3,
+        Scalar::I32 => 4,
+        Scalar::U32 => 5,
+        Scalar::I64 => 6,
+        Scalar::U64 => 7,
+        Scalar::F16 => 8,
+        Scalar::F32 => 9,
+        Scalar::F64 => 10,
+    }
+}
+
+/// The type of a texel's components. A 64-bit one is stored as two `uint`s.
+pub(crate) fn texel_type(properties: &ResourceProperties) -> u32 {
+    match (properties.component.unwrap_or(Scalar::U32), properties.normalization) {
+        (Scalar::F16, Some(Normalization::Signed)) => 11,
+        (Scalar::F16, Some(Normalization::Unsigned)) => 12,
+        (Scalar::F32, Some(Normalization::Signed)) => 13,
+        (Scalar::F32, Some(Normalization::Unsigned)) => 14,
+        (Scalar::Bool | Scalar::I64 | Scalar::U64 | Scalar::F64, _) => component_type(Scalar::U32),
+        (scalar, _) => component_type(scalar),
+    }
+}
+
+/// A scalar type in the container's signatures.
+pub(crate) fn register_type(scalar: Scalar) -> u32 {
+    match scalar {
+        Scalar::Bool | Scalar::U32 => 1,
+        Scalar::I32 => 2,
+        Scalar::F32 => 3,
+        Scalar::U16 => 4,
+        Scalar::I16 => 5,
+        Scalar::F16 => 6,
+        Scalar::U64 => 7,
+        Scalar::I64 => 8,
+        Scalar::F64 => 9,
+    }
+}
+
+/// The two words with which `annotateHandle` describes a resource.
+pub(crate) fn annotation(properties: &ResourceProperties) -> [u32; 2] {
+    let kind = properties.kind;
+    let base_alignment = properties.alignment.checked_ilog2().unwrap_or(0);
+    let flags = [
+        properties.class() == RegisterClass::UnorderedAccess,
+        properties.access == Access::Ordered,
+        properties.coherent,
+        properties.counter || kind == ResourceKind::ComparisonSampler,
+    ];
+    let flags = (12..).zip(flags).fold(0, |word, (bit, set)| word | u32::from(set) << bit);
+    let detail = match properties.feedback {
+        Some(feedback) => feedback.index() as u32,
+        None if kind.has_texels() => texel_type(properties) | properties.components << 8 | properties.samples << 16,
+        None => properties.size,
+    };
+    [resource_kind(kind) | base_alignment << 8 | flags, detail]
+}
