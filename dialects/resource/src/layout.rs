@@ -124,6 +124,14 @@ impl<'c> Layout<'c> {
         self.rules
     }
 
+    /// Notes that a struct is that of a `cbuffer`, `tbuffer` or `$Globals`. In DXIL, the members of such a block that
+    /// have minimum precision share no register with those that do not. Call it before asking about the struct.
+    pub fn declare_block(&self, structure: Type<'c>) {
+        if self.target == Target::Dxil && !self.native_16bit {
+            self.remember(structure, true);
+        }
+    }
+
     /// A `bool` and a minimum-precision value take four bytes.
     pub fn scalar_size(&self, scalar: Scalar) -> u32 {
         match scalar.bits() {
@@ -231,12 +239,16 @@ impl<'c> Layout<'c> {
         if let Some(known) = self.structs.borrow().get(&ty) {
             return Rc::clone(known);
         }
-        let layout = Rc::new(self.lay_out(ty.members().into_iter().flat_map(|members| members.iter())));
+        self.remember(ty, false)
+    }
+
+    fn remember(&self, ty: Type<'c>, is_block: bool) -> Rc<StructLayout<'c>> {
+        let layout = Rc::new(self.lay_out(ty.members().into_iter().flat_map(|members| members.iter()), is_block));
         self.structs.borrow_mut().insert(ty, Rc::clone(&layout));
         layout
     }
 
-    fn lay_out(&self, members: impl Iterator<Item = Member<'c>> + Clone) -> StructLayout<'c> {
+    fn lay_out(&self, members: impl Iterator<Item = Member<'c>> + Clone, is_block: bool) -> StructLayout<'c> {
         let number = |member: Member<'c>, name| member.decoration(name)?.as_number();
         let end_of = |member, offset: u32| offset.saturating_add(self.extent(Place::of_member(member)).size);
         // Members that are not placed by hand come after all that are.
@@ -245,6 +257,7 @@ impl<'c> Layout<'c> {
         let mut next = packed_end.max().unwrap_or(0);
         let mut extent = Extent { size: 0, alignment: 1 };
         let mut placed = Vec::new();
+        let mut after_minimum_precision = false;
         for member in members {
             let place = Place::of_member(member);
             let own = self.extent(place);
@@ -252,6 +265,13 @@ impl<'c> Layout<'c> {
             let offset = match (vulkan, number(member, decoration::PACK_OFFSET)) {
                 (None, Some(packed)) => packed,
                 _ => {
+                    // As in DXC, an array leaves the precision as it was, and a struct counts as full precision.
+                    if is_block && own.size > 0 && !matches!(member.ty.kind(), TypeKind::Array { .. }) {
+                        let minimum = member.ty.scalar().is_some_and(|scalar| scalar.bits() == 16);
+                        if std::mem::replace(&mut after_minimum_precision, minimum) != minimum {
+                            next = round_up(next, REGISTER);
+                        }
+                    }
                     let offset = vulkan.unwrap_or_else(|| self.first_fit(next, place, own));
                     next = offset.saturating_add(own.size);
                     offset
@@ -261,7 +281,7 @@ impl<'c> Layout<'c> {
             extent.alignment = extent.alignment.max(own.alignment);
             placed.push((offset, place));
         }
-        if extent.size > 0 {
+        if extent.size > 0 || self.rules != Rules::ConstantBuffer {
             extent.alignment = extent.alignment.max(self.rules.aggregate_alignment());
         }
         if !matches!(self.rules, Rules::ConstantBuffer | Rules::Scalar) {

@@ -1,0 +1,191 @@
+//! Turns loads, stores and atomics through pointers into resources into operations of the `resource` dialect.
+//!
+//! ```text
+//! %element = hlsl.buffer_element %buffer, %i
+//! %member = hlsl.member %element part(1)
+//! %flags = hlsl.load %member : … -> vector<2xi1>
+//! ```
+//! becomes
+//! ```text
+//! %stored = resource.load %buffer[%i, %one] : … -> vector<2xui32>
+//! %flags = hlsl.cast %stored : vector<2xui32> -> vector<2xi1>
+//! ```
+//!
+//! A struct or an array is accessed leaf by leaf, and dead-code removal drops the leaves that nothing uses.
+
+mod address;
+mod bytes;
+mod texels;
+
+use address::{Address, Root};
+use hlsl_dialect::{Builder, Hlsl};
+use hlsl_ir::{Module, Op, Result, Space, Type, Types, Value, Values};
+use hlsl_language::{Options, Scalar, Target};
+use hlsl_resource_dialect::{Handle, Layout, OPERATION, Resource, Rules, memory_form};
+
+/// The most scalars that one load or store may move. Each leaf becomes an operation.
+const MOST_SCALARS: u64 = 1 << 18;
+
+fn points_into_resource(value: Value<'_>) -> bool {
+    value.ty().space() == Some(Space::Resource)
+}
+
+fn gives_resource_pointer(op: Op<'_>) -> bool {
+    op.result_count() > 0 && points_into_resource(op.value())
+}
+
+pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
+    module.body().try_walk(&mut |op| match gives_resource_pointer(op) {
+        true => Err(op.error("this is a pointer into a resource")),
+        false => Ok(()),
+    })
+}
+
+pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
+    for function in module.functions() {
+        let mut lowering = Lowering {
+            builder: Builder::new(function),
+            byte_layout: Layout::new(Rules::Structured, Target::Dxil, options),
+            device_layout: Layout::new(Rules::vulkan(options.vulkan.layout, false), Target::Spirv, options),
+            legacy_matrix_order: options.target == Target::Spirv && options.vulkan.legacy_buffer_matrix_order,
+            wants_status: false,
+            status: None,
+        };
+        let mut pointers = Vec::new();
+        function.try_walk(&mut |op| {
+            pointers.extend(Some(op).filter(|&op| gives_resource_pointer(op)));
+            lowering.lower(op)
+        })?;
+        for pointer in pointers.into_iter().rev() {
+            if pointer.is_used() {
+                return Err(pointer.error("a pointer into a resource can only be loaded from or stored to"));
+            }
+            pointer.erase();
+        }
+    }
+    Ok(())
+}
+
+struct Lowering<'c> {
+    builder: Builder<'c>,
+    byte_layout: Layout<'c>,
+    device_layout: Layout<'c>,
+    legacy_matrix_order: bool,
+    /// Whether the load that is being lowered gives a residency status.
+    wants_status: bool,
+    /// That of the last leaf that was read.
+    status: Option<Value<'c>>,
+}
+
+impl<'c> Lowering<'c> {
+    fn lower(&mut self, op: Op<'c>) -> Result {
+        let Some(kind @ (Hlsl::Load | Hlsl::LoadWithStatus | Hlsl::Store | Hlsl::Atomic)) = op.kind() else {
+            return Ok(());
+        };
+        let pointer = op.operand(0);
+        if !points_into_resource(pointer) {
+            if kind == Hlsl::Atomic && pointer.ty().space() != Some(Space::Groupshared) {
+                return Err(op.error("an atomic operation needs groupshared memory or a writable resource"));
+            }
+            return Ok(());
+        }
+        if pointer.ty().pointee().is_some_and(|pointee| pointee.scalar_count() > MOST_SCALARS) {
+            return Err(op.error(format!("cannot copy more than {MOST_SCALARS} scalars to or from a resource at once")));
+        }
+        self.builder.replace(op);
+        let address =
+            self.address_of(pointer).ok_or_else(|| op.error("this pointer does not resolve to one resource"))?;
+        if matches!(kind, Hlsl::Store | Hlsl::Atomic)
+            && address.handle().is_some_and(|handle| !Handle::of_value(handle).is_writable())
+        {
+            return Err(op.error("cannot write to a read-only resource"));
+        }
+        (self.wants_status, self.status) = (kind == Hlsl::LoadWithStatus, None);
+        let mut results = Values::new();
+        match kind {
+            Hlsl::Store => self.store(&address, op.operand(1)),
+            Hlsl::Atomic => results.push(self.atomic(&address, op)?),
+            _ => results.push(self.load(&address)),
+        }
+        if self.wants_status {
+            results.push(self.status.ok_or_else(|| op.error("this load has no residency status"))?);
+        }
+        op.replace_with(&results);
+        Ok(())
+    }
+
+    fn load(&mut self, address: &Address<'c>) -> Value<'c> {
+        let ty = address.place.ty;
+        if let Root::Texel(texel) = address.root {
+            return self.load_from_texel(texel, &address.path);
+        }
+        let Some(scalar) = ty.scalar() else {
+            if ty.scalar_count() == 0 {
+                return self.builder.zero(ty);
+            }
+            let parts: Values = (0..ty.part_count().unwrap_or(0))
+                .map(|part| {
+                    let part = self.part(address, part);
+                    self.load(&part)
+                })
+                .collect();
+            return self.builder.construct(ty, &parts);
+        };
+        let stored = match address.root {
+            Root::Typed(handle) => self.read(handle, &address.path, memory_form(ty)),
+            _ => self.load_bytes(address),
+        };
+        self.builder.cast(stored, scalar)
+    }
+
+    fn store(&mut self, address: &Address<'c>, value: Value<'c>) {
+        if let Root::Texel(texel) = address.root {
+            return self.store_into_texel(texel, &address.path, value);
+        }
+        let Some(stored) = memory_form(value.ty()).scalar() else {
+            for part in (0..value.ty().part_count().unwrap_or(0)).take_while(|_| value.ty().scalar_count() > 0) {
+                let (address, value) = (self.part(address, part), self.builder.extract(value, part));
+                self.store(&address, value);
+            }
+            return;
+        };
+        let value = self.builder.cast(value, stored);
+        match address.root {
+            Root::Typed(handle) => self.write(handle, &address.path, value),
+            _ => self.store_bytes(address, value),
+        }
+    }
+
+    fn atomic(&mut self, address: &Address<'c>, op: Op<'c>) -> Result<Value<'c>> {
+        let (handle, path) = match address.root {
+            Root::Typed(handle) => (handle, address.path.clone()),
+            Root::Bytes(handle) => (handle, smallvec::smallvec![self.byte_offset(address, 0)]),
+            Root::Texel(texel) => (texel.handle, smallvec::smallvec![texel.atomic_coordinate(op)?]),
+            Root::Device { .. } => return Err(op.error("an atomic operation on a device address is not supported")),
+        };
+        let operands = [&[handle, op.operand(1)], &path[..]].concat();
+        let comparison = [("comparison", op.named_operand("comparison"))];
+        let atomic = self.builder.create_with_optional(Resource::Atomic, &operands, &comparison, &op.result_types());
+        Ok(atomic.with(OPERATION, op.get(OPERATION)).value())
+    }
+
+    /// The results of an operation that reads a `ty`.
+    fn read_results(&self, ty: Type<'c>) -> Types<'c> {
+        let status = self.wants_status.then(|| self.builder.context().scalar(Scalar::U32));
+        std::iter::once(ty).chain(status).collect()
+    }
+
+    /// The value that an operation has read, noting any status.
+    fn value_read(&mut self, read: Op<'c>) -> Value<'c> {
+        self.status = read.results().get(1).copied();
+        read.value()
+    }
+
+    fn read(&mut self, handle: Value<'c>, path: &[Value<'c>], ty: Type<'c>) -> Value<'c> {
+        self.value_read(self.builder.create(Resource::Load, &[&[handle], path].concat(), &self.read_results(ty)))
+    }
+
+    fn write(&mut self, handle: Value<'c>, path: &[Value<'c>], value: Value<'c>) {
+        self.builder.create(Resource::Store, &[&[handle, value], path].concat(), &[]);
+    }
+}
