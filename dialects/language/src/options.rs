@@ -174,6 +174,26 @@ pub struct VulkanOptions {
     pub maximal_reconvergence: bool,
 }
 
+impl VulkanOptions {
+    /// Whether `-fspv-extension` names an extension.
+    pub fn lists_extension(&self, name: &str) -> bool {
+        self.extensions.iter().any(|listed| listed == name || (listed == "KHR" && name.starts_with("SPV_KHR_")))
+    }
+}
+
+impl VulkanEnvironment {
+    /// The `x` of the SPIR-V 1.x that is written.
+    pub const fn spirv_minor_version(self) -> u32 {
+        match self {
+            Self::Vulkan10 => 0,
+            Self::Vulkan11 => 3,
+            Self::Vulkan11Spirv14 => 4,
+            Self::Vulkan12 | Self::Universal15 => 5,
+            Self::Vulkan13 => 6,
+        }
+    }
+}
+
 /// A place in Vulkan's descriptor sets.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DescriptorBinding {

@@ -1,0 +1,140 @@
+//! Entry points, global variables, specialization constants and functions.
+
+use crate::requirements;
+use crate::types::literal;
+use crate::writer::{Id, Words, Writer, string};
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Attribute, Module, Op, Result};
+use hlsl_language::Scalar;
+use hlsl_spirv_dialect::*;
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, Op as Code};
+use std::mem;
+
+fn annotations<'c, K: Copy + std::fmt::Debug + std::str::FromStr>(list: Option<Attribute<'c>>) -> Vec<Annotation<'c, K>> {
+    list.and_then(Annotation::parse_list).unwrap_or_default()
+}
+
+impl<'c> Writer<'c, '_> {
+    pub fn module(&mut self, module: Module<'c>) -> Result {
+        for op in module.body().ops() {
+            if let Some(name) = op.try_get(NAME) {
+                let id = self.fresh();
+                self.symbols.insert(name, (op, id));
+                self.name(id, name);
+            }
+        }
+        // Functions go to a section of their own, so no order of declarations can put a use before its definition.
+        for op in module.body().ops() {
+            self.location = op.location();
+            match op.kind() {
+                Some(Spirv::EntryPoint) => self.entry_point(op)?,
+                Some(Spirv::GlobalVariable) => self.global_variable(op)?,
+                Some(Spirv::SpecConstant) => self.spec_constant(op)?,
+                Some(Spirv::Func) => self.function(op)?,
+                _ => return Err(not_lowered(op)),
+            }
+        }
+        self.location = module.location();
+        if self.entry_points.words.is_empty() { Err(self.error("the module has no 'spirv.EntryPoint'")) } else { Ok(()) }
+    }
+
+    pub fn symbol(&self, name: &str) -> Result<(Op<'c>, Id)> {
+        self.symbols.get(name).copied().ok_or_else(|| self.error(format!("'{name}' is not declared")))
+    }
+
+    fn entry_point(&mut self, op: Op<'c>) -> Result {
+        let (_, function) = self.symbol(op.get(SYMBOL))?;
+        let model: ExecutionModel = op.get(MODEL).parse().map_err(|()| self.error("unknown execution model"))?;
+        for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
+            let (capability, extension) = requirements::of_mode(kind);
+            self.require(capability)?;
+            self.require_extension(extension)?;
+            self.modes.add_parts(Code::ExecutionMode, &[&[function, kind as u32], &numbers]);
+        }
+        let mut interface = Words::new();
+        for name in op.get(INTERFACE).as_list().into_iter().flat_map(|names| names.iter()) {
+            let (variable, id) = self.symbol(name.as_text().unwrap_or_default())?;
+            if matches!(variable.get(STORAGE), Storage::Input | Storage::Output) {
+                self.require_built_in(variable, model)?;
+            } else if self.requirements.version < 4 {
+                continue;
+            }
+            interface.push(id);
+        }
+        let name = string(op.get(ENTRY_NAME));
+        self.entry_points.add_parts(Code::EntryPoint, &[&[model as u32, function], &name, &interface]);
+        Ok(())
+    }
+
+    /// What a built-in needs depends on the stage that has it.
+    fn require_built_in(&mut self, variable: Op<'c>, model: ExecutionModel) -> Result {
+        self.location = variable.location();
+        let decorations = annotations::<Decoration>(variable.try_get(DECORATIONS));
+        let built_in = decorations.iter().find_map(built_in_of);
+        self.require(built_in.and_then(|built_in| requirements::of_built_in(built_in, model, self.requirements.version)))
+    }
+
+    fn global_variable(&mut self, op: Op<'c>) -> Result {
+        let ((_, id), ty, storage) = (self.symbol(op.get(NAME))?, op.get(TYPE), op.get(STORAGE));
+        self.require_storage(ty, storage)?;
+        if matches!(SpirvType::of(ty), Some(SpirvType::Array { length: None, .. })) {
+            self.require([Capability::RuntimeDescriptorArray])?;
+        }
+        let pointer = self.type_id(storage.pointer(ty))?;
+        let initial = op.try_get(INITIAL).map(|bits| self.initializer(ty, bits)).transpose()?;
+        self.globals.add_parts(Code::Variable, &[&[pointer, id, storage.class() as u32], initial.as_slice()]);
+        annotations(op.try_get(DECORATIONS)).iter().try_for_each(|decoration| self.decoration(id, decoration))
+    }
+
+    pub fn decoration(&mut self, id: Id, decoration: &Annotation<'c, Decoration>) -> Result {
+        let (capability, extension) = requirements::of_decoration(decoration.kind);
+        self.require(capability)?;
+        self.require_extension(extension)?;
+        let head = [id, decoration.kind as u32];
+        match (built_in_of(decoration), decoration.text) {
+            (Some(built_in), _) => self.decorate(id, Decoration::BuiltIn, &[built_in as u32]),
+            (_, Some(name)) if decoration.kind == Decoration::CounterBuffer => {
+                let (_, counter) = self.symbol(name)?;
+                self.decorations.add_parts(Code::DecorateId, &[&head, &[counter]]);
+            }
+            (_, Some(text)) => {
+                self.require_extension(requirements::of_decoration(Decoration::UserSemantic).1)?;
+                self.decorations.add_parts(Code::DecorateString, &[&head, &string(text)]);
+            }
+            _ => self.decorate(id, decoration.kind, &decoration.numbers),
+        }
+        Ok(())
+    }
+
+    fn spec_constant(&mut self, op: Op<'c>) -> Result {
+        let ((_, id), ty, bits) = (self.symbol(op.get(NAME))?, op.get(TYPE), op.get(VALUE)[0]);
+        let (code, operands) = match ty.as_scalar().filter(|&scalar| scalar != Scalar::Bool) {
+            Some(scalar) => (Code::SpecConstant, literal(scalar, bits)),
+            None => (if bits == 0 { Code::SpecConstantFalse } else { Code::SpecConstantTrue }, Words::new()),
+        };
+        let ty = self.type_id(ty)?;
+        self.globals.add_parts(code, &[&[ty, id], &operands]);
+        self.decorate(id, Decoration::SpecId, &[op.get(SPEC_ID)]);
+        Ok(())
+    }
+
+    fn function(&mut self, op: Op<'c>) -> Result {
+        let ((_, id), (void, ty), entry) = (self.symbol(op.get(NAME))?, self.void(), self.fresh());
+        self.block = Some(entry);
+        self.region(op.block(0))?;
+        self.functions.add(Code::Function, &[void, id, FunctionControl::NONE.bits(), ty]);
+        self.functions.add(Code::Label, &[entry]);
+        self.functions.append(mem::take(&mut self.locals));
+        self.functions.append(mem::take(&mut self.code));
+        self.functions.add(Code::FunctionEnd, &[]);
+        Ok(())
+    }
+}
+
+fn built_in_of(decoration: &Annotation<'_, Decoration>) -> Option<BuiltIn> {
+    decoration.text.filter(|_| decoration.kind == Decoration::BuiltIn)?.parse().ok()
+}
+
+pub(crate) fn not_lowered(op: Op<'_>) -> hlsl_ir::Error {
+    op.error(format!("'{}' cannot be exported as SPIR-V; lower the module to the spirv dialect first", op.name()))
+}

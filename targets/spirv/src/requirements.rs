@@ -1,0 +1,193 @@
+//! Which capabilities each thing needs, and which extension or version of SPIR-V each capability needs.
+
+use hlsl_language::{VulkanEnvironment, VulkanOptions};
+use hlsl_spirv_dialect::{Core, Image};
+use spirv::Capability::{self, *};
+use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat};
+use std::collections::BTreeSet;
+
+/// An extension, and the minor version of SPIR-V that took it in.
+#[derive(Clone, Copy)]
+pub(crate) struct Extension(&'static str, u32);
+
+const NEVER: u32 = u32::MAX;
+pub(crate) const NON_SEMANTIC: Extension = Extension("SPV_KHR_non_semantic_info", 6);
+pub(crate) const STORAGE_BUFFER: Extension = Extension("SPV_KHR_storage_buffer_storage_class", 3);
+
+/// What a module has been found to need.
+pub(crate) struct Requirements<'o> {
+    /// The minor version of SPIR-V.
+    pub version: u32,
+    pub capabilities: BTreeSet<Capability>,
+    pub extensions: BTreeSet<&'static str>,
+    options: &'o VulkanOptions,
+}
+
+impl<'o> Requirements<'o> {
+    pub fn new(options: &'o VulkanOptions) -> Self {
+        let version = options.environment.spirv_minor_version();
+        Self { version, capabilities: [Shader].into(), extensions: BTreeSet::new(), options }
+    }
+
+    pub fn capability(&mut self, capability: Capability) -> Result<(), String> {
+        if !self.capabilities.insert(capability) {
+            return Ok(());
+        }
+        if capability == GroupNonUniform && self.options.environment == VulkanEnvironment::Vulkan10 {
+            return Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned());
+        }
+        extension_of(capability).map_or(Ok(()), |extension| self.extension(extension))
+    }
+
+    pub fn extension(&mut self, Extension(name, core_since): Extension) -> Result<(), String> {
+        if self.version >= core_since {
+            return Ok(());
+        }
+        let allowed = &self.options.extensions;
+        if !allowed.is_empty() && !self.options.lists_extension(name) {
+            return Err(format!("this needs the extension {name}, which -fspv-extension does not allow"));
+        }
+        self.extensions.insert(name);
+        Ok(())
+    }
+}
+
+fn extension_of(capability: Capability) -> Option<Extension> {
+    Some(match capability {
+        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
+            Extension("SPV_KHR_16bit_storage", 3)
+        }
+        DrawParameters => Extension("SPV_KHR_shader_draw_parameters", 3),
+        DeviceGroup => Extension("SPV_KHR_device_group", 3),
+        MultiView => Extension("SPV_KHR_multiview", 3),
+        DenormPreserve | DenormFlushToZero => Extension("SPV_KHR_float_controls", 4),
+        ShaderNonUniform | RuntimeDescriptorArray => Extension("SPV_EXT_descriptor_indexing", 5),
+        PhysicalStorageBufferAddresses => Extension("SPV_KHR_physical_storage_buffer", 5),
+        DemoteToHelperInvocation => Extension("SPV_EXT_demote_to_helper_invocation", 6),
+        ShaderViewportIndexLayerEXT => Extension("SPV_EXT_shader_viewport_index_layer", NEVER),
+        Int64ImageEXT => Extension("SPV_EXT_shader_image_int64", NEVER),
+        StencilExportEXT => Extension("SPV_EXT_shader_stencil_export", NEVER),
+        FragmentFullyCoveredEXT => Extension("SPV_EXT_fragment_fully_covered", NEVER),
+        FragmentBarycentricKHR => Extension("SPV_KHR_fragment_shader_barycentric", NEVER),
+        FragmentShadingRateKHR => Extension("SPV_KHR_fragment_shading_rate", NEVER),
+        SampleMaskPostDepthCoverage => Extension("SPV_KHR_post_depth_coverage", NEVER),
+        ShaderClockKHR => Extension("SPV_KHR_shader_clock", NEVER),
+        QuadControlKHR => Extension("SPV_KHR_quad_control", NEVER),
+        ShaderViewportMaskNV => Extension("SPV_NV_viewport_array2", NEVER),
+        GroupNonUniformPartitionedEXT => Extension("SPV_NV_shader_subgroup_partitioned", NEVER),
+        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
+            Extension("SPV_NV_compute_shader_derivatives", NEVER)
+        }
+        FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
+            Extension("SPV_EXT_fragment_shader_interlock", NEVER)
+        }
+        _ => return None,
+    })
+}
+
+pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
+    use Core::*;
+    match instruction {
+        DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse => &[DerivativeControl],
+        ImageQuerySize | ImageQuerySizeLod | ImageQueryLevels | ImageQuerySamples | ImageQueryLod => &[ImageQuery],
+        ImageSparseSampleImplicitLod | ImageSparseSampleExplicitLod | ImageSparseSampleDrefImplicitLod => &[SparseResidency],
+        ImageSparseSampleDrefExplicitLod | ImageSparseGather | ImageSparseDrefGather => &[SparseResidency],
+        ImageSparseFetch | ImageSparseRead | ImageSparseTexelsResident => &[SparseResidency],
+        DemoteToHelperInvocation | IsHelperInvocationEXT => &[Capability::DemoteToHelperInvocation],
+        ReadClockKHR => &[ShaderClockKHR],
+        GroupNonUniformElect => &[GroupNonUniform],
+        GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformAllEqual => &[GroupNonUniform, GroupNonUniformVote],
+        GroupNonUniformBallot | GroupNonUniformBallotBitCount | GroupNonUniformBroadcastFirst => {
+            &[GroupNonUniform, Capability::GroupNonUniformBallot]
+        }
+        GroupNonUniformShuffle => &[GroupNonUniform, Capability::GroupNonUniformShuffle],
+        GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => &[GroupNonUniform, GroupNonUniformQuad],
+        GroupNonUniformPartitionNV => &[GroupNonUniform, GroupNonUniformPartitionedEXT],
+        GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul | GroupNonUniformSMin
+        | GroupNonUniformUMin | GroupNonUniformFMin | GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax
+        | GroupNonUniformBitwiseAnd | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor => {
+            &[GroupNonUniform, GroupNonUniformArithmetic]
+        }
+        _ => &[],
+    }
+}
+
+pub(crate) fn of_image(image: Image) -> impl Iterator<Item = Capability> {
+    use ImageFormat::*;
+    let either = |sampled, storage| Some(if image.storage { storage } else { sampled });
+    let shape = match image.dimension {
+        Dim::Dim1D => either(Sampled1D, Image1D),
+        Dim::DimBuffer => either(SampledBuffer, ImageBuffer),
+        Dim::DimCube if image.arrayed => either(SampledCubeArray, ImageCubeArray),
+        Dim::DimSubpassData => Some(InputAttachment),
+        _ => (image.storage && image.multisampled).then_some(StorageImageMultisample),
+    };
+    let format = match image.format {
+        Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm => None,
+        Rgba32i | Rgba16i | Rgba8i | R32i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui => None,
+        R64i | R64ui => Some(Int64ImageEXT),
+        _ => Some(StorageImageExtendedFormats),
+    };
+    let samples = (image.storage && image.multisampled && image.arrayed).then_some(ImageMSArray);
+    [shape, format, samples, (image.component.bits() == 64).then_some(Int64ImageEXT)].into_iter().flatten()
+}
+
+pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32) -> Option<Capability> {
+    use BuiltIn as B;
+    let is_vertex = model == ExecutionModel::Vertex;
+    Some(match built_in {
+        B::ClipDistance => ClipDistance,
+        B::CullDistance => CullDistance,
+        B::Layer if is_vertex && version >= 5 => ShaderLayer,
+        B::ViewportIndex if is_vertex && version >= 5 => ShaderViewportIndex,
+        B::Layer | B::ViewportIndex if is_vertex => ShaderViewportIndexLayerEXT,
+        B::PrimitiveId | B::Layer => Geometry,
+        B::ViewportIndex => MultiViewport,
+        B::SampleId | B::SamplePosition => SampleRateShading,
+        B::SubgroupSize | B::SubgroupLocalInvocationId | B::SubgroupId | B::NumSubgroups => GroupNonUniform,
+        B::BaseVertex | B::BaseInstance | B::DrawIndex => DrawParameters,
+        B::DeviceIndex => DeviceGroup,
+        B::ViewIndex => MultiView,
+        B::FragStencilRefEXT => StencilExportEXT,
+        B::FullyCoveredEXT => FragmentFullyCoveredEXT,
+        B::BaryCoordKHR | B::BaryCoordNoPerspKHR => FragmentBarycentricKHR,
+        B::ShadingRateKHR | B::PrimitiveShadingRateKHR => FragmentShadingRateKHR,
+        B::ViewportMaskNV => ShaderViewportMaskNV,
+        _ => return None,
+    })
+}
+
+pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Option<Extension>) {
+    match decoration {
+        Decoration::Sample => (Some(SampleRateShading), None),
+        Decoration::PerVertexKHR => (Some(FragmentBarycentricKHR), None),
+        Decoration::UserSemantic | Decoration::CounterBuffer => (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4))),
+        Decoration::UserTypeGOOGLE => (None, Some(Extension("SPV_GOOGLE_user_type", NEVER))),
+        _ => (None, None),
+    }
+}
+
+pub(crate) fn of_mode(mode: ExecutionMode) -> (Option<Capability>, Option<Extension>) {
+    use ExecutionMode as M;
+    let early_and_late = Some(Extension("SPV_AMD_shader_early_and_late_fragment_tests", NEVER));
+    let capability = match mode {
+        M::DerivativeGroupQuadsKHR => ComputeDerivativeGroupQuadsKHR,
+        M::DerivativeGroupLinearKHR => ComputeDerivativeGroupLinearKHR,
+        M::PixelInterlockOrderedEXT => FragmentShaderPixelInterlockEXT,
+        M::SampleInterlockOrderedEXT => FragmentShaderSampleInterlockEXT,
+        M::ShadingRateInterlockOrderedEXT => FragmentShaderShadingRateInterlockEXT,
+        M::PostDepthCoverage => SampleMaskPostDepthCoverage,
+        M::StencilRefReplacingEXT => StencilExportEXT,
+        M::DenormPreserve => DenormPreserve,
+        M::DenormFlushToZero => DenormFlushToZero,
+        M::RequireFullQuadsKHR => QuadControlKHR,
+        M::MaximallyReconvergesKHR => return (None, Some(Extension("SPV_KHR_maximal_reconvergence", NEVER))),
+        M::EarlyAndLateFragmentTestsAMD => return (None, early_and_late),
+        M::StencilRefUnchangedFrontAMD | M::StencilRefGreaterFrontAMD | M::StencilRefLessFrontAMD
+        | M::StencilRefUnchangedBackAMD | M::StencilRefGreaterBackAMD | M::StencilRefLessBackAMD => {
+            return (Some(StencilExportEXT), early_and_late);
+        }
+        _ => return (None, None),
+    };
+    (Some(capability), None)
+}

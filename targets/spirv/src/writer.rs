@@ -1,0 +1,174 @@
+//! The sections of a module as they grow, and how they are put together.
+
+use crate::control::Joins;
+use crate::requirements::Requirements;
+use hlsl_ir::{Context, Error, Location, Module, Op, Result, Type, Value};
+use hlsl_language::Options;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Code, SourceLanguage};
+
+pub(crate) type Id = u32;
+pub(crate) type Words = SmallVec<[u32; 12]>;
+
+/// An instruction's length shares a word with its opcode.
+const LONGEST: usize = u16::MAX as usize;
+
+#[derive(Default)]
+pub(crate) struct Section {
+    pub words: Vec<u32>,
+    /// Whether an instruction was too long to be written.
+    overflowed: bool,
+}
+
+impl Section {
+    pub fn add(&mut self, code: Code, operands: &[u32]) {
+        self.add_parts(code, &[operands]);
+    }
+
+    pub fn add_parts(&mut self, code: Code, parts: &[&[u32]]) {
+        let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
+        self.overflowed |= length > LONGEST;
+        self.words.push((length as u32) << 16 | code as u32);
+        parts.iter().for_each(|part| self.words.extend_from_slice(part));
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.overflowed |= other.overflowed;
+        self.words.extend(other.words);
+    }
+}
+
+/// A literal string: its bytes, and then zeros to the end of a word.
+pub(crate) fn string(text: &str) -> Words {
+    let mut words = Words::from_elem(0, text.len() / 4 + 1);
+    text.bytes().enumerate().for_each(|(index, byte)| words[index / 4] |= u32::from(byte) << (index % 4 * 8));
+    words
+}
+
+pub(crate) struct Writer<'c, 'o> {
+    pub context: &'c Context,
+    options: &'o Options,
+    /// What is being written, for errors.
+    pub location: Location<'c>,
+    pub requirements: Requirements<'o>,
+    last_id: Id,
+
+    pub imports: Section,
+    pub entry_points: Section,
+    pub modes: Section,
+    pub strings: Section,
+    pub names: Section,
+    pub decorations: Section,
+    /// Types, constants and global variables.
+    pub globals: Section,
+    pub functions: Section,
+    /// The variables and the blocks of the current function.
+    pub locals: Section,
+    pub code: Section,
+
+    pub symbols: FxHashMap<&'c str, (Op<'c>, Id)>,
+    pub types: FxHashMap<Type<'c>, Id>,
+    /// By the opcode, the type and the operands.
+    pub constants: FxHashMap<Words, Id>,
+    pub instruction_sets: FxHashMap<&'static str, Id>,
+    /// `OpTypeVoid`, and the type of a function that gives it.
+    pub void: Option<(Id, Id)>,
+    pub values: FxHashMap<Value<'c>, Id>,
+    pub joins: Joins<'c>,
+    /// The label of the block that is open.
+    pub block: Option<Id>,
+}
+
+impl<'c, 'o> Writer<'c, 'o> {
+    pub fn new(module: Module<'c>, options: &'o Options) -> Self {
+        Self {
+            context: module.context(),
+            options,
+            location: module.location(),
+            requirements: Requirements::new(&options.vulkan),
+            last_id: 0,
+            imports: Section::default(),
+            entry_points: Section::default(),
+            modes: Section::default(),
+            strings: Section::default(),
+            names: Section::default(),
+            decorations: Section::default(),
+            globals: Section::default(),
+            functions: Section::default(),
+            locals: Section::default(),
+            code: Section::default(),
+            symbols: FxHashMap::default(),
+            types: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            instruction_sets: FxHashMap::default(),
+            void: None,
+            values: FxHashMap::default(),
+            joins: Joins::default(),
+            block: None,
+        }
+    }
+
+    pub fn fresh(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    pub fn error(&self, text: impl Into<String>) -> Error {
+        Error::new(self.location, text)
+    }
+
+    pub fn require(&mut self, capabilities: impl IntoIterator<Item = Capability>) -> Result {
+        let outcome = capabilities.into_iter().try_for_each(|capability| self.requirements.capability(capability));
+        outcome.map_err(|text| self.error(text))
+    }
+
+    pub fn require_extension(&mut self, extension: Option<crate::requirements::Extension>) -> Result {
+        extension.map_or(Ok(()), |extension| self.requirements.extension(extension)).map_err(|text| self.error(text))
+    }
+
+    pub fn name(&mut self, id: Id, name: &str) {
+        if !name.is_empty() {
+            self.names.add_parts(Code::Name, &[&[id], &string(name)]);
+        }
+    }
+
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
+        self.decorations.add_parts(Code::Decorate, &[&[id, decoration as u32], operands]);
+    }
+
+    pub fn instruction_set(&mut self, name: &'static str) -> Id {
+        if let Some(&id) = self.instruction_sets.get(name) {
+            return id;
+        }
+        let id = self.fresh();
+        self.imports.add_parts(Code::ExtInstImport, &[&[id], &string(name)]);
+        self.instruction_sets.insert(name, id);
+        id
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u32>> {
+        let requirements = &self.requirements;
+        let mut all = Section::default();
+        all.words.reserve(256 + self.functions.words.len() + 2 * self.globals.words.len());
+        all.words.extend([spirv::MAGIC_NUMBER, 1 << 16 | requirements.version << 8, 0, self.last_id + 1, 0]);
+        requirements.capabilities.iter().for_each(|&capability| all.add(Code::Capability, &[capability as u32]));
+        requirements.extensions.iter().for_each(|extension| all.add(Code::Extension, &string(extension)));
+
+        let physical = requirements.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let addressing = if physical { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        self.imports.add(Code::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
+        let hlsl_language::ShaderModel(major, minor) = self.options.profile.model;
+        self.strings.add(Code::Source, &[SourceLanguage::HLSL as u32, u32::from(major) * 100 + u32::from(minor) * 10]);
+
+        let Self { imports, entry_points, modes, strings, names, decorations, globals, functions, .. } = self;
+        for section in [imports, entry_points, modes, strings, names, decorations, globals, functions] {
+            all.append(section);
+        }
+        if all.overflowed {
+            let text = format!("a constant, a name or a switch needs more than SPIR-V's {LONGEST} words");
+            return Err(Error::new(self.location, text));
+        }
+        Ok(all.words)
+    }
+}
