@@ -210,7 +210,9 @@ mod tests {
 
     #[test]
     fn every_form_of_an_intrinsic_has_a_row() {
-        for (intrinsic, &scalar) in Intrinsic::ALL.iter().flat_map(|one| Scalar::ALL.iter().map(move |scalar| (one, scalar))) {
+        for (intrinsic, &scalar) in
+            Intrinsic::ALL.iter().flat_map(|one| Scalar::ALL.iter().map(move |scalar| (one, scalar)))
+        {
             let known = match intrinsic.row().spirv(scalar) {
                 Some(SpirvForm::Core(name) | SpirvForm::Subgroup(name, None)) => Core::named(name).is_some(),
                 Some(SpirvForm::Subgroup(name, Some(operation))) => {

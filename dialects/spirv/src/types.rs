@@ -160,7 +160,8 @@ impl<'c> SpirvType<'c> {
                 make("Pointer", &[Some(context.text(storage.word())), Some(pointee.into())])
             }
             Self::Image(Image { component, dimension, format, arrayed, multisampled, storage }) => {
-                let head = [context.scalar(component).into(), enumerant(context, dimension), enumerant(context, format)];
+                let head =
+                    [context.scalar(component).into(), enumerant(context, dimension), enumerant(context, format)];
                 let flags = IMAGE_FLAGS.into_iter().zip([arrayed, multisampled, storage]);
                 let flags = flags.filter(|&(_, holds)| holds).map(|(flag, _)| context.text(flag));
                 context.table_type(Dialect::Spirv, "Image", head.into_iter().chain(flags))

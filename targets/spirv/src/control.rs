@@ -123,9 +123,10 @@ impl<'c> Writer<'c, '_> {
         let (condition, merge) = (self.value(op.operand(0))?, self.expect(Join::Results(op)));
         let arms = [op.block(0), op.block(1)];
         // A conditional exit from a loop is a plain branch, with no construct of its own.
-        let mut direct = [[lone_loop_exit(arms[0]), lone_yield(arms[1])], [lone_yield(arms[0]), lone_loop_exit(arms[1])]]
-            .into_iter()
-            .find(|pair| pair.iter().all(Option::is_some));
+        let mut direct =
+            [[lone_loop_exit(arms[0]), lone_yield(arms[1])], [lone_yield(arms[0]), lone_loop_exit(arms[1])]]
+                .into_iter()
+                .find(|pair| pair.iter().all(Option::is_some));
         if direct.is_none() {
             self.code.add(Code::SelectionMerge, &[merge, selection_control(op)]);
             // One empty arm needs no block. Two would be the same edge, which `OpPhi` could not tell apart.

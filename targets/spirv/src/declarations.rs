@@ -10,7 +10,9 @@ use hlsl_spirv_dialect::*;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, Op as Code};
 use std::mem;
 
-fn annotations<'c, K: Copy + std::fmt::Debug + std::str::FromStr>(list: Option<Attribute<'c>>) -> Vec<Annotation<'c, K>> {
+fn annotations<'c, K: Copy + std::fmt::Debug + std::str::FromStr>(
+    list: Option<Attribute<'c>>,
+) -> Vec<Annotation<'c, K>> {
     list.and_then(Annotation::parse_list).unwrap_or_default()
 }
 
@@ -35,7 +37,11 @@ impl<'c> Writer<'c, '_> {
             }
         }
         self.location = module.location();
-        if self.entry_points.words.is_empty() { Err(self.error("the module has no 'spirv.EntryPoint'")) } else { Ok(()) }
+        if self.entry_points.words.is_empty() {
+            Err(self.error("the module has no 'spirv.EntryPoint'"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn symbol(&self, name: &str) -> Result<(Op<'c>, Id)> {
@@ -71,7 +77,9 @@ impl<'c> Writer<'c, '_> {
         self.location = variable.location();
         let decorations = annotations::<Decoration>(variable.try_get(DECORATIONS));
         let built_in = decorations.iter().find_map(built_in_of);
-        self.require(built_in.and_then(|built_in| requirements::of_built_in(built_in, model, self.requirements.version)))
+        self.require(
+            built_in.and_then(|built_in| requirements::of_built_in(built_in, model, self.requirements.version)),
+        )
     }
 
     fn global_variable(&mut self, op: Op<'c>) -> Result {

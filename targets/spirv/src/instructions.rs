@@ -6,7 +6,9 @@ use crate::types::{descriptor, is_uniform_buffer};
 use crate::writer::{Id, Words, Writer, string};
 use hlsl_ir::{Op, Result, Value};
 use hlsl_spirv_dialect::*;
-use spirv::{Capability, DebugPrintfOp, Decoration, Dim, ImageFormat, ImageOperands, MemoryAccess, Op as Code};
+use spirv::{
+    Capability, Decoration, Dim, ImageFormat, ImageOperands, MemoryAccess, NonsemanticDebugprintfOp, Op as Code,
+};
 
 impl<'c> Writer<'c, '_> {
     /// The id of a value. Those that stand outside functions are written when they are first used.
@@ -126,7 +128,9 @@ impl<'c> Writer<'c, '_> {
             image.is_some_and(|image| image.format == ImageFormat::Unknown && image.dimension != Dim::DimSubpassData)
         };
         self.require(match instruction {
-            Core::ImageRead | Core::ImageSparseRead if has_no_format() => Some(Capability::StorageImageReadWithoutFormat),
+            Core::ImageRead | Core::ImageSparseRead if has_no_format() => {
+                Some(Capability::StorageImageReadWithoutFormat)
+            }
             Core::ImageWrite if has_no_format() => Some(Capability::StorageImageWriteWithoutFormat),
             _ if op.named_operand("scope").is_some() && op.named_operand("pointer").is_some() => {
                 op.value().ty().as_scalar().filter(|scalar| scalar.bits() == 64).map(|_| Capability::Int64Atomics)
@@ -140,14 +144,18 @@ impl<'c> Writer<'c, '_> {
         let (set, values) = (self.instruction_set("NonSemantic.DebugPrintf"), self.ids(&op.operands())?);
         let ((void, _), format, id) = (self.void(), self.fresh(), self.fresh());
         self.strings.add_parts(Code::String, &[&[format], &string(op.get(FORMAT))]);
-        self.code.add_parts(Code::ExtInst, &[&[void, id, set, DebugPrintfOp::DebugPrintf as u32, format], &values]);
+        self.code.add_parts(
+            Code::ExtInst,
+            &[&[void, id, set, NonsemanticDebugprintfOp::DebugPrintf as u32, format], &values],
+        );
         Ok(())
     }
 }
 
 /// The capability that an access chain into an array of descriptors needs if its index is not uniform.
 fn non_uniform_indexing(op: Op<'_>) -> Option<Capability> {
-    let base = op.is(Core::AccessChain).then(|| op.operand(0)).filter(|base| base.defined_by(Spirv::AddressOf).is_some())?;
+    let base =
+        op.is(Core::AccessChain).then(|| op.operand(0)).filter(|base| base.defined_by(Spirv::AddressOf).is_some())?;
     let (ty, storage) = pointee_of(base.ty())?;
     Some(match descriptor(ty)? {
         SpirvType::Struct { .. } if is_uniform_buffer(ty, storage) => Capability::UniformBufferArrayNonUniformIndexing,

@@ -54,9 +54,10 @@ impl<'o> Requirements<'o> {
 
 fn extension_of(capability: Capability) -> Option<Extension> {
     Some(match capability {
-        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
-            Extension("SPV_KHR_16bit_storage", 3)
-        }
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => Extension("SPV_KHR_16bit_storage", 3),
         DrawParameters => Extension("SPV_KHR_shader_draw_parameters", 3),
         DeviceGroup => Extension("SPV_KHR_device_group", 3),
         MultiView => Extension("SPV_KHR_multiview", 3),
@@ -90,7 +91,9 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
     match instruction {
         DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse => &[DerivativeControl],
         ImageQuerySize | ImageQuerySizeLod | ImageQueryLevels | ImageQuerySamples | ImageQueryLod => &[ImageQuery],
-        ImageSparseSampleImplicitLod | ImageSparseSampleExplicitLod | ImageSparseSampleDrefImplicitLod => &[SparseResidency],
+        ImageSparseSampleImplicitLod | ImageSparseSampleExplicitLod | ImageSparseSampleDrefImplicitLod => {
+            &[SparseResidency]
+        }
         ImageSparseSampleDrefExplicitLod | ImageSparseGather | ImageSparseDrefGather => &[SparseResidency],
         ImageSparseFetch | ImageSparseRead | ImageSparseTexelsResident => &[SparseResidency],
         DemoteToHelperInvocation | IsHelperInvocationEXT => &[Capability::DemoteToHelperInvocation],
@@ -103,11 +106,19 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
         GroupNonUniformShuffle => &[GroupNonUniform, Capability::GroupNonUniformShuffle],
         GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => &[GroupNonUniform, GroupNonUniformQuad],
         GroupNonUniformPartitionNV => &[GroupNonUniform, GroupNonUniformPartitionedEXT],
-        GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul | GroupNonUniformSMin
-        | GroupNonUniformUMin | GroupNonUniformFMin | GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax
-        | GroupNonUniformBitwiseAnd | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor => {
-            &[GroupNonUniform, GroupNonUniformArithmetic]
-        }
+        GroupNonUniformIAdd
+        | GroupNonUniformFAdd
+        | GroupNonUniformIMul
+        | GroupNonUniformFMul
+        | GroupNonUniformSMin
+        | GroupNonUniformUMin
+        | GroupNonUniformFMin
+        | GroupNonUniformSMax
+        | GroupNonUniformUMax
+        | GroupNonUniformFMax
+        | GroupNonUniformBitwiseAnd
+        | GroupNonUniformBitwiseOr
+        | GroupNonUniformBitwiseXor => &[GroupNonUniform, GroupNonUniformArithmetic],
         _ => &[],
     }
 }
@@ -161,7 +172,9 @@ pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Opti
     match decoration {
         Decoration::Sample => (Some(SampleRateShading), None),
         Decoration::PerVertexKHR => (Some(FragmentBarycentricKHR), None),
-        Decoration::UserSemantic | Decoration::CounterBuffer => (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4))),
+        Decoration::UserSemantic | Decoration::CounterBuffer => {
+            (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4)))
+        }
         Decoration::UserTypeGOOGLE => (None, Some(Extension("SPV_GOOGLE_user_type", NEVER))),
         _ => (None, None),
     }
@@ -183,8 +196,12 @@ pub(crate) fn of_mode(mode: ExecutionMode) -> (Option<Capability>, Option<Extens
         M::RequireFullQuadsKHR => QuadControlKHR,
         M::MaximallyReconvergesKHR => return (None, Some(Extension("SPV_KHR_maximal_reconvergence", NEVER))),
         M::EarlyAndLateFragmentTestsAMD => return (None, early_and_late),
-        M::StencilRefUnchangedFrontAMD | M::StencilRefGreaterFrontAMD | M::StencilRefLessFrontAMD
-        | M::StencilRefUnchangedBackAMD | M::StencilRefGreaterBackAMD | M::StencilRefLessBackAMD => {
+        M::StencilRefUnchangedFrontAMD
+        | M::StencilRefGreaterFrontAMD
+        | M::StencilRefLessFrontAMD
+        | M::StencilRefUnchangedBackAMD
+        | M::StencilRefGreaterBackAMD
+        | M::StencilRefLessBackAMD => {
             return (Some(StencilExportEXT), early_and_late);
         }
         _ => return (None, None),

@@ -82,7 +82,9 @@ impl<'c> Writer<'c, '_> {
             }
             SpirvType::Vector { scalar, length } => (Code::TypeVector, smallvec![self.scalar_id(scalar)?, length]),
             SpirvType::Matrix { column, count } => (Code::TypeMatrix, smallvec![self.type_id(column)?, count]),
-            SpirvType::Array { element, length: None, .. } => (Code::TypeRuntimeArray, smallvec![self.type_id(element)?]),
+            SpirvType::Array { element, length: None, .. } => {
+                (Code::TypeRuntimeArray, smallvec![self.type_id(element)?])
+            }
             SpirvType::Array { element, length: Some(length), .. } => {
                 let element = self.type_id(element)?;
                 let length = self.constant(self.context.scalar(Scalar::U32), &mut &[length.into()][..])?;
@@ -118,7 +120,8 @@ impl<'c> Writer<'c, '_> {
             self.names.add_parts(Code::MemberName, &[&[id, index], &string(member.name)]);
         }
         for decoration in &member.decorations {
-            self.decorations.add_parts(Code::MemberDecorate, &[&[id, index, decoration.kind as u32], &decoration.numbers]);
+            self.decorations
+                .add_parts(Code::MemberDecorate, &[&[id, index, decoration.kind as u32], &decoration.numbers]);
         }
     }
 
@@ -136,7 +139,11 @@ impl<'c> Writer<'c, '_> {
         if !has_16_bits(ty) {
             return Ok(());
         }
-        self.require([if is_uniform_buffer(ty, storage) { Capability::UniformAndStorageBuffer16BitAccess } else { capability }])
+        self.require([if is_uniform_buffer(ty, storage) {
+            Capability::UniformAndStorageBuffer16BitAccess
+        } else {
+            capability
+        }])
     }
 
     /// `OpTypeVoid`, and the type of a function that gives it.
@@ -166,7 +173,11 @@ impl<'c> Writer<'c, '_> {
 
     /// The value of a variable before the shader starts. A table of zeros need not be spelt out.
     pub fn initializer(&mut self, ty: Type<'c>, mut bits: &[u64]) -> Result<Id> {
-        if bits.iter().all(|&bits| bits == 0) { self.unique(Code::ConstantNull, ty, &[]) } else { self.constant(ty, &mut bits) }
+        if bits.iter().all(|&bits| bits == 0) {
+            self.unique(Code::ConstantNull, ty, &[])
+        } else {
+            self.constant(ty, &mut bits)
+        }
     }
 
     pub fn undefined(&mut self, ty: Type<'c>) -> Result<Id> {

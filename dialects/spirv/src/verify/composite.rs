@@ -40,7 +40,10 @@ pub fn insert(op: Op<'_>) -> Verdict {
 }
 
 fn vector(value: Value<'_>) -> Result<(Scalar, u32), String> {
-    lanes_of(value, Scalars::ANY).ok().filter(|&(_, length)| length > 1).ok_or_else(|| format!("needs a vector, not {}", value.ty()))
+    lanes_of(value, Scalars::ANY)
+        .ok()
+        .filter(|&(_, length)| length > 1)
+        .ok_or_else(|| format!("needs a vector, not {}", value.ty()))
 }
 
 pub fn shuffle(op: Op<'_>) -> Verdict {
@@ -84,7 +87,10 @@ pub fn product(op: Op<'_>) -> Verdict {
     let (fits, expected) = match op.kind() {
         Some(Core::VectorTimesScalar) => (rows > 1 && (inner, other_rows, columns) == (1, 1, 1), (rows, 1)),
         Some(Core::VectorTimesMatrix) => (inner == 1 && columns > 1 && rows == other_rows, (columns, 1)),
-        kind => (inner > 1 && inner == other_rows && (columns > 1) == (kind == Some(Core::MatrixTimesMatrix)), (rows, columns)),
+        kind => (
+            inner > 1 && inner == other_rows && (columns > 1) == (kind == Some(Core::MatrixTimesMatrix)),
+            (rows, columns),
+        ),
     };
     let gives = size(op.value())? == (scalar, expected.0, expected.1);
     require!(fits && scalar == other && gives, "has operands and a result whose sizes do not fit");

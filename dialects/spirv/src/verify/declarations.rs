@@ -38,7 +38,9 @@ pub fn global_variable(op: Op<'_>) -> Verdict {
     let Some(list) = op.try_get(DECORATIONS) else { return Ok(()) };
     for Annotation { kind, text, .. } in Annotation::parse_list(list).ok_or("needs a list of decorations")? {
         match kind {
-            Decoration::BuiltIn => require!(text.is_some_and(|name| name.parse::<BuiltIn>().is_ok()), "has an unknown built-in"),
+            Decoration::BuiltIn => {
+                require!(text.is_some_and(|name| name.parse::<BuiltIn>().is_ok()), "has an unknown built-in")
+            }
             Decoration::CounterBuffer => require!(is_variable(op, text), "needs a global variable as its counter"),
             _ => {}
         }
@@ -70,7 +72,10 @@ pub fn undefined(op: Op<'_>) -> Verdict {
 }
 
 pub fn variable(op: Op<'_>) -> Verdict {
-    require!(matches!(pointee_of(op.value().ty()), Some((_, Storage::Function))), "gives a pointer to Function storage");
+    require!(
+        matches!(pointee_of(op.value().ty()), Some((_, Storage::Function))),
+        "gives a pointer to Function storage"
+    );
     Ok(())
 }
 

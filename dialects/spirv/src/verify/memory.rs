@@ -54,7 +54,10 @@ pub fn array_length(op: Op<'_>) -> Verdict {
 }
 
 pub fn address(op: Op<'_>) -> Verdict {
-    require!(pointer(op.value())?.1 == Storage::PhysicalStorageBuffer, "gives a pointer to PhysicalStorageBuffer storage");
+    require!(
+        pointer(op.value())?.1 == Storage::PhysicalStorageBuffer,
+        "gives a pointer to PhysicalStorageBuffer storage"
+    );
     has_type("address", op.operand(0), op.context().scalar(Scalar::U64))
 }
 
@@ -69,7 +72,10 @@ pub fn atomic(op: Op<'_>) -> Verdict {
 
 pub fn barrier(op: Op<'_>) -> Verdict {
     let word = op.context().scalar(Scalar::U32);
-    require!(op.operands().iter().all(|&operand| operand.ty() == word && constant(operand).is_some()), "needs ui32 constants");
+    require!(
+        op.operands().iter().all(|&operand| operand.ty() == word && constant(operand).is_some()),
+        "needs ui32 constants"
+    );
     Ok(())
 }
 
@@ -88,7 +94,10 @@ pub fn image(op: Op<'_>) -> Verdict {
     let has = |name| op.named_operand(name).is_some();
     require!(has("GradX") == has("GradY"), "needs both gradients or neither");
     for name in ["ConstOffset", "ConstOffsets"] {
-        require!(op.named_operand(name).is_none_or(|offset| constant(offset).is_some()), "needs a constant as its {name}");
+        require!(
+            op.named_operand(name).is_none_or(|offset| constant(offset).is_some()),
+            "needs a constant as its {name}"
+        );
     }
     Ok(())
 }
