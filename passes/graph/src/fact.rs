@@ -10,10 +10,14 @@ keywords! {
         EntryPointsExpanded = "entry-points-expanded",
         /// No case of a switch falls into the next.
         NoFallthrough = "no-fallthrough",
+        /// The limit of each `[unroll(n)]` is an exit of its loop.
+        LoopsBounded = "loops-bounded",
         /// Only entry functions are left, and they call nothing.
         NoCalls = "no-calls",
         /// Mutable static globals have become variables of the entry functions.
         NoStatics = "no-statics",
+        /// What goes into a `precise` value is no longer `fast`.
+        PrecisePropagated = "precise-propagated",
         /// Splitting, promotion, folding and unrolling have run to a fixed point.
         Simplified = "simplified",
         /// No operation without effects is unused.

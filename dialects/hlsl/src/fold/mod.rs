@@ -1,19 +1,46 @@
 //! Folding: finding a simpler value for an operation.
+//!
+//! A fold looks only at an operation's operands and how they were made, never at how they are used, so two shaders that
+//! share an expression compute it alike. It makes only operations that both targets have a form for, so it is safe
+//! after intrinsics have been expanded.
 
-use crate::{Builder, Hlsl, PART, constant_bits};
+mod arithmetic;
+mod composites;
+mod conversions;
+mod evaluate;
+mod fast;
+
+pub use evaluate::{constants_of, evaluate, materialize, uniform_constant};
+pub use fast::fold_fast;
+
+use crate::{Builder, Hlsl, constant_bits, intrinsic_of};
 use hlsl_ir::{Op, Value};
 
-/// A simpler value for an operation with one result. `builder` stands before the operation, and makes whatever the
-/// value needs. The caller replaces the operation.
+/// A simpler value for an operation with one result, which is exactly the same. `builder` stands before the operation,
+/// and makes whatever the value needs. The caller replaces the operation.
 pub fn fold<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
-    if !op.is(Hlsl::Extract) {
-        return None;
+    if let Some(intrinsic) = intrinsic_of(op) {
+        return arithmetic::intrinsic(builder, op, intrinsic);
     }
-    let (composite, part) = (op.operand(0), op.get(PART) as usize);
-    if let Some(bits) = constant_bits(composite) {
-        let start: u64 = composite.ty().parts().take(part).map(|ty| ty.scalar_count()).sum();
-        let ty = op.value().ty();
-        return Some(builder.constant(ty, &bits[start as usize..][..ty.scalar_count() as usize]));
+    match op.kind()? {
+        Hlsl::Construct => composites::construct(builder, op),
+        Hlsl::Extract => composites::extract(builder, op),
+        Hlsl::Insert => composites::insert(builder, op),
+        Hlsl::Index => composites::index(builder, op),
+        Hlsl::Shuffle => composites::shuffle(builder, op),
+        Hlsl::Splat => composites::splat(builder, op),
+        Hlsl::Cast => conversions::cast(builder, op),
+        Hlsl::Precise | Hlsl::NonUniform => constant_bits(op.operand(0)).map(|_| op.operand(0)),
+        _ => None,
     }
-    Some(composite.defined_by(Hlsl::Construct)?.operand(part))
+}
+
+/// Whether two values are one, or are equal constants.
+pub fn same_value<'c>(first: Value<'c>, second: Value<'c>) -> bool {
+    first == second
+        || constant_bits(first).is_some_and(|bits| constant_bits(second) == Some(bits) && first.ty() == second.ty())
+}
+
+fn is_undefined(value: Value<'_>) -> bool {
+    value.defined_by(Hlsl::Undefined).is_some()
 }

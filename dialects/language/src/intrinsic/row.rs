@@ -1,7 +1,7 @@
 //! What a row of the intrinsic table holds, and the words that rows are written in.
 
 use super::{Element, Extent, Intrinsic, Parameter, Pattern, Signature, Term};
-use crate::{Constant, Scalar, Scalars, ShaderModel, Stage, keywords};
+use crate::{Constant, Numeric, Options, Scalar, Scalars, ShaderModel, Shape, Stage, Target, keywords};
 
 keywords! {
     /// What an atomic operation stores. `Min` and `Max` take their signedness from the type.
@@ -87,6 +87,10 @@ pub struct Row {
     pub(super) fold: Option<Fold>,
     pub(super) dx: &'static [(Scalars, DxForm)],
     pub(super) spirv: &'static [(Scalars, SpirvForm)],
+    /// The first shader model that has the `dx` forms.
+    pub(super) dx_model: ShaderModel,
+    /// Whether the forms take an operand of this shape.
+    pub(super) has_form_for: fn(Shape) -> bool,
     /// One expansion for each result, or for a row with no results, one that is run for its effects.
     pub(super) expansions: &'static [Expansion],
 }
@@ -110,8 +114,18 @@ impl Row {
         self.availability.iter().filter(|(stages, _)| applies(stages)).map(|&(_, model)| model).min()
     }
 
+    /// Whether the target can lower the operation on operands of these types. If not, it is expanded first.
+    pub fn has_form(&self, options: &Options, operands: &[Numeric]) -> bool {
+        let scalar = operands.get(self.signature.generic_operand()).map_or(Scalar::U32, |operand| operand.scalar);
+        let has_scalar = match options.target {
+            Target::Dxil => self.dx(scalar).is_some() && options.profile.model >= self.dx_model,
+            Target::Spirv => self.spirv(scalar).is_some(),
+        };
+        has_scalar && operands.iter().all(|operand| (self.has_form_for)(operand.shape))
+    }
+
     /// The form for the scalar type of the [generic operand](Signature::generic_operand), or any type if the row has
-    /// no operands. With none, the operation is expanded before it is lowered.
+    /// no operands.
     pub fn dx(&self, scalar: Scalar) -> Option<DxForm> {
         self.dx.iter().find(|(scalars, _)| scalars.contains(scalar)).map(|&(_, form)| form)
     }
@@ -136,6 +150,8 @@ pub(super) const fn operation(op: &'static str) -> Row {
         fold: None,
         dx: &[],
         spirv: &[],
+        dx_model: ShaderModel::OLDEST,
+        has_form_for: |_| true,
         expansions: &[],
     }
 }
@@ -199,6 +215,15 @@ impl Row {
 
     pub(super) const fn in_dx(self, dx: &'static [(Scalars, DxForm)]) -> Self {
         Self { dx, ..self }
+    }
+
+    pub(super) const fn in_dx_from(self, dx_model: ShaderModel, dx: &'static [(Scalars, DxForm)]) -> Self {
+        Self { dx_model, dx, ..self }
+    }
+
+    /// Operands of other shapes are expanded.
+    pub(super) const fn for_shapes(self, has_form_for: fn(Shape) -> bool) -> Self {
+        Self { has_form_for, ..self }
     }
 
     pub(super) const fn in_spirv(self, spirv: &'static [(Scalars, SpirvForm)]) -> Self {

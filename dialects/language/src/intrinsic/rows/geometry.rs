@@ -13,7 +13,7 @@ const VECTORS: &[Parameter] = &[input("x", VECTOR), input("y", VECTOR)];
 rows! {
     /// The sum of the products of the components.
     Dot = function("dot").takes(NUMBER, VECTORS).gives(SCALAR).commutes()
-        .in_dx(&[(REAL, DxForm::Custom)]).in_spirv(&[(FLOAT, Core("Dot"))])
+        .in_dx(&[(REAL, DxForm::Custom)]).in_spirv(&[(FLOAT, Core("Dot"))]).for_shapes(is_vector)
         .expands(&[|x| sum_of_products(x[0].shape().count(), |index| (x[0].at(index), x[1].at(index)))]);
     /// The cross product.
     Cross = function("cross").takes(REAL, &[input("x", THREE), input("y", THREE)]).gives(THREE)
@@ -50,15 +50,20 @@ rows! {
     /// and anything, which is `hlsl.mul`, and two vectors, which is `hlsl.dot`; the operation needs a matrix.
     MatMul = renamed("mul", "matmul").takes(NUMBER, &[input("x", FACTOR), input("y", FACTOR)])
         .gives(generic(Extent::Product))
-        .in_spirv(&[(FLOAT, SpirvForm::Custom)]).expands(&[|x| product(x[0], x[1])]);
+        .in_spirv(&[(FLOAT, SpirvForm::Custom)]).for_shapes(is_proper).expands(&[|x| product(x[0], x[1])]);
     /// The matrix with its rows as columns.
     Transpose = function("transpose").takes(ANY, &[input("x", generic(Extent::Matrix))])
         .gives(generic(Extent::Transposed))
-        .in_spirv(&[(FLOAT, Core("Transpose"))]).expands(&[|x| transpose(x[0])]);
+        .in_spirv(&[(FLOAT, Core("Transpose"))]).for_shapes(is_proper).expands(&[|x| transpose(x[0])]);
     /// The determinant.
     Determinant = function("determinant").takes(REAL, &[input("x", generic(Extent::Square))]).gives(SCALAR)
-        .in_spirv(&[(REAL, Glsl("Determinant"))])
+        .in_spirv(&[(REAL, Glsl("Determinant"))]).for_shapes(is_proper)
         .expands(&[|x| minor(x[0], &[0, 1, 2, 3][..dimensions(x[0]).0])]);
+}
+
+/// SPIR-V has no matrix with only one row or column.
+fn is_proper(shape: Shape) -> bool {
+    matches!(shape, Shape::Vector(_) | Shape::Matrix(2.., 2..))
 }
 
 fn four(components: [Term<'_>; 4]) -> Term<'_> {

@@ -132,11 +132,11 @@ rows! {
     LogicalOr = alias("or", Emits::Other(I::Or)).maps(BOOL, XY);
     /// Whether every component is other than zero.
     All = function("all").takes(ANY, X).gives(one(Bool))
-        .in_spirv(&[(BOOL, Core("All"))])
+        .in_spirv(&[(BOOL, Core("All"))]).for_shapes(is_vector)
         .expands(&[|x| reduce_truth(x[0], I::All, I::And)]);
     /// Whether some component is other than zero.
     Any = function("any").takes(ANY, X).gives(one(Bool))
-        .in_spirv(&[(BOOL, Core("Any"))])
+        .in_spirv(&[(BOOL, Core("Any"))]).for_shapes(is_vector)
         .expands(&[|x| reduce_truth(x[0], I::Any, I::Or)]);
 
     /// The bits of `x`, as another type of the same width.

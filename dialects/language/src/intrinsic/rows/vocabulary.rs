@@ -70,3 +70,7 @@ pub(super) const fn since(minor: u8) -> (&'static [Stage], ShaderModel) {
 /// The stages whose threads form groups.
 pub(super) const GROUPED: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node];
 pub(super) const PIXEL: (&[Stage], ShaderModel) = (&[Stage::Pixel], ShaderModel::OLDEST);
+
+pub(super) fn is_vector(shape: Shape) -> bool {
+    matches!(shape, Shape::Vector(_))
+}

@@ -135,7 +135,7 @@ rows! {
     /// One bit for each active lane that has the same `x` as this one.
     WaveMatch = wave("WaveMatch", "wave_match").takes(NUMBER, X).gives(vector(U32, 4)).available(SINCE_6_5)
         .in_dx(&[(ANY, DxForm::Custom)]).in_spirv(&[(ANY, Core("GroupNonUniformPartitionNV"))])
-        .expands(&[|x| match_each(x[0])]);
+        .for_shapes(|shape| shape == Shape::Scalar).expands(&[|x| match_each(x[0])]);
     /// The number of lanes of `mask` before this one in which the condition holds.
     WaveMultiPrefixCountBits = wave("WaveMultiPrefixCountBits", "wave_multi_prefix_count_bits")
         .takes(ANY, &[input("condition", one(Bool)), MASK]).gives(one(U32)).available(SINCE_6_5)
@@ -182,10 +182,10 @@ rows! {
         .in_dx(&[(ANY, Operation("QuadOp", &[2]))]).in_spirv(CUSTOM);
     /// Whether the condition holds in some lane of this quad.
     QuadAny = quad("QuadAny", "quad_any").takes(ANY, CONDITION).gives(one(Bool))
-        .in_dx(&[(ANY, Operation("QuadVote", &[0]))]).expands(&[|x| vote(x[0], I::Or)]);
+        .in_dx_from(ShaderModel(6, 7), &[(ANY, Operation("QuadVote", &[0]))]).expands(&[|x| vote(x[0], I::Or)]);
     /// Whether the condition holds in every lane of this quad.
     QuadAll = quad("QuadAll", "quad_all").takes(ANY, CONDITION).gives(one(Bool))
-        .in_dx(&[(ANY, Operation("QuadVote", &[1]))]).expands(&[|x| vote(x[0], I::And)]);
+        .in_dx_from(ShaderModel(6, 7), &[(ANY, Operation("QuadVote", &[1]))]).expands(&[|x| vote(x[0], I::And)]);
 }
 
 fn match_each(x: Term<'_>) -> Term<'_> {

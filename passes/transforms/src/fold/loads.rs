@@ -1,0 +1,72 @@
+//! Loads whose value is known, or of which only a part is wanted.
+
+use super::Folder;
+use crate::pointers::{base, is_read_only};
+use hlsl_dialect::{Hlsl, INITIAL, PART, SYMBOL, constant_index};
+use hlsl_ir::{Op, Space, Type, TypeKind, Value};
+
+impl<'c> Folder<'_, 'c> {
+    pub(super) fn fold_access(&mut self, op: Op<'c>) -> Option<Value<'c>> {
+        match op.kind()? {
+            Hlsl::Load => self.constant_contents(op.operand(0)),
+            Hlsl::Extract => self.load_member(op),
+            Hlsl::Index => self.load_element(op),
+            _ => None,
+        }
+    }
+
+    /// What a constant global holds at a constant place. An array stays where it is, since it may yet be indexed.
+    fn constant_contents(&mut self, pointer: Value<'c>) -> Option<Value<'c>> {
+        let TypeKind::Pointer { pointee, space: Space::Constant } = pointer.ty().kind() else { return None };
+        pointee.scalar()?;
+        let global = self.symbols.get(base(pointer).defined_by(Hlsl::AddressOf)?.get(SYMBOL))?;
+        let start = scalar_offset(pointer)? as usize;
+        Some(match global.try_get(INITIAL) {
+            Some(bits) => self.builder.constant(pointee, &bits[start..][..pointee.scalar_count() as usize]),
+            None => self.builder.zero(pointee),
+        })
+    }
+
+    /// Loads one member in place of the whole struct, at the same moment.
+    fn load_member(&mut self, extract: Op<'c>) -> Option<Value<'c>> {
+        let load = extract.operand(0).defined_by(Hlsl::Load)?;
+        load.value().ty().members()?;
+        // A texel is read whole.
+        let is_texel = |access: Op<'c>| hlsl_resource_dialect::Handle::of_value(access.operand(0)).kind.has_texels();
+        if base(load.operand(0)).defined_by(Hlsl::BufferElement).is_some_and(is_texel) {
+            return None;
+        }
+        let pointer = self.builder.replace(load).member(load.operand(0), extract.get(PART));
+        Some(self.load(pointer))
+    }
+
+    /// Loads one element in place of the whole array. The index may come later, so the memory must not change.
+    fn load_element(&mut self, index: Op<'c>) -> Option<Value<'c>> {
+        let array = index.operand(0).defined_by(Hlsl::Load)?.operand(0);
+        (index.operand(0).ty().scalar().is_none() && is_read_only(array)).then(|| {
+            let pointer = self.builder.element(array, index.operand(1));
+            self.load(pointer)
+        })
+    }
+
+    fn load(&mut self, pointer: Value<'c>) -> Value<'c> {
+        self.constant_contents(pointer).unwrap_or_else(|| self.builder.load(pointer))
+    }
+}
+
+/// How many scalars of its variable come before what a pointer points to, if every step is constant and in range.
+fn scalar_offset(pointer: Value<'_>) -> Option<u64> {
+    let step = pointer.definition()?;
+    let part = match step.kind()? {
+        Hlsl::Member => step.get(PART),
+        Hlsl::Element => constant_index(step.operand(1))?,
+        _ => return Some(0),
+    };
+    let composite = step.operand(0).ty().pointee()?;
+    let size = composite.part(part)?.scalar_count();
+    let skipped = match composite.members() {
+        Some(_) => composite.parts().take(part as usize).map(Type::scalar_count).sum(),
+        None => size * u64::from(part),
+    };
+    Some(scalar_offset(step.operand(0))? + skipped)
+}

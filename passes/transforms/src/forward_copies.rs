@@ -1,0 +1,121 @@
+//! Reads an array where it already is, in place of a copy that a variable holds.
+//!
+//! ```text
+//! %v = variable; store %v, (load %p)     =>     … element %p, %i …
+//! … element %v, %i …
+//! ```
+//!
+//! The variable must be written only that once, and the original not while the copy is in use. A copy of a constant is
+//! read from a constant global, and so is a constant array that is indexed directly.
+
+use crate::pointers::{Storage, all_users, is_read_only, is_step, retype_steps};
+use crate::structure::{ancestor_in, functions};
+use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL, constant_bits};
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Effects, Module, Op, Result, Role, Space, Type, TypeKind, Value};
+use hlsl_language::Options;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn run(module: Module<'_>, _: &Options) -> Result {
+    let mut symbols = module.symbols();
+    functions(module).for_each(|function| _ = forward(&mut Builder::new(function), function, &mut symbols));
+    Ok(())
+}
+
+/// Gives whether anything changed. New globals are added to `symbols`.
+pub fn forward<'c>(builder: &mut Builder<'c>, function: Op<'c>, symbols: &mut FxHashMap<&'c str, Op<'c>>) -> bool {
+    let mut candidates = Vec::new();
+    function.walk(&mut |op| {
+        let array = match op.kind() {
+            Some(Hlsl::Store) if op.operand(0).defined_by(Hlsl::Variable).is_some() => op.operand(1),
+            Some(Hlsl::Index) => op.operand(0),
+            _ => return,
+        };
+        candidates.extend(matches!(array.ty().kind(), TypeKind::Array { .. }).then_some(op));
+    });
+    let mut forwarder = Forwarder { builder, function, symbols };
+    let forward_one =
+        |op: Op<'c>| if op.is(Hlsl::Store) { forwarder.forward_store(op) } else { forwarder.index_table(op) };
+    candidates.into_iter().filter_map(forward_one).count() > 0
+}
+
+struct Forwarder<'a, 'c> {
+    builder: &'a mut Builder<'c>,
+    function: Op<'c>,
+    symbols: &'a mut FxHashMap<&'c str, Op<'c>>,
+}
+
+impl<'c> Forwarder<'_, 'c> {
+    fn forward_store(&mut self, store: Op<'c>) -> Option<()> {
+        let (variable, value) = (store.operand(0), store.operand(1));
+        let mut readers = FxHashSet::default();
+        let mut is_later_read = |user: Op<'c>| {
+            let reader = ancestor_in(store.parent_block(), user).filter(|_| is_step(user) || user.is(Hlsl::Load));
+            readers.extend(reader);
+            user == store || reader.is_some()
+        };
+        all_users(variable, &mut is_later_read).then_some(())?;
+        let mut later = std::iter::successors(store.next(), |op| op.next()).filter(|op| readers.contains(op));
+        let last = later.nth(readers.len().checked_sub(1)?)?;
+
+        let original = match value.defined_by(Hlsl::Load) {
+            Some(load) => {
+                Some(load.operand(0)).filter(|&original| is_read_only(original) || is_unchanged(load, last))?
+            }
+            None => self.table(store, value)?,
+        };
+        store.erase();
+        variable.definition()?.replace_with(&[original]);
+        retype_steps(original);
+        Some(())
+    }
+
+    fn index_table(&mut self, index: Op<'c>) -> Option<()> {
+        let table = self.table(index, index.operand(0))?;
+        let element = self.builder.element(table, index.operand(1));
+        index.replace_with(&[self.builder.load(element)]);
+        Some(())
+    }
+
+    /// A pointer, made before `user`, to a global that holds a constant.
+    fn table(&mut self, user: Op<'c>, constant: Value<'c>) -> Option<Value<'c>> {
+        let (ty, bits) = (constant.ty(), constant_bits(constant)?);
+        let name = self.table_name(user, ty, bits);
+        let pointer = user.context().pointer(ty, Space::Constant);
+        Some(self.builder.replace(user).create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, &name).value())
+    }
+
+    fn table_name(&mut self, user: Op<'c>, ty: Type<'c>, bits: &[u64]) -> String {
+        let holds_it = |global: &Op<'c>| {
+            global.try_get(SPACE) == Some(Space::Constant)
+                && global.get(TYPE) == ty
+                && global.try_get(INITIAL) == Some(bits)
+        };
+        let mut names = (0..).map(|number| format!("table.{number}"));
+        let name =
+            names.find(|name| self.symbols.get(name.as_str()).is_none_or(holds_it)).expect("names never run out");
+        if !self.symbols.contains_key(name.as_str()) {
+            let global = hlsl_ir::Builder::new(self.function.before(), user.location()).create(Hlsl::Global, &[], &[]);
+            global.with(NAME, &name).with(TYPE, ty).with(SPACE, Space::Constant).with(INITIAL, bits);
+            self.symbols.insert(global.get(NAME), global);
+        }
+        name
+    }
+}
+
+/// Whether nothing from a load to the end of `last` can write what the load read.
+fn is_unchanged<'c>(load: Op<'c>, last: Op<'c>) -> bool {
+    let storage = Storage::of(load.operand(0));
+    let is_local = matches!(storage, Some(Storage::Local(_)));
+    let mut check = |op: Op<'c>| {
+        let writes = match op.kind() {
+            Some(Hlsl::Store) => Storage::of(op.operand(0)) == storage,
+            _ => !is_local && op.role() == Role::Plain && op.info().effects == Effects::Write,
+        };
+        if writes { Err(()) } else { Ok(()) }
+    };
+    let end = last.next();
+    let mut between = std::iter::successors(load.next(), |op| op.next()).take_while(|&op| Some(op) != end);
+    load.parent_block() == last.parent_block()
+        && between.all(|op| check(op).and_then(|()| op.try_walk(&mut check)).is_ok())
+}

@@ -1,0 +1,63 @@
+//! What pointers point into.
+
+use hlsl_dialect::{Hlsl, SYMBOL};
+use hlsl_ir::{Op, Space, Value};
+use hlsl_resource_dialect::Handle;
+
+/// Whether an operation makes a pointer to a part of what its first operand points to.
+pub fn is_step(op: Op<'_>) -> bool {
+    matches!(op.kind(), Some(Hlsl::Member | Hlsl::Element))
+}
+
+/// The pointer from which steps lead to this one.
+pub fn base(mut pointer: Value<'_>) -> Value<'_> {
+    while let Some(step) = pointer.definition().filter(|&op| is_step(op)) {
+        pointer = step.operand(0);
+    }
+    pointer
+}
+
+/// A variable of the shader's own, which nothing else overlaps.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Storage<'c> {
+    Local(Op<'c>),
+    Global(&'c str),
+}
+
+impl<'c> Storage<'c> {
+    /// The variable that a pointer points into, unless it points into a resource or is a parameter.
+    pub fn of(pointer: Value<'c>) -> Option<Self> {
+        let source = base(pointer).definition()?;
+        match source.kind()? {
+            Hlsl::Variable => Some(Self::Local(source)),
+            Hlsl::AddressOf => Some(Self::Global(source.get(SYMBOL))),
+            _ => None,
+        }
+    }
+}
+
+/// Whether what is read through a pointer or a handle stays the same while the shader runs.
+pub fn is_read_only(source: Value<'_>) -> bool {
+    match source.ty().space() {
+        Some(Space::Constant) => true,
+        Some(Space::Resource) => base(source).definition().is_some_and(|access| is_read_only(access.operand(0))),
+        Some(_) => false,
+        None => Handle::of(source.ty()).is_some_and(|handle| !handle.is_writable()),
+    }
+}
+
+/// Whether `accept` holds for every user of a pointer, and of the pointers that accepted steps make from it.
+pub fn all_users<'c>(pointer: Value<'c>, accept: &mut impl FnMut(Op<'c>) -> bool) -> bool {
+    pointer.uses().into_iter().all(|user| accept(user.op) && (!is_step(user.op) || all_users(user.op.value(), accept)))
+}
+
+/// Gives the steps from a pointer the space that the pointer now has.
+pub fn retype_steps(pointer: Value<'_>) {
+    let Some(space) = pointer.ty().space() else { return };
+    for step in pointer.uses().into_iter().filter(|user| is_step(user.op)).map(|user| user.op.value()) {
+        if let Some(pointee) = step.ty().pointee().filter(|_| step.ty().space() != Some(space)) {
+            step.set_type(step.context().pointer(pointee, space));
+            retype_steps(step);
+        }
+    }
+}

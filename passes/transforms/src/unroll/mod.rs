@@ -1,0 +1,145 @@
+//! Replaces a loop whose number of iterations is known by a copy of each iteration.
+//!
+//! ```text
+//! loop (%i = 0) {                               scope %out {
+//!   if %i >= 2 { break }; A(%i)          =>       if 0 >= 2 { break %out }; A(0)
+//! } continuing { yield %i + 1 }                   if 1 >= 2 { break %out }; A(1)
+//!                                                 if 2 >= 2 { break %out }; unreachable
+//!                                               }
+//! ```
+//!
+//! That happens to a loop that asks for it, to one that is illegal as a loop, and when optimising, to a small one.
+
+mod trip_count;
+
+use crate::structure::{functions, replace_terminator, size};
+use hlsl_dialect::{Hlsl, constant_bits};
+use hlsl_ir::control::{NO_UNROLL, UNROLL};
+use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Type, Value, Values};
+use hlsl_language::Options;
+use trip_count::{LastIteration, last_iteration};
+
+/// The most operations that a loop may become without having asked to be unrolled.
+const SMALL: u64 = 160;
+/// The most operations that unrolling may add to a function.
+pub const BUDGET: u64 = 1 << 21;
+
+pub fn run(module: Module<'_>, options: &Options) -> Result {
+    for function in functions(module) {
+        unroll_within(function, options, &mut { BUDGET }, &mut drop);
+    }
+    Ok(())
+}
+
+/// Unrolls the loops inside `op`, inner ones first, and hands each new scope to `clean`. Gives whether there were any.
+pub fn unroll_within<'c>(op: Op<'c>, options: &Options, budget: &mut u64, clean: &mut impl FnMut(Op<'c>)) -> bool {
+    let mut changed = false;
+    for nested in op.blocks().flat_map(Block::ops).filter(|nested| nested.role().is_construct()) {
+        changed |= unroll_within(nested, options, budget, clean);
+        if nested.is(Hlsl::Loop)
+            && let Some(last) = plan(nested, options, budget)
+        {
+            clean(unroll(nested, last));
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn plan<'c>(repeat: Op<'c>, options: &Options, budget: &mut u64) -> Option<LastIteration<'c>> {
+    let size = size(repeat);
+    let allowance = if repeat.has(UNROLL) || needs_constants(repeat) {
+        *budget
+    } else if options.optimization > 0 && !repeat.has(NO_UNROLL) {
+        SMALL.min(*budget)
+    } else {
+        0
+    };
+    let last = last_iteration(repeat, allowance / size)?;
+    *budget -= last.number * size;
+    Some(last)
+}
+
+/// Whether a loop computes something that must be constant: which of several resources to use, or a texel offset.
+fn needs_constants(repeat: Op<'_>) -> bool {
+    let is_variable = |value: Value<'_>| constant_bits(value).is_none();
+    let chooses_resource = |op: Op<'_>| {
+        let is_declared = |array: Op<'_>| array.info().dialect != hlsl_ir::Dialect::Hlsl || array.is(Hlsl::Index);
+        op.is(Hlsl::Index)
+            && op.value().ty().contains(&Type::is_handle)
+            && !op.operand(0).definition().is_some_and(is_declared)
+    };
+    let offsets_texel = |op: Op<'_>| {
+        op.info().optional_operands.contains(&"offset")
+            && !op.is(hlsl_resource_dialect::Resource::Gather)
+            && op.named_operand("offset").is_some_and(is_variable)
+    };
+    let carries_resource = repeat.operands().iter().any(|initial| initial.ty().contains(&Type::is_handle));
+    carries_resource
+        || repeat.try_walk(&mut |op| if chooses_resource(op) || offsets_texel(op) { Err(()) } else { Ok(()) }).is_err()
+}
+
+fn unroll<'c>(repeat: Op<'c>, last: LastIteration<'c>) -> Op<'c> {
+    let scope = Builder::before(repeat).create(Hlsl::Scope, &[], &repeat.result_types());
+    let mut copier = Copier { target: scope.block(0), mapping: Mapping::default(), stop: None };
+    let mut values = Some(repeat.operands());
+    for number in 0..=last.number {
+        copier.stop = (number == last.number).then_some(last.exit);
+        for block in repeat.blocks() {
+            values = values.and_then(|values| copier.copy_region(block, &values));
+        }
+    }
+    if scope.block(0).terminator().is_none() {
+        Builder::new(scope.block(0).end(), repeat.location()).create(Hlsl::Unreachable, &[], &[]);
+    }
+    repeat.replace_with(&scope.results());
+    scope
+}
+
+struct Copier<'c> {
+    /// The block of the scope that replaces the loop.
+    target: Block<'c>,
+    mapping: Mapping<'c>,
+    /// In the last iteration, the operation that leaves the loop.
+    stop: Option<Op<'c>>,
+}
+
+impl<'c> Copier<'c> {
+    /// Copies one region of the loop. Gives the values that it hands to the other, if it gets that far.
+    fn copy_region(&mut self, block: Block<'c>, arguments: &[Value<'c>]) -> Option<Values<'c>> {
+        let (label, exit) = (block.argument(0), self.target.argument(0));
+        self.mapping.insert_all(&block.carried(), arguments);
+        let stops_here = self.stop.is_some_and(|stop| stop.parent_block() == block);
+        if stops_here || label.uses().iter().all(|exit| exit.op.role() == Role::Break) {
+            self.mapping.insert(label, exit);
+            for op in block.ops() {
+                if op.role() == Role::Yield {
+                    return Some(self.mapping.get_all(&op.operands()));
+                }
+                self.copy(op, self.target);
+                if self.stop == Some(op) {
+                    break;
+                }
+            }
+            return None;
+        }
+
+        // A `continue` leaves a scope of this iteration's own.
+        let handed_on: hlsl_ir::Types = block.parent().block(1).carried().iter().map(|value| value.ty()).collect();
+        let scope = Builder::new(self.target.end(), block.parent().location()).create(Hlsl::Scope, &[], &handed_on);
+        let inner = scope.block(0).argument(0);
+        self.mapping.insert(label, inner);
+        block.ops().for_each(|op| self.copy(op, scope.block(0)));
+        for jump in inner.uses().into_iter().map(|jump| jump.op) {
+            match jump.role() {
+                Role::Continue => replace_terminator(jump, Hlsl::Break, Some(inner), &jump.forwarded()),
+                _ => jump.set_operand(0, exit),
+            }
+        }
+        Some(scope.results())
+    }
+
+    fn copy(&mut self, op: Op<'c>, into: Block<'c>) {
+        Builder::new(into.end(), op.location()).copy(op, &mut self.mapping, &mut |location| location);
+    }
+}
