@@ -7,9 +7,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub static DIALECTS: &[&DialectTable] = &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT];
 
-const PASSES: &[&[Pass]] = &[hlsl_to_resource::PASSES];
+const PASSES: &[&[Pass]] = &[hlsl_transforms::PASSES, hlsl_to_resource::PASSES];
 
-const CHECKS: &[&[Check]] = &[hlsl_to_resource::CHECKS];
+const CHECKS: &[&[Check]] = &[hlsl_transforms::CHECKS, hlsl_to_resource::CHECKS];
 
 /// Address space, of which only what is touched costs memory. It holds the deepest tree that the parser accepts.
 const STACK_SIZE: usize = 512 << 20;
