@@ -120,6 +120,12 @@ pub struct Options {
     pub all_resources_bound: bool,
     /// `-auto-binding-space`.
     pub auto_binding_space: Option<u32>,
+    /// `-res-may-alias`: two writable views may be of the same memory.
+    pub resources_may_alias: bool,
+    /// `-flegacy-resource-reservation`: an unused resource keeps the register that is written down for it.
+    pub legacy_resource_reservation: bool,
+    /// `-pack-optimized`: signatures take as few registers as they can.
+    pub optimized_packing: bool,
     pub vulkan: VulkanOptions,
 }
 
@@ -134,6 +140,9 @@ impl Default for Options {
             denormals: Denormals::default(),
             all_resources_bound: false,
             auto_binding_space: None,
+            resources_may_alias: false,
+            legacy_resource_reservation: false,
+            optimized_packing: false,
             vulkan: VulkanOptions::default(),
         }
     }

@@ -31,6 +31,12 @@ keywords! {
         /// The target has a form for every intrinsic that is left.
         IntrinsicsExpanded = "intrinsics-expanded",
 
+        /// Each variable is a number or a flat array of numbers, and is accessed number by number.
+        FlatMemory = "flat-memory",
+        /// Element-wise operations and control flow handle only scalars.
+        Scalarized = "scalarized",
+        /// Only the resources that are used are left, and each has its Direct3D register.
+        RegistersAssigned = "registers-assigned",
         /// The module is in the `dx` dialect, ready for export. No pass destroys this.
         Dx = "dx",
 

@@ -77,10 +77,10 @@ pub fn export(source: Source<'_>, format: Format) -> Result<Output, Error> {
     Ok(Output { bytes, warnings: Vec::new() })
 }
 
-fn write(module: Module<'_>, _options: &Options, format: Format) -> hlsl_ir::Result<Vec<u8>> {
+fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Vec<u8>> {
     guard("the exporter", || match format {
-        Format::Dxil => Err(hlsl_ir::Error::new(module.location(), "DXIL is not supported yet")),
-        Format::Llvm => Err(hlsl_ir::Error::new(module.location(), "LLVM IR is not supported yet")),
+        Format::Dxil => hlsl_dxil::export_dxil(module, options),
+        Format::Llvm => hlsl_dxil::export_llvm(module, options).map(String::into_bytes),
         Format::Spirv => Err(hlsl_ir::Error::new(module.location(), "SPIR-V is not supported yet")),
     })
 }

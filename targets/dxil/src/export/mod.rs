@@ -14,7 +14,7 @@ use hlsl_dx_dialect::{
 };
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Error, Module, Op, Result, Value};
-use hlsl_language::{Denormals, Keyword, Options, Scalar, Stage};
+use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel, Stage};
 use rustc_hash::FxHashMap;
 
 const TRIPLE: &str = "dxil-ms-dx";
@@ -34,6 +34,7 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
         builder: Builder::new(&module, entry),
         types: std::array::from_fn(|index| scalar_type(&module, Scalar::ALL[index])),
         shader: &mut shader,
+        promises_no_aliasing: options.profile.model >= ShaderModel(6, 7) && !options.resources_may_alias,
         symbols: FxHashMap::default(),
         values: FxHashMap::default(),
         memories: FxHashMap::default(),
@@ -134,6 +135,7 @@ struct Exporter<'a, 'c, 'm> {
     /// By [`Scalar`].
     types: [llvm::Type<'m>; Scalar::ALL.len()],
     shader: &'a mut Shader,
+    promises_no_aliasing: bool,
     symbols: FxHashMap<&'c str, Symbol<'m>>,
     values: FxHashMap<Value<'c>, llvm::Value<'m>>,
     memories: FxHashMap<Value<'c>, Memory<'m>>,

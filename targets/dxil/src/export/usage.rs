@@ -5,13 +5,13 @@ use crate::flags::ShaderFlags;
 use crate::llvm::ValueKind;
 use hlsl_dx_dialect::{Declaration, Kind, Operation, Parameter, ResourceProperties, Structure};
 use hlsl_ir::Op;
-use hlsl_language::{RegisterClass, Scalar, ShaderModel};
+use hlsl_language::{RegisterClass, Scalar};
 
 impl<'c> Exporter<'_, 'c, '_> {
     pub(super) fn note_handle(&mut self, properties: &ResourceProperties, from_heap: bool) {
         let writable = properties.class() == RegisterClass::UnorderedAccess;
         let flags = &mut self.shader.flags;
-        flags.add_if(ShaderFlags::NO_ALIASING, writable && self.shader.profile.model >= ShaderModel(6, 7));
+        flags.add_if(ShaderFlags::NO_ALIASING, writable && self.promises_no_aliasing);
         flags.add_if(ShaderFlags::WRITABLE_MULTISAMPLING, writable && properties.kind.is_multisampled());
         let heap = if properties.kind.is_sampler() { ShaderFlags::SAMPLER_HEAP } else { ShaderFlags::RESOURCE_HEAP };
         flags.add_if(heap, from_heap);

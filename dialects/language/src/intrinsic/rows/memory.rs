@@ -100,7 +100,7 @@ rows! {
     /// Whether the access that gave `status` touched only mapped tiles.
     CheckAccessFullyMapped = renamed("CheckAccessFullyMapped", "check_access_fully_mapped")
         .takes(ANY, &[input("status", one(U32))]).gives(one(Bool))
-        .in_dx(&[(ANY, dxil("CheckAccessFullyMapped"))])
+        .in_dx(&[(ANY, DxForm::Custom)])
         .in_spirv(&[(ANY, Core("ImageSparseTexelsResident"))]);
     /// Prints through Vulkan's debugging layer. DXIL has no form of it.
     Printf = function("printf").formatted().writes().in_spirv(&[(ANY, SpirvForm::Custom)]);

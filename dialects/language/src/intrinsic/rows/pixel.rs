@@ -46,7 +46,7 @@ rows! {
         .expands(&[|x| x[0].binary(I::Lt, 0).unary(I::Any).unary(I::DiscardIf)]);
     /// Discards the pixel if the condition holds.
     DiscardIf = operation("discard_if").takes(ANY, &[input("condition", one(Bool))]).writes().available(&[PIXEL])
-        .in_dx(&[(ANY, dxil("Discard"))]);
+        .in_dx(&[(ANY, DxForm::Custom)]);
     /// Whether this lane runs only so that others can take derivatives.
     IsHelperLane = renamed("IsHelperLane", "is_helper_lane").gives(one(Bool)).convergent().custom();
     /// The number of samples in each pixel of the render target.

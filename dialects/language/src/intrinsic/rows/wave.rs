@@ -182,10 +182,10 @@ rows! {
         .in_dx(&[(ANY, Operation("QuadOp", &[2]))]).in_spirv(CUSTOM);
     /// Whether the condition holds in some lane of this quad.
     QuadAny = quad("QuadAny", "quad_any").takes(ANY, CONDITION).gives(one(Bool))
-        .in_dx_from(ShaderModel(6, 7), &[(ANY, Operation("QuadVote", &[0]))]).expands(&[|x| vote(x[0], I::Or)]);
+        .in_dx_from(ShaderModel(6, 7), &[(ANY, DxForm::Custom)]).expands(&[|x| vote(x[0], I::Or)]);
     /// Whether the condition holds in every lane of this quad.
     QuadAll = quad("QuadAll", "quad_all").takes(ANY, CONDITION).gives(one(Bool))
-        .in_dx_from(ShaderModel(6, 7), &[(ANY, Operation("QuadVote", &[1]))]).expands(&[|x| vote(x[0], I::And)]);
+        .in_dx_from(ShaderModel(6, 7), &[(ANY, DxForm::Custom)]).expands(&[|x| vote(x[0], I::And)]);
 }
 
 fn match_each(x: Term<'_>) -> Term<'_> {

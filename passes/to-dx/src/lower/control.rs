@@ -1,0 +1,48 @@
+//! Control flow keeps its structure, and only changes its dialect.
+
+use super::{Lowering, scalar_of, unsupported};
+use hlsl_dx_dialect::Structure;
+use hlsl_ir::{Block, Op, Result, Role, Types, Value, Values};
+use smallvec::smallvec;
+
+impl<'c> Lowering<'_, 'c> {
+    pub(super) fn control(&mut self, op: Op<'c>) -> Result {
+        let kind = Structure::ALL.iter().zip(Structure::rows()).find(|(_, row)| row.role == op.role());
+        let (&kind, _) = kind.ok_or_else(|| unsupported(op))?;
+        let operands: Values = (0..op.operand_count()).map(|index| self.operand(op, index)).collect();
+        let types: Types = op.results().into_iter().map(|result| self.builder.ty(scalar_of(result))).collect();
+        let builder = self.builder.inner;
+        let new = match op.role() {
+            Role::Switch => builder.create_switch(
+                kind,
+                operands[0],
+                op.switch_cases(),
+                op.switch_default(),
+                op.block_count(),
+                &types,
+            ),
+            _ => builder.create(kind, &operands, &types),
+        };
+        new.with_properties_of(op);
+        op.blocks().zip(new.blocks()).try_for_each(|(from, to)| self.region(from, to))?;
+        self.builder.inner = builder;
+        self.map(&op.results(), &new.results());
+        Ok(())
+    }
+
+    fn region(&mut self, from: Block<'c>, to: Block<'c>) -> Result {
+        for &argument in &from.arguments()[to.argument_count()..] {
+            to.add_argument(self.builder.ty(scalar_of(argument)));
+        }
+        self.map(&from.arguments(), &to.arguments());
+        let mark = self.builder.mark();
+        self.builder.inner.point = to.end();
+        self.block(from)?;
+        self.builder.forget(mark);
+        Ok(())
+    }
+
+    fn map(&mut self, old: &[Value<'c>], new: &[Value<'c>]) {
+        self.values.extend(old.iter().zip(new).map(|(&old, &new)| (old, smallvec![new])));
+    }
+}

@@ -1,0 +1,124 @@
+//! Flat local, constant and groupshared memory. A pointer is lowered to an array and an index into it.
+
+use super::builder::constant_of;
+use super::{Lowering, scalar_of};
+use hlsl_dialect::{Hlsl, INITIAL, SPACE, SYMBOL};
+use hlsl_dx_dialect::{AtomicOperation, Declaration, Structure, keys};
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Op, Result, Space, Type, Value, Values};
+use hlsl_language::Scalar;
+use hlsl_resource_dialect::OPERATION;
+use smallvec::smallvec;
+
+/// What an atomic operation on values of type `scalar` does. None for a compare and exchange.
+pub(super) fn atomic_operation(op: Op<'_>, scalar: Scalar) -> Option<AtomicOperation> {
+    use hlsl_language::AtomicOperation as Source;
+    Some(match (op.get(OPERATION), scalar.is_signed_integer()) {
+        (Source::Add, _) => AtomicOperation::Add,
+        (Source::And, _) => AtomicOperation::And,
+        (Source::Or, _) => AtomicOperation::Or,
+        (Source::Xor, _) => AtomicOperation::Xor,
+        (Source::Min, true) => AtomicOperation::SignedMinimum,
+        (Source::Max, true) => AtomicOperation::SignedMaximum,
+        (Source::Min, false) => AtomicOperation::UnsignedMinimum,
+        (Source::Max, false) => AtomicOperation::UnsignedMaximum,
+        (Source::Exchange, _) => AtomicOperation::Exchange,
+        (Source::CompareExchange, _) => return None,
+    })
+}
+
+impl<'c> Lowering<'_, 'c> {
+    pub(super) fn memory(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
+        Ok(match kind {
+            Hlsl::Variable => {
+                let pointee = op.value().ty().pointee().expect("a variable gives a pointer");
+                smallvec![self.allocate(self.array_type(pointee)), self.builder.word(0)]
+            }
+            Hlsl::AddressOf => smallvec![self.address_of(op)?, self.builder.word(0)],
+            Hlsl::Element => {
+                let index = self.builder.convert(self.operand(op, 1), scalar_of(op.operand(1)), Scalar::U32);
+                smallvec![self.operand(op, 0), index]
+            }
+            _ => self.access(op, kind)?,
+        })
+    }
+
+    /// The `dx` type of flat memory.
+    fn array_type(&self, flat: Type<'c>) -> Type<'c> {
+        let scalar = flat.without_arrays().as_scalar().expect("memory is flat");
+        self.builder.context().array(self.builder.ty(scalar), Some(flat.part_count().unwrap_or(1)))
+    }
+
+    pub(super) fn allocate(&self, array: Type<'c>) -> Value<'c> {
+        self.builder.inner.value(Structure::Allocate, &[], array.context().pointer(array, Space::Function))
+    }
+
+    /// Globals are declared when they are first used, since the validator refuses unused ones.
+    fn address_of(&mut self, op: Op<'c>) -> Result<Value<'c>> {
+        let old = self.symbols[op.get(SYMBOL)];
+        let global = match self.declared.get(old.get(NAME)) {
+            Some(&global) => global,
+            None => self.declare_global(old)?,
+        };
+        let pointer = op.context().pointer(global.get(TYPE), global.get(keys::MEMORY));
+        Ok(self
+            .builder
+            .inner
+            .create(Structure::AddressOf, &[], &[pointer])
+            .with(keys::SYMBOL, global.get(NAME))
+            .value())
+    }
+
+    fn declare_global(&mut self, old: Op<'c>) -> Result<Op<'c>> {
+        let (ty, space) = (self.array_type(old.get(TYPE)), old.get(SPACE));
+        let zeros = || vec![0; ty.scalar_count() as usize];
+        let initial = match space {
+            Space::Groupshared => None,
+            Space::Constant => Some(old.try_get(INITIAL).map_or_else(zeros, <[u64]>::to_vec)),
+            _ => return Err(old.error(format!("a {space} global has no form in DXIL"))),
+        };
+        let global = self.declare(old, Declaration::Global);
+        Ok(global.with(TYPE, ty).with(keys::MEMORY, space).with_optional(keys::INITIAL, initial.as_deref()))
+    }
+
+    fn access(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
+        let mut operands = self.scalars(op.operand(0));
+        // Such an access has no meaning, and the validator refuses it even where it can never run.
+        let length = operands[0].ty().pointee().map_or(0, Type::scalar_count);
+        if constant_of(operands[1]).is_some_and(|index| index >= length) {
+            return Ok(op.results().into_iter().map(|result| self.builder.constant(scalar_of(result), 0)).collect());
+        }
+        Ok(match kind {
+            Hlsl::Load => {
+                smallvec![self.builder.inner.value(Structure::Load, &operands, self.builder.ty(scalar_of(op.value())))]
+            }
+            Hlsl::Store => {
+                operands.push(self.operand(op, 1));
+                if operands[2].defined_by(Structure::Undefined).is_none() {
+                    self.builder.inner.create(Structure::Store, &operands, &[]);
+                }
+                Values::new()
+            }
+            _ if operands[0].ty().space() == Some(Space::Groupshared) => smallvec![self.shared_atomic(op, operands)],
+            _ => return Err(op.error("an atomic operation needs groupshared memory or a writable resource")),
+        })
+    }
+
+    /// The comparison, if there is one, and the value of an atomic operation, as integers.
+    pub(super) fn atomic_values(&self, op: Op<'c>) -> Values<'c> {
+        let word = scalar_of(op.value()).unsigned();
+        let values = self.named(op, "comparison").into_iter().chain([self.operand(op, 1)]);
+        values.map(|value| self.builder.bitcast(value, word)).collect()
+    }
+
+    fn shared_atomic(&self, op: Op<'c>, mut operands: Values<'c>) -> Value<'c> {
+        let scalar = scalar_of(op.value());
+        operands.extend(self.atomic_values(op));
+        let create = |kind| self.builder.inner.create(kind, &operands, &[self.builder.ty(scalar.unsigned())]);
+        let atomic = match atomic_operation(op, scalar) {
+            Some(operation) => create(Structure::Atomic).with(keys::ATOMIC, operation),
+            None => create(Structure::CompareExchange),
+        };
+        self.builder.bitcast(atomic.value(), scalar)
+    }
+}

@@ -1,0 +1,231 @@
+//! Lowers a scalarized shader to the `dx` dialect.
+//!
+//! ```text
+//! %v = resource.load %buffer[%i] : vector<2xf32>    =>    %r:5 = dx.raw_buffer_load %handle, %i, %zero mask(3) …
+//! %s = hlsl.sin %x fast : f32                       =>    %s = dx.sin %x fast : f32
+//! ```
+//!
+//! One walk builds a new function, in which each old value stands for the list of its scalars. Afterwards nothing of
+//! `hlsl` or `resource` is left.
+
+mod buffers;
+mod builder;
+mod constant_buffers;
+mod control;
+mod handles;
+mod intrinsics;
+mod memory;
+mod stage;
+mod texels;
+mod textures;
+
+use crate::rearrange::rearrange;
+use crate::signature::Variable;
+use builder::Builder;
+use hlsl_dialect::{FAST, Hlsl, SYMBOL, VALUE, intrinsic_of, scalars_of};
+use hlsl_dx_dialect::{Declaration, Operation};
+use hlsl_ir::property::NAME;
+use hlsl_ir::{Block, Dialect, Effects, Error, Module, Op, Result, Role, Value, Values};
+use hlsl_language::{Options, Scalar, Target};
+use hlsl_resource_dialect::{Layout, Resource, Rules};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
+    let old: Vec<_> = module.body().ops().collect();
+    let symbols = module.symbols();
+    let entry_point = the_entry_point(module)?;
+    let source = symbols[entry_point.get(SYMBOL)];
+    let function = module.builder(entry_point.location()).create(Declaration::Function, &[], &[]);
+    stage::entry_point(entry_point).store(function);
+
+    let mut lowering = Lowering {
+        options,
+        builder: Builder::new(function, options.native_16bit),
+        function,
+        symbols,
+        declared: FxHashMap::default(),
+        variables: FxHashMap::default(),
+        values: FxHashMap::default(),
+        constant_layout: Layout::new(Rules::ConstantBuffer, Target::Dxil, options),
+        structured_layout: Layout::new(Rules::Structured, Target::Dxil, options),
+        discarded: None,
+    };
+    lowering.declare_resources(module)?;
+    lowering.declare_signatures(module)?;
+    lowering.track_discards(source);
+    lowering.block(source.block(0))?;
+    sweep(function.block(0));
+    old.into_iter().rev().for_each(Op::erase);
+    Ok(())
+}
+
+pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
+    module.body().try_walk(&mut |op| match op.info().dialect {
+        Dialect::Dx => Ok(()),
+        _ => Err(op.error(format!("'{}' is not of the dx dialect", op.name()))),
+    })
+}
+
+fn the_entry_point(module: Module<'_>) -> Result<Op<'_>> {
+    let mut entry_points = module.declarations(Hlsl::EntryPoint);
+    let first = entry_points.next().ok_or_else(|| Error::new(module.location(), "the module has no entry point"))?;
+    entry_points.next().map_or(Ok(first), |second| Err(second.error("DXIL libraries are not supported yet")))
+}
+
+/// Erases what was lowered for components that nothing uses, and narrows loads to those that something does.
+fn sweep(block: Block<'_>) {
+    for op in block.ops_reversed() {
+        op.blocks().rev().for_each(sweep);
+        if op.role() == Role::Plain && op.info().effects != Effects::Write && !op.is_used() {
+            op.erase();
+        } else if op.is(Operation::RawBufferLoad) {
+            buffers::narrow_load(op);
+        }
+    }
+}
+
+/// The scalar type of a value that the verifier has found to be a scalar, vector or matrix.
+fn scalar_of(value: Value<'_>) -> Scalar {
+    value.ty().scalar().expect("the value is numeric")
+}
+
+struct Lowering<'a, 'c> {
+    options: &'a Options,
+    builder: Builder<'c>,
+    /// The new function. New declarations go before it.
+    function: Op<'c>,
+    /// The old declarations.
+    symbols: FxHashMap<&'c str, Op<'c>>,
+    /// The new declaration for each old name.
+    declared: FxHashMap<&'c str, Op<'c>>,
+    variables: FxHashMap<&'c str, Variable<'c>>,
+    /// The scalars of each old value. A pointer has the memory and an index, and a handle or label has itself.
+    values: FxHashMap<Value<'c>, Values<'c>>,
+    constant_layout: Layout<'c>,
+    structured_layout: Layout<'c>,
+    /// Memory that says whether the lane has been discarded, where `IsHelperLane` needs it.
+    discarded: Option<Value<'c>>,
+}
+
+impl<'c> Lowering<'_, 'c> {
+    fn block(&mut self, block: Block<'c>) -> Result {
+        for op in block.ops() {
+            self.builder.inner.location = op.location();
+            self.builder.fast = op.has(FAST);
+            if op.role() == Role::Plain {
+                self.operation(op)?;
+            } else {
+                self.control(op)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn operation(&mut self, op: Op<'c>) -> Result {
+        let mut scalars = match (intrinsic_of(op), op.kind(), op.kind()) {
+            (Some(intrinsic), ..) => self.intrinsic(op, intrinsic)?,
+            (_, Some(kind), _) => self.structural(op, kind)?,
+            (.., Some(kind)) => self.resource(op, kind)?,
+            _ => return Err(unsupported(op)),
+        };
+        // The scalars of all results come as one list.
+        for result in op.results().into_iter().skip(1).rev() {
+            let own = scalars.drain(scalars.len() - result.ty().scalar_count() as usize..).collect();
+            self.values.insert(result, own);
+        }
+        if op.result_count() > 0 {
+            self.values.insert(op.value(), scalars);
+        }
+        Ok(())
+    }
+
+    fn structural(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
+        Ok(match kind {
+            Hlsl::Constant => self.literal(op.value(), op.get(VALUE)),
+            // Direct3D cannot specialize a shader, so the default stands.
+            Hlsl::Specialized => self.literal(op.value(), self.symbols[op.get(SYMBOL)].get(VALUE)),
+            Hlsl::Undefined if op.value().ty().contains(&hlsl_ir::Type::is_handle) => Values::new(),
+            Hlsl::Undefined => {
+                scalars_of(op.value().ty()).into_iter().map(|scalar| self.builder.undefined(scalar)).collect()
+            }
+            Hlsl::Cast => {
+                smallvec![self.builder.convert(self.operand(op, 0), scalar_of(op.operand(0)), scalar_of(op.value()))]
+            }
+            Hlsl::Discard => {
+                let always = self.builder.constant(Scalar::Bool, 1);
+                self.discard(always)
+            }
+            Hlsl::Variable | Hlsl::AddressOf | Hlsl::Element | Hlsl::Load | Hlsl::Store | Hlsl::Atomic => {
+                self.memory(op, kind)?
+            }
+            Hlsl::LoadInput => self.load_input(op),
+            Hlsl::StoreOutput => self.store_output(op),
+            _ => rearrange(op, |value| self.scalars(value)).ok_or_else(|| unsupported(op))?,
+        })
+    }
+
+    fn resource(&mut self, op: Op<'c>, kind: Resource) -> Result<Values<'c>> {
+        match kind {
+            Resource::Handle | Resource::HeapHandle => self.handle(op),
+            Resource::Load => self.load(op),
+            Resource::Store => self.store(op),
+            Resource::Atomic => Ok(self.atomic(op)),
+            Resource::UpdateCounter => Ok(self.update_counter(op)),
+            Resource::LoadTexel => self.load_texel(op),
+            Resource::StoreTexel => self.store_texel(op),
+            Resource::Sample | Resource::SampleExplicit => self.sample(op),
+            Resource::Gather | Resource::GatherRaw => self.gather(op),
+            Resource::LevelOfDetail => self.level_of_detail(op),
+            Resource::WriteFeedback => Ok(self.write_feedback(op)),
+            Resource::Size
+            | Resource::LevelCount
+            | Resource::SampleCount
+            | Resource::Stride
+            | Resource::SamplePosition => Ok(self.query(op, kind)),
+            Resource::LoadDevice | Resource::StoreDevice => Err(op.error("only Vulkan has device addresses")),
+            Resource::Declare => Err(unsupported(op)),
+        }
+    }
+
+    fn literal(&mut self, value: Value<'c>, bits: &[u64]) -> Values<'c> {
+        if let Some(scalar) = value.ty().as_scalar() {
+            return smallvec![self.builder.constant(scalar, bits[0])];
+        }
+        scalars_of(value.ty())
+            .into_iter()
+            .zip(bits)
+            .map(|(scalar, &bits)| self.builder.constant(scalar, bits))
+            .collect()
+    }
+
+    fn scalars(&self, value: Value<'c>) -> Values<'c> {
+        self.values[&value].clone()
+    }
+
+    /// An operand that is a scalar or a handle.
+    fn operand(&self, op: Op<'c>, index: usize) -> Value<'c> {
+        self.values[&op.operand(index)][0]
+    }
+
+    /// The scalars of an operand, or none if it is not given.
+    fn named(&self, op: Op<'c>, name: &str) -> Values<'c> {
+        op.named_operand(name).map(|operand| self.scalars(operand)).unwrap_or_default()
+    }
+
+    /// Makes the declaration that replaces `old`. Only the entry point's name is seen outside, so others give way to it.
+    fn declare(&mut self, old: Op<'c>, kind: Declaration) -> Op<'c> {
+        let mut name = old.get(NAME).to_owned();
+        while name == self.function.get(NAME) || name != old.get(NAME) && self.symbols.contains_key(&*name) {
+            name.push('_');
+        }
+        let new =
+            hlsl_ir::Builder::new(self.function.before(), old.location()).create(kind, &[], &[]).with(NAME, &name);
+        self.declared.insert(old.get(NAME), new);
+        new
+    }
+}
+
+fn unsupported(op: Op<'_>) -> Error {
+    op.error(format!("'{}' has no form in DXIL", op.name()))
+}

@@ -1,0 +1,119 @@
+//! Drops the resources that no code uses, and gives the others their registers as DXC does.
+//!
+//! ```text
+//! Texture2D a[2];  Texture2D b : register(t1);  Texture2D c;    =>    a: t2, t3    b: t1    c: t0
+//! ```
+//!
+//! Registers that are written down are taken first. Then, in the order of declaration, each other resource gets the
+//! lowest range that is free in its class and space. An unbounded array comes after all that has been taken.
+
+use hlsl_dx_dialect::Binding;
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Module, Op, Result, Type, TypeKind};
+use hlsl_language::{Options, RegisterClass};
+use hlsl_resource_dialect::{DECLARATION, Handle, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
+    let mut named = FxHashSet::default();
+    module.body().walk(&mut |op| named.extend(op.try_get(DECLARATION)));
+    let (used, unused): (Vec<_>, Vec<_>) =
+        module.declarations(Resource::Declare).partition(|op| named.contains(op.get(NAME)));
+    let (explicit, automatic): (Vec<_>, Vec<_>) = used.into_iter().partition(|op| op.has(REGISTER));
+
+    let mut taken = Taken::default();
+    explicit.into_iter().try_for_each(|resource| taken.claim(resource))?;
+    for resource in unused {
+        if options.legacy_resource_reservation && resource.has(REGISTER) {
+            taken.reserve(resource, binding(resource)?);
+        }
+        resource.erase();
+    }
+    for resource in automatic {
+        let space = resource.try_get(REGISTER_SPACE).or(options.auto_binding_space).unwrap_or(0);
+        let register = taken.first_free(class(resource), space, count(resource)?);
+        let no_room = || resource.error(format!("no registers are left for '{}' in space {space}", name(resource)));
+        resource
+            .with(REGISTER, register.ok_or_else(no_room)?)
+            .with_optional(REGISTER_SPACE, (space != 0).then_some(space));
+        taken.reserve(resource, binding(resource)?);
+    }
+    Ok(())
+}
+
+pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
+    let unassigned = module.declarations(Resource::Declare).find(|resource| !resource.has(REGISTER));
+    unassigned.map_or(Ok(()), |resource| Err(resource.error("this resource has no register")))
+}
+
+/// The registers of a declaration that has its first one.
+pub(crate) fn binding(resource: Op<'_>) -> Result<Binding> {
+    let (register, count) = (resource.get(REGISTER), count(resource)?);
+    if count.is_some_and(|count| register.checked_add(count - 1).is_none()) {
+        return Err(resource.error(format!("'{}' runs past the last register", name(resource))));
+    }
+    Ok(Binding { space: resource.try_get(REGISTER_SPACE).unwrap_or(0), register, count })
+}
+
+/// How many registers a declaration takes, unless it is unbounded.
+fn count(resource: Op<'_>) -> Result<Option<u32>> {
+    fn elements(ty: Type<'_>) -> Option<u64> {
+        let TypeKind::Array { length, element } = ty.kind() else { return Some(1) };
+        Some(elements(element)?.saturating_mul(length?.into()))
+    }
+    let too_many = |_| resource.error(format!("'{}' has more elements than there are registers", name(resource)));
+    elements(resource.get(TYPE)).map(u32::try_from).transpose().map_err(too_many)
+}
+
+fn class(resource: Op<'_>) -> RegisterClass {
+    Handle::of(resource.get(TYPE).without_arrays()).expect("the verifier checks the type").register_class()
+}
+
+fn name(resource: Op<'_>) -> &str {
+    resource.try_get(SOURCE_NAME).unwrap_or(resource.get(NAME))
+}
+
+/// The ranges that are taken in each class and space, sorted by their first register.
+#[derive(Default)]
+struct Taken<'c>(FxHashMap<(RegisterClass, u32), Vec<(Binding, Op<'c>)>>);
+
+impl<'c> Taken<'c> {
+    fn ranges(&self, class: RegisterClass, space: u32) -> &[(Binding, Op<'c>)] {
+        self.0.get(&(class, space)).map_or(&[], Vec::as_slice)
+    }
+
+    fn reserve(&mut self, resource: Op<'c>, binding: Binding) {
+        let ranges = self.0.entry((class(resource), binding.space)).or_default();
+        ranges.insert(ranges.partition_point(|(other, _)| other.register < binding.register), (binding, resource));
+    }
+
+    /// Takes the registers that are written down for a resource.
+    fn claim(&mut self, resource: Op<'c>) -> Result {
+        let (class, wanted) = (class(resource), binding(resource)?);
+        let overlaps =
+            |other: &Binding| other.register <= wanted.last_register() && wanted.register <= other.last_register();
+        if let Some(&(held, holder)) = self.ranges(class, wanted.space).iter().find(|(other, _)| overlaps(other)) {
+            let register = held.register.max(wanted.register);
+            let text = format!(
+                "'{}' overlaps '{}' at register {class}{register}, space {}",
+                name(resource),
+                name(holder),
+                held.space
+            );
+            return Err(resource.error(text).note(holder.location(), format!("'{}' is declared here", name(holder))));
+        }
+        self.reserve(resource, wanted);
+        Ok(())
+    }
+
+    fn first_free(&self, class: RegisterClass, space: u32, count: Option<u32>) -> Option<u32> {
+        let mut start = 0u32;
+        for (range, _) in self.ranges(class, space) {
+            if count.is_some_and(|count| range.register.saturating_sub(start) >= count) {
+                break;
+            }
+            start = start.max(range.last_register().checked_add(1)?);
+        }
+        start.checked_add(count.map_or(0, |count| count - 1)).map(|_| start)
+    }
+}

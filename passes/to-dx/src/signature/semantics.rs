@@ -1,0 +1,145 @@
+//! What each semantic means at each place in the pipeline, and which types it takes.
+
+use hlsl_dialect::Direction;
+use hlsl_dx_dialect::{Operation, SystemValue};
+use hlsl_language::{Keyword, Scalar, Scalars, ShaderModel, Stage};
+
+/// How an input or output is passed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Passing {
+    /// In the signature's registers, where the pipeline passes it on without looking.
+    Arbitrary,
+    /// In the signature's registers, where the pipeline reads or writes it.
+    System,
+    /// As [`Self::System`], but made by the pipeline if the stage before has none. It comes last in its register.
+    Generated,
+    /// A clip or cull distance. These share two registers that hold nothing else.
+    Distance,
+    /// In the register that its semantic index names.
+    Target,
+    /// In the signature, but in no register.
+    Unpacked,
+    /// Read by an operation, and yet listed in the signature.
+    Shadow(Operation),
+    /// Read by an operation alone.
+    Operation(Operation),
+    /// Always zero.
+    Zero,
+}
+
+/// The system value that a semantic names. None if it begins with `SV_` and names none.
+pub(super) fn system_value(semantic: &str) -> Option<SystemValue> {
+    if !semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
+        return Some(SystemValue::Arbitrary);
+    }
+    SystemValue::ALL.iter().copied().find(|value| value.word().eq_ignore_ascii_case(semantic))
+}
+
+/// None where the stage has no such input or output.
+pub(super) fn passing(value: SystemValue, stage: Stage, direction: Direction) -> Option<Passing> {
+    match (stage, direction) {
+        (Stage::Compute, Direction::Input) => group_input(value),
+        (Stage::Vertex, Direction::Input) => vertex_input(value),
+        (Stage::Vertex, Direction::Output) => between_stages(value),
+        (Stage::Pixel, Direction::Input) => pixel_input(value),
+        (Stage::Pixel, Direction::Output) => pixel_output(value),
+        _ => None,
+    }
+}
+
+fn group_input(value: SystemValue) -> Option<Passing> {
+    Some(Passing::Operation(match value {
+        SystemValue::DispatchThreadId => Operation::ThreadId,
+        SystemValue::GroupId => Operation::GroupId,
+        SystemValue::GroupThreadId => Operation::ThreadIdInGroup,
+        SystemValue::GroupIndex => Operation::FlattenedThreadIdInGroup,
+        _ => return None,
+    }))
+}
+
+fn vertex_input(value: SystemValue) -> Option<Passing> {
+    Some(match value {
+        SystemValue::VertexId | SystemValue::InstanceId => Passing::System,
+        SystemValue::ViewId => Passing::Operation(Operation::ViewID),
+        SystemValue::StartVertexLocation => Passing::Operation(Operation::StartVertexLocation),
+        SystemValue::StartInstanceLocation => Passing::Operation(Operation::StartInstanceLocation),
+        SystemValue::ShadingRate => return None,
+        // The input assembler gives no meaning to what the later stages do.
+        _ => between_stages(value).map(|_| Passing::Arbitrary)?,
+    })
+}
+
+/// The values of a vertex on its way to the rasterizer.
+fn between_stages(value: SystemValue) -> Option<Passing> {
+    Some(match value {
+        SystemValue::Arbitrary | SystemValue::InstanceId => Passing::Arbitrary,
+        SystemValue::Position | SystemValue::ShadingRate => Passing::System,
+        SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex => Passing::System,
+        SystemValue::ClipDistance | SystemValue::CullDistance => Passing::Distance,
+        _ => return None,
+    })
+}
+
+fn pixel_input(value: SystemValue) -> Option<Passing> {
+    Some(match value {
+        SystemValue::PrimitiveId | SystemValue::IsFrontFace => Passing::Generated,
+        SystemValue::SampleIndex => Passing::Shadow(Operation::SampleIndex),
+        SystemValue::Coverage => Passing::Operation(Operation::Coverage),
+        SystemValue::InnerCoverage => Passing::Operation(Operation::InnerCoverage),
+        SystemValue::ViewId => Passing::Operation(Operation::ViewID),
+        SystemValue::Barycentrics => Passing::Unpacked,
+        // A primitive that was culled has no pixels.
+        SystemValue::CullPrimitive => Passing::Zero,
+        _ => between_stages(value)?,
+    })
+}
+
+fn pixel_output(value: SystemValue) -> Option<Passing> {
+    match value {
+        SystemValue::Target => Some(Passing::Target),
+        SystemValue::Coverage | SystemValue::StencilRef => Some(Passing::Unpacked),
+        _ => value.is_depth().then_some(Passing::Unpacked),
+    }
+}
+
+pub(super) fn first_model(value: SystemValue) -> ShaderModel {
+    match value {
+        SystemValue::ViewId | SystemValue::Barycentrics => ShaderModel(6, 1),
+        SystemValue::ShadingRate => ShaderModel(6, 4),
+        SystemValue::StartVertexLocation | SystemValue::StartInstanceLocation => ShaderModel(6, 8),
+        _ => ShaderModel::OLDEST,
+    }
+}
+
+/// The shape that a semantic's variable must have.
+pub(super) struct Demand {
+    pub(super) scalars: Scalars,
+    pub(super) columns: std::ops::RangeInclusive<u32>,
+    /// The greatest semantic index.
+    pub(super) last_index: u32,
+    pub(super) description: &'static str,
+}
+
+pub(super) fn demand(value: SystemValue) -> Demand {
+    const REAL: Scalars = Scalars::of(&[Scalar::F16, Scalar::F32]);
+    const UNSIGNED: Scalars = Scalars::of(&[Scalar::U16, Scalar::U32]);
+    const INTEGER: Scalars = Scalars::of(&[Scalar::I16, Scalar::I32]).union(UNSIGNED);
+    const NARROW: Scalars = REAL.union(INTEGER).union(Scalars::BOOL);
+
+    let (scalars, columns, last_index, description) = match value {
+        SystemValue::Arbitrary => (NARROW, 1..=4, u32::MAX, "a type of at most 32 bits"),
+        SystemValue::Target => (NARROW, 1..=4, 7, "a type of at most 32 bits"),
+        SystemValue::Position => (REAL, 4..=4, 0, "float4"),
+        SystemValue::ClipDistance | SystemValue::CullDistance => (REAL, 1..=4, u32::MAX, "floats"),
+        SystemValue::Barycentrics => (REAL, 3..=3, 1, "float3"),
+        SystemValue::DispatchThreadId | SystemValue::GroupId | SystemValue::GroupThreadId => {
+            (INTEGER, 1..=3, 0, "one to three integers")
+        }
+        SystemValue::IsFrontFace | SystemValue::CullPrimitive => (INTEGER.union(Scalars::BOOL), 1..=1, 0, "bool"),
+        SystemValue::GroupIndex | SystemValue::ViewId | SystemValue::InnerCoverage => (INTEGER, 1..=1, 0, "uint"),
+        SystemValue::StartVertexLocation | SystemValue::StartInstanceLocation => (INTEGER, 1..=1, 0, "an integer"),
+        _ if value.is_depth() => (REAL, 1..=1, 0, "float"),
+        _ => (UNSIGNED, 1..=1, 0, "uint"),
+    };
+    Demand { scalars, columns, last_index, description }
+}
