@@ -1,8 +1,8 @@
 //! Scalar, vector and matrix types as the language tells them apart, and the rules that relate them.
 
+pub(crate) use hlsl_language::Shape as Form;
 use hlsl_language::{Keyword, Scalar, keywords};
 use hlsl_syntax::ScalarName;
-pub(crate) use hlsl_syntax::Shape as Form;
 
 keywords! {
     /// A scalar type. Several may be the same [`Scalar`] at run time, yet choose different overloads.

@@ -10,12 +10,21 @@ pub(crate) enum Kind {
     Void,
     String,
     Numeric(Numeric),
-    Enum { number: u32, underlying: Basic, scoped: bool },
-    Array { element: Type, length: Option<u32> },
+    Enum {
+        number: u32,
+        underlying: Basic,
+        scoped: bool,
+    },
+    Array {
+        element: Type,
+        length: Option<u32>,
+    },
     Struct(StructId),
     Resource(Resource),
     /// An entry of a descriptor heap, until it is converted to a resource.
-    Descriptor { sampler: bool },
+    Descriptor {
+        sampler: bool,
+    },
 }
 
 impl Type {

@@ -83,13 +83,19 @@ pub struct Global<'a> {
 pub enum Storage<'a> {
     /// A variable of each thread. It starts as `initial` (laid out as in `ExpressionKind::Constant`), or as zero.
     /// A `constant` one is never written.
-    Static { initial: Option<&'a [Constant]>, constant: bool },
+    Static {
+        initial: Option<&'a [Constant]>,
+        constant: bool,
+    },
     GroupShared,
     /// A resource or an array of them. `cbuffer`, `tbuffer` and `$Globals` are constant or texture buffers of a struct
     /// of their members, and resources declared inside them or inside uniform structs are globals of their own.
     Resource(Binding<'a>),
     /// `[[vk::constant_id]]`, when the target is SPIR-V.
-    SpecializationConstant { id: u32, default: Constant },
+    SpecializationConstant {
+        id: u32,
+        default: Constant,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default)]

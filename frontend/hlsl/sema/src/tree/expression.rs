@@ -4,7 +4,7 @@
 //! read at that moment.
 
 use super::{FunctionId, GlobalId, LocalId, Statement, Temporary, Type};
-use hlsl_language::{Constant, Intrinsic, Normalization};
+use hlsl_language::{AtomicOperation, Constant, Intrinsic, Normalization};
 use hlsl_syntax::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,11 @@ pub enum ExpressionKind<'a> {
     /// The value of a global resource, array of resources or specialization constant.
     Uniform(GlobalId),
     /// `ResourceDescriptorHeap[index]`, or `SamplerDescriptorHeap[index]` if the type is a sampler.
-    Heap { index: Operand<'a>, globally_coherent: bool, normalization: Option<Normalization> },
+    Heap {
+        index: Operand<'a>,
+        globally_coherent: bool,
+        normalization: Option<Normalization>,
+    },
 
     // Places.
     Local(LocalId),
@@ -40,21 +44,45 @@ pub enum ExpressionKind<'a> {
     Contents(Operand<'a>),
     /// An element of a structured or typed buffer, or a texel of a writable texture. The index is `uint`, or a vector
     /// of them. There is a `sample` exactly when the texture is multisampled.
-    Element { resource: Operand<'a>, index: Operand<'a>, sample: Option<Operand<'a>> },
+    Element {
+        resource: Operand<'a>,
+        index: Operand<'a>,
+        sample: Option<Operand<'a>>,
+    },
     /// A value of any type at a `uint` offset into a byte-address buffer. `row_major` is as for a member.
-    Bytes { resource: Operand<'a>, offset: Operand<'a>, row_major: bool },
+    Bytes {
+        resource: Operand<'a>,
+        offset: Operand<'a>,
+        row_major: bool,
+    },
     /// A value at a `uint64_t` device address: `vk::RawBufferLoad` and `vk::RawBufferStore`.
-    DeviceMemory { address: Operand<'a>, alignment: u32 },
+    DeviceMemory {
+        address: Operand<'a>,
+        alignment: u32,
+    },
 
     // Places when their base is one.
-    Member { base: Operand<'a>, index: u32 },
+    Member {
+        base: Operand<'a>,
+        index: u32,
+    },
     /// An element of an array, a component of a vector or a row of a matrix. The index is `int` or `uint`.
-    Index { base: Operand<'a>, index: Operand<'a> },
+    Index {
+        base: Operand<'a>,
+        index: Operand<'a>,
+    },
     /// Components of a vector or matrix, which are numbered row by row, as a scalar, vector or matrix.
     /// Truncations and changes of shape are swizzles too.
-    Swizzle { base: Operand<'a>, components: &'a [u8] },
+    Swizzle {
+        base: Operand<'a>,
+        components: &'a [u8],
+    },
     /// Bits of the integer `base`, extended as the integer type of this expression is, which is as wide as `base`.
-    BitField { base: Operand<'a>, offset: u32, width: u32 },
+    BitField {
+        base: Operand<'a>,
+        offset: u32,
+        width: u32,
+    },
 
     /// Converts each component to another scalar type. The shape stays.
     Convert(Operand<'a>),
@@ -64,25 +92,50 @@ pub enum ExpressionKind<'a> {
     /// or matrix (row by row).
     Construct(&'a [Operand<'a>]),
     /// An operator or intrinsic function, with its `in` arguments converted as its row asks. The values of its `out`
-    /// parameters become `outputs`, for `Bound`.
-    Intrinsic { intrinsic: Intrinsic, arguments: &'a [Operand<'a>], outputs: &'a [(Temporary, Type)] },
+    /// parameters become `outputs`, for `Bound`. The row is an operation, or `NonUniformResourceIndex`.
+    Intrinsic {
+        intrinsic: Intrinsic,
+        arguments: &'a [Operand<'a>],
+        outputs: &'a [(Temporary, Type)],
+    },
     /// The object of a method is the first argument. It and the `out` and `inout` arguments are places of exactly the
     /// parameter's type, with no swizzle or bit-field, to pass by reference: any copying is spelt out around the call.
     /// Only the object can be outside the thread's own variables.
-    Call { function: FunctionId, arguments: &'a [Operand<'a>] },
+    Call {
+        function: FunctionId,
+        arguments: &'a [Operand<'a>],
+    },
     Method(&'a MethodCall<'a>),
     /// Gives the value that the scalar place `target` had before. Signedness comes from the type of this expression,
     /// which `compare` and `value` have too; `target` is as wide, but may differ in sign.
-    Atomic { operation: AtomicOperation, target: Operand<'a>, compare: Option<Operand<'a>>, value: Operand<'a> },
+    Atomic {
+        operation: AtomicOperation,
+        target: Operand<'a>,
+        compare: Option<Operand<'a>>,
+        value: Operand<'a>,
+    },
     /// `printf`, with scalar and vector arguments.
-    Print { format: &'a str, arguments: &'a [Operand<'a>] },
+    Print {
+        format: &'a str,
+        arguments: &'a [Operand<'a>],
+    },
 
     /// Evaluates `value`, then the place `target`, which has the same type; stores; and gives the value.
-    Assign { value: Operand<'a>, target: Operand<'a> },
+    Assign {
+        value: Operand<'a>,
+        target: Operand<'a>,
+    },
     /// Evaluates only the arm that the scalar `bool` chooses. The type may be any, and `void`.
-    Conditional { condition: Operand<'a>, then: Operand<'a>, otherwise: Operand<'a> },
+    Conditional {
+        condition: Operand<'a>,
+        then: Operand<'a>,
+        otherwise: Operand<'a>,
+    },
     /// Runs statements that never jump, and then gives a value, unless the type is `void`.
-    Sequence { statements: &'a [Statement<'a>], result: Option<Operand<'a>> },
+    Sequence {
+        statements: &'a [Statement<'a>],
+        result: Option<Operand<'a>>,
+    },
 }
 
 impl<'a> Expression<'a> {
@@ -100,22 +153,16 @@ impl<'a> Expression<'a> {
         use ExpressionKind::*;
         matches!(
             self.root().kind,
-            Local(_) | Global(_) | This | Aliased(_) | Contents(_) | Element { .. } | Bytes { .. } | DeviceMemory { .. }
+            Local(_)
+                | Global(_)
+                | This
+                | Aliased(_)
+                | Contents(_)
+                | Element { .. }
+                | Bytes { .. }
+                | DeviceMemory { .. }
         )
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AtomicOperation {
-    Add,
-    And,
-    Or,
-    Xor,
-    Min,
-    Max,
-    Exchange,
-    /// Compares bits, for floats too.
-    CompareExchange,
 }
 
 /// A method of a resource. Those that only read or write a place (`Store`, `Append`, a plain `Load` of a buffer) are
@@ -143,10 +190,14 @@ pub enum Method {
     /// Gives a texel, or a `float` if there is a `Comparison`. `SampleCmpLevelZero` has the constant `Level` 0.
     Sample,
     /// Gives one component of four texels.
-    Gather { component: u32 },
+    Gather {
+        component: u32,
+    },
     GatherRaw,
     /// `CalculateLevelOfDetail`, as a `float`.
-    LevelOfDetail { clamped: bool },
+    LevelOfDetail {
+        clamped: bool,
+    },
     /// A `uint` for each axis (two for a cube) and for the layers, at `Level` if there is one. For a buffer, the number
     /// of elements, or of bytes in a byte-address buffer.
     Size,

@@ -20,10 +20,19 @@ pub enum StatementKind<'a> {
     Bind(Temporary, &'a Expression<'a>),
     /// Evaluates the indices of a place without reading it, for `ExpressionKind::Aliased`.
     Alias(Temporary, &'a Expression<'a>),
-    If { condition: &'a Expression<'a>, then: &'a [Statement<'a>], otherwise: &'a [Statement<'a>], hint: BranchHint },
+    If {
+        condition: &'a Expression<'a>,
+        then: &'a [Statement<'a>],
+        otherwise: &'a [Statement<'a>],
+        hint: BranchHint,
+    },
     Loop(&'a Loop<'a>),
     /// The selector is a scalar integer.
-    Switch { selector: &'a Expression<'a>, cases: &'a [Case<'a>], hint: BranchHint },
+    Switch {
+        selector: &'a Expression<'a>,
+        cases: &'a [Case<'a>],
+        hint: BranchHint,
+    },
     Break,
     Continue,
     Return(Option<&'a Expression<'a>>),

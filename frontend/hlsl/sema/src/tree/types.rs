@@ -13,9 +13,16 @@ pub enum Shape {
     /// A vector of two to four.
     Vector(Scalar, u32),
     /// A matrix of one to four logical rows and columns.
-    Matrix { scalar: Scalar, rows: u32, columns: u32 },
+    Matrix {
+        scalar: Scalar,
+        rows: u32,
+        columns: u32,
+    },
     /// Only an array of resources can lack a length.
-    Array { element: Type, length: Option<u32> },
+    Array {
+        element: Type,
+        length: Option<u32>,
+    },
     Struct(StructId),
     Resource(Resource),
 }

@@ -1,0 +1,151 @@
+//! Attributes: those of statements, those in the namespace `vk`, and the names of those of functions.
+
+use crate::checker::{Checked, Checker};
+use crate::tree::{Binding, BranchHint, LoopHint};
+use hlsl_syntax::ast::{self, Attribute};
+use std::ops::RangeInclusive;
+
+/// What the `[[vk::…]]` attributes of one declaration say. For DXIL they say nothing.
+#[derive(Default)]
+pub(crate) struct VulkanAttributes<'a> {
+    pub(crate) binding: Binding<'a>,
+    pub(crate) push_constant: bool,
+    pub(crate) constant_id: Option<u32>,
+    pub(crate) offset: Option<u32>,
+    pub(crate) location: Option<u32>,
+    pub(crate) index: Option<u32>,
+    pub(crate) builtin: Option<&'a str>,
+}
+
+/// The attributes of functions, in lower case. Those that matter are read from the entry point alone.
+const FUNCTION_ATTRIBUTES: &str = "clipplanes domain earlydepthstencil experimental instance maxtessfactor \
+    maxvertexcount nodedispatchgrid nodeid nodeisprogramentry nodelaunch nodelocalrootargumentstableindex \
+    nodemaxdispatchgrid nodemaxrecursiondepth nodeshareinputof noinline numthreads outputcontrolpoints outputtopology \
+    partitioning patchconstantfunc rootsignature shader waveopsincludehelperlanes wavesize";
+
+/// The formats of `[[vk::image_format]]`.
+const IMAGE_FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 \
+    rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
+    r8i rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
+
+/// Whether an attribute outside any namespace has a name, in any letter case.
+pub(crate) fn is_named(attribute: &Attribute<'_>, name: &str) -> bool {
+    attribute.namespace.is_none() && attribute.name.symbol.as_str().eq_ignore_ascii_case(name)
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(crate) fn unsigned_argument(&mut self, syntax: &'a ast::Expression<'a>) -> Checked<u32> {
+        let value = self.expression(syntax)?;
+        match self.known_integer(value).map(u32::try_from) {
+            Some(Ok(number)) => Ok(number),
+            _ => self.error(syntax.span, "expected a constant that is an unsigned integer"),
+        }
+    }
+
+    pub(crate) fn unsigned_arguments(
+        &mut self,
+        attribute: &Attribute<'a>,
+        count: RangeInclusive<usize>,
+    ) -> Checked<Vec<u32>> {
+        if !count.contains(&attribute.arguments.len()) {
+            let (name, (least, most)) = (attribute.name.symbol, count.into_inner());
+            let amount = if least == most { least.to_string() } else { format!("{least} to {most}") };
+            let plural = if (least, most) == (1, 1) { "" } else { "s" };
+            return self.error(attribute.name.span, format!("'{name}' attribute takes {amount} argument{plural}"));
+        }
+        attribute.arguments.iter().map(|argument| self.unsigned_argument(argument)).collect()
+    }
+
+    fn one_unsigned(&mut self, attribute: &Attribute<'a>) -> Checked<Option<u32>> {
+        Ok(self.unsigned_arguments(attribute, 1..=1)?.pop())
+    }
+
+    fn one_string(&mut self, attribute: &Attribute<'a>) -> Checked<&'a str> {
+        match attribute.arguments {
+            [only] if let Some(text) = self.string_value(only) => Ok(text),
+            _ => self.error(attribute.name.span, format!("'{}' attribute takes one string", attribute.name.symbol)),
+        }
+    }
+
+    fn ignore(&mut self, attribute: &Attribute<'a>) {
+        self.warn(
+            attribute.name.span,
+            "unknown-attributes",
+            format!("unknown attribute '{}' ignored", attribute.name.symbol),
+        );
+    }
+
+    pub(crate) fn check_function_attributes(&mut self, attributes: &[Attribute<'a>]) {
+        for attribute in attributes.iter().filter(|attribute| attribute.namespace.is_none()) {
+            if !FUNCTION_ATTRIBUTES.split(' ').any(|name| is_named(attribute, name)) {
+                self.ignore(attribute);
+            }
+        }
+    }
+
+    pub(crate) fn branch_hint(&mut self, attributes: &[Attribute<'a>]) -> BranchHint {
+        let mut hint = BranchHint::None;
+        for attribute in attributes {
+            match attribute {
+                _ if is_named(attribute, "branch") => hint = BranchHint::Branch,
+                _ if is_named(attribute, "flatten") => hint = BranchHint::Flatten,
+                _ if is_named(attribute, "forcecase") || is_named(attribute, "call") => {}
+                _ => self.ignore(attribute),
+            }
+        }
+        hint
+    }
+
+    pub(crate) fn loop_hint(&mut self, attributes: &[Attribute<'a>]) -> Checked<LoopHint> {
+        let mut hint = LoopHint::None;
+        for attribute in attributes {
+            let new = match attribute {
+                _ if is_named(attribute, "unroll") => {
+                    LoopHint::Unroll(self.unsigned_arguments(attribute, 0..=1)?.pop().filter(|&count| count > 0))
+                }
+                _ if is_named(attribute, "loop") || is_named(attribute, "fastopt") => LoopHint::Loop,
+                _ if is_named(attribute, "allow_uav_condition") => continue,
+                _ => {
+                    self.ignore(attribute);
+                    continue;
+                }
+            };
+            if hint != LoopHint::None && (hint == LoopHint::Loop) != (new == LoopHint::Loop) {
+                return self.error(attribute.name.span, "loop and unroll attributes are not compatible");
+            }
+            hint = new;
+        }
+        Ok(hint)
+    }
+
+    pub(crate) fn vulkan_attributes(&mut self, attributes: &[Attribute<'a>]) -> Checked<VulkanAttributes<'a>> {
+        let mut result = VulkanAttributes::default();
+        let attributes = if self.targets_vulkan() { attributes } else { &[] };
+        for attribute in attributes.iter().filter(|attribute| attribute.namespace.is_some_and(|name| name == "vk")) {
+            match attribute.name.symbol.as_str() {
+                "binding" => {
+                    let numbers = self.unsigned_arguments(attribute, 1..=2)?;
+                    (result.binding.vulkan_binding, result.binding.vulkan_set) =
+                        (Some(numbers[0]), numbers.get(1).copied());
+                }
+                "counter_binding" => result.binding.counter_binding = self.one_unsigned(attribute)?,
+                "push_constant" => (result.push_constant, result.binding.push_constant) = (true, true),
+                "combinedImageSampler" => result.binding.combined_image_sampler = true,
+                "image_format" => {
+                    let format = self.one_string(attribute)?;
+                    if !IMAGE_FORMATS.split(' ').any(|known| known == format) {
+                        return self.error(attribute.name.span, format!("unknown image format '{format}'"));
+                    }
+                    result.binding.image_format = Some(format);
+                }
+                "constant_id" => result.constant_id = self.one_unsigned(attribute)?,
+                "offset" => result.offset = self.one_unsigned(attribute)?,
+                "location" => result.location = self.one_unsigned(attribute)?,
+                "index" => result.index = self.one_unsigned(attribute)?,
+                "builtin" => result.builtin = Some(self.one_string(attribute)?),
+                name => return self.unsupported(attribute.name.span, format_args!("the attribute 'vk::{name}'")),
+            }
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,284 @@
+//! Functions: their signatures, their redeclarations and their bodies.
+
+use super::modifiers::Site;
+use crate::build::Steps;
+use crate::checker::{Checked, Checker, Context, Instantiation, Refusal};
+use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
+use crate::statement::can_complete;
+use crate::template::{Argument, TemplateId};
+use crate::tree::{Direction, Function, FunctionId, Parameter, Type};
+use crate::type_syntax::Qualified;
+use crate::types::Kind;
+use hlsl_language::LanguageVersion;
+use hlsl_syntax::Span;
+use hlsl_syntax::ast::{self, Modifier};
+
+/// What the checker knows of a function, beside its [`Function`].
+pub(crate) struct Callable<'a> {
+    /// The declaration that has the body, and the scope around it.
+    pub(crate) definition: Option<(&'a ast::Function<'a>, ScopeId)>,
+    /// The function template that this is an instance of, unless it is specialised, and its arguments.
+    pub(crate) origin: Option<(TemplateId, &'a [Argument])>,
+    /// Those of all its declarations.
+    pub(crate) attributes: Vec<&'a ast::Attribute<'a>>,
+    pub(crate) result: Qualified,
+    /// For each parameter, its default argument and the scope around that.
+    pub(crate) defaults: Vec<Option<(&'a ast::Expression<'a>, ScopeId)>>,
+    /// How many arguments a call must have.
+    pub(crate) required: usize,
+    /// Whether it comes from a template and has not been called, so that its body stays unchecked.
+    pub(crate) is_dormant: bool,
+    instantiation: Option<&'a Instantiation<'a>>,
+    pub(crate) calls: Vec<(FunctionId, Span)>,
+    /// Why the entry point must not reach it.
+    pub(crate) refusal: Option<Refusal>,
+}
+
+/// The operators that a struct may not overload.
+const FIXED_OPERATORS: [&str; 14] =
+    ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", "->"];
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn function(&mut self, syntax: &'a ast::Function<'a>) -> Checked<()> {
+        let name = syntax.name.last.name;
+        let named_owner = self.qualifier_scope(syntax.name.global, syntax.name.qualifiers)?;
+        let owner = named_owner.unwrap_or(self.owner());
+        let scope = named_owner.map_or(self.context.scope, |owner| self.scope_inside(owner));
+        let id = match self.in_scope(scope, |this| this.signature(syntax, owner)) {
+            Ok(id) => id,
+            Err(refusal) => return self.add_overload(owner, name, Overload::Refused(refusal)).and(Err(refusal)),
+        };
+        let earlier = self.overloads(owner, name).iter().find_map(|overload| match *overload {
+            Overload::Function(earlier) if self.has_same_parameters(earlier, id) => Some(earlier),
+            _ => None,
+        });
+        let is_own = |earlier: &FunctionId| self.functions[earlier.index()].name == self.functions[id.index()].name;
+        match earlier.filter(is_own) {
+            Some(earlier) => self.redeclare(earlier, id),
+            None if named_owner.is_some() => self.error(
+                name.span,
+                format!("out-of-line definition of '{}' does not match any declaration", name.symbol),
+            ),
+            None => {
+                self.schedule(id);
+                self.add_overload(owner, name, Overload::Function(id))
+            }
+        }
+    }
+
+    pub(crate) fn overloads(&self, owner: ScopeId, name: ast::Identifier<'a>) -> &'a [Overload] {
+        match self.declared(owner, name.symbol, Space::Values) {
+            Some(Entity::Functions(overloads)) => overloads,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn add_overload(
+        &mut self,
+        owner: ScopeId,
+        name: ast::Identifier<'a>,
+        overload: Overload,
+    ) -> Checked<()> {
+        let earlier = self.overloads(owner, name);
+        if earlier.is_empty() && self.declared(owner, name.symbol, Space::Values).is_some() {
+            return self.error(name.span, format!("redefinition of '{}' as different kind of symbol", name.symbol));
+        }
+        self.bind_name(owner, name, Space::Values, Entity::Functions(self.merge_overloads(earlier, &[overload])));
+        Ok(())
+    }
+
+    fn schedule(&mut self, id: FunctionId) {
+        let callable = &self.callables[id.index()];
+        if callable.definition.is_some() && !callable.is_dormant {
+            self.pending_bodies.push_back(id);
+        }
+    }
+
+    pub(crate) fn has_same_parameters(&self, first: FunctionId, second: FunctionId) -> bool {
+        let keys = |id: FunctionId| {
+            let parameters = self.functions[id.index()].parameters.iter();
+            parameters.map(|parameter| (self.locals[parameter.local.index()].ty, parameter.direction == Direction::In))
+        };
+        keys(first).eq(keys(second))
+    }
+
+    /// Merges the function `new`, which nothing refers to, into the earlier declaration of it.
+    pub(crate) fn redeclare(&mut self, earlier: FunctionId, new: FunctionId) -> Checked<()> {
+        let (old, function) = (&self.functions[earlier.index()], self.functions[new.index()].clone());
+        let Ok([kept, merged]) = self.callables.get_disjoint_mut([earlier.index(), new.index()]) else { return Ok(()) };
+        // A member of a template may be specialised.
+        let is_twice = kept.definition.is_some() && merged.definition.is_some() && !kept.is_dormant;
+        if is_twice || old.result != function.result {
+            let name = function.name.rsplit("::").next().unwrap_or_default();
+            let message = match is_twice {
+                true => format!("redefinition of '{name}'"),
+                false => "functions that differ only in their return type cannot be overloaded".to_owned(),
+            };
+            let previous = old.span;
+            self.report(function.span, message).note(previous, "previous declaration is here");
+            return Err(Refusal::Reported);
+        }
+        kept.attributes.append(&mut merged.attributes);
+        kept.defaults.iter_mut().zip(&merged.defaults).for_each(|(old, new)| *old = old.or(*new));
+        kept.required = kept.required.min(merged.required);
+        if merged.definition.is_some() {
+            (kept.definition, kept.origin) = (merged.definition, None);
+            self.functions[earlier.index()] = Function { this: old.this, ..function };
+            if kept.instantiation.is_none() {
+                self.schedule(earlier);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a function from a declaration in the current scope. It belongs to `owner`, but gets no name there.
+    pub(crate) fn signature(&mut self, syntax: &'a ast::Function<'a>, owner: ScopeId) -> Checked<FunctionId> {
+        let ast::Identifier { symbol, span } = syntax.name.last.name;
+        let record = if let ScopeKind::Record(id) = self.scope(owner).kind { Some(id) } else { None };
+        self.check_operator_name(symbol.as_str(), record.is_some(), span)?;
+        self.check_modifiers(&syntax.result, Site::Function)?;
+        self.check_function_attributes(syntax.attributes);
+        let result = self.resolve_type(&syntax.result)?;
+        if result.ty == Type::STRING || matches!(self.types.kind(result.ty), Kind::Array { length: None, .. }) {
+            return self.error(span, format!("a function cannot return '{}'", self.show(result.ty)));
+        }
+        let parameters =
+            syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect::<Checked<Vec<_>>>()?;
+        let scope = self.context.scope;
+        let defaults: Vec<_> =
+            syntax.parameters.iter().map(|parameter| Some((parameter.initializer?, scope))).collect();
+        let this = record.filter(|_| !syntax.result.modifiers.contains(Modifier::Static));
+        let function = Function {
+            name: self.qualified_name(owner, symbol.as_str()),
+            span,
+            this: this.map(|id| self.types.intern(Kind::Struct(id))),
+            parameters,
+            result: result.ty,
+            result_row_major: self.is_row_major(result),
+            result_precise: syntax.result.modifiers.contains(Modifier::Precise),
+            result_interface: self.interface(&syntax.result, syntax.annotations, syntax.attributes)?,
+            body: None,
+        };
+        self.functions.push(function);
+        self.callables.push(Callable {
+            definition: syntax.body.map(|_| (syntax, scope)),
+            origin: None,
+            attributes: syntax.attributes.iter().collect(),
+            result,
+            required: defaults.iter().rposition(Option::is_none).map_or(0, |last| last + 1),
+            defaults,
+            is_dormant: self.context.instantiation.is_some(),
+            instantiation: None,
+            calls: Vec::new(),
+            refusal: None,
+        });
+        Ok(FunctionId(self.functions.len() as u32 - 1))
+    }
+
+    pub(crate) fn check_operator_name(&mut self, name: &str, is_member: bool, span: Span) -> Checked<()> {
+        let is_symbol = |rest: &&str| !rest.starts_with(|next: char| next == '_' || next.is_alphanumeric());
+        match name.strip_prefix("operator").filter(is_symbol) {
+            None => Ok(()),
+            Some(_) if !self.since(LanguageVersion::V2021) => {
+                self.error(span, "'operator' is a reserved keyword in HLSL")
+            }
+            Some("") => {
+                self.warn(
+                    span,
+                    "ignored-conversion",
+                    "a conversion function is never called: a cast flattens the struct",
+                );
+                Ok(())
+            }
+            Some(operator) if FIXED_OPERATORS.contains(&operator) => {
+                self.error(span, format!("overloading '{name}' is not allowed"))
+            }
+            Some(_) if !is_member => self.error(span, format!("overloading non-member '{name}' is not allowed")),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn parameter(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Parameter<'a>> {
+        let (name, has) = (syntax.name.last.name, |modifier| syntax.ty.modifiers.contains(modifier));
+        self.check_modifiers(&syntax.ty, Site::Parameter)?;
+        let qualified = self.resolve_type(&syntax.ty)?;
+        let direction = match (has(Modifier::In), has(Modifier::Out)) {
+            _ if has(Modifier::InOut) => Direction::InOut,
+            (true, true) => Direction::InOut,
+            (false, true) => Direction::Out,
+            (_, false) => Direction::In,
+        };
+        match self.types.kind(qualified.ty) {
+            Kind::Void => return self.error(name.span, "argument may not have 'void' type"),
+            Kind::String => return self.error(name.span, "parameter of type string is not supported"),
+            Kind::Array { length: None, .. } if !self.holds_resources(qualified.ty) => {
+                return self.error(name.span, "an array parameter must have an explicit size");
+            }
+            _ if direction != Direction::In && syntax.initializer.is_some() => {
+                return self.error(name.span, "an output parameter cannot have a default argument");
+            }
+            _ => {}
+        }
+        Ok(Parameter {
+            local: self.declared_local(name, qualified, &syntax.ty),
+            direction,
+            row_major: self.is_row_major(qualified),
+            interface: self.interface(&syntax.ty, syntax.annotations, syntax.attributes)?,
+        })
+    }
+
+    /// Records a call, which wakes a function from a template.
+    pub(crate) fn note_call(&mut self, callee: FunctionId, span: Span) {
+        if self.context.is_unevaluated {
+            return;
+        }
+        match self.context.function {
+            Some(caller) => self.callables[caller.index()].calls.push((callee, span)),
+            None => self.initializer_calls.push((callee, span)),
+        }
+        if self.callables[callee.index()].is_dormant
+            && let Ok(link) = self.instantiation(self.functions[callee.index()].name, span)
+        {
+            let callable = &mut self.callables[callee.index()];
+            (callable.is_dormant, callable.instantiation) = (false, Some(link));
+            self.pending_instances.push_back(callee);
+        }
+    }
+
+    pub(crate) fn check_body(&mut self, id: FunctionId) {
+        let callable = &self.callables[id.index()];
+        let instantiation = callable.instantiation;
+        let definition = match callable.origin {
+            Some((template, arguments)) => self.instance_definition(template, arguments),
+            None => callable.definition,
+        };
+        let Some((syntax @ ast::Function { body: Some(body), .. }, scope)) = definition else { return };
+        let context =
+            Context { function: Some(id), ..Context::at(self.new_scope(scope, ScopeKind::Block), instantiation) };
+        let mut steps = Steps::new();
+        self.within(context, |this| {
+            let declared = this.declare_parameters(id, syntax);
+            if this.recover(declared).is_none() {
+                return;
+            }
+            this.statements(body.statements, &mut steps);
+            if this.functions[id.index()].result != Type::VOID
+                && this.callables[id.index()].refusal.is_none()
+                && can_complete(&steps)
+            {
+                this.warn(body.end, "return-type", "control may reach end of non-void function");
+            }
+        });
+        self.functions[id.index()].body = Some(self.arena.alloc_slice_copy(&steps));
+    }
+
+    fn declare_parameters(&mut self, id: FunctionId, syntax: &'a ast::Function<'a>) -> Checked<()> {
+        self.require_complete(self.functions[id.index()].result, syntax.name.span())?;
+        for (index, parameter) in syntax.parameters.iter().enumerate() {
+            let (name, local) = (parameter.name.last.name, self.functions[id.index()].parameters[index].local);
+            self.require_complete(self.locals[local.index()].ty, name.span)?;
+            self.declare(name, Space::Values, Entity::Local(local, Some(id)))?;
+        }
+        Ok(())
+    }
+}

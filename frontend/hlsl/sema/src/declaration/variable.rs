@@ -1,0 +1,272 @@
+//! Local, static and `groupshared` variables, and their initialisers.
+
+use super::modifiers::Site;
+use crate::build::Steps;
+use crate::checker::{Checked, Checker, Value};
+use crate::numeric::Basic;
+use crate::scope::{Entity, ScopeKind, Space};
+use crate::tree::{
+    BranchHint, ExpressionKind, Global, GlobalId, Local, LocalId, Statement, StatementKind, Storage, Type,
+};
+use crate::type_syntax::Qualified;
+use crate::types::Kind;
+use hlsl_syntax::Span;
+use hlsl_syntax::ast::{self, Modifier};
+
+const ZEROED: Storage<'static> = Storage::Static { initial: None, constant: false };
+
+impl<'a> Checker<'a, '_> {
+    pub(crate) fn variable(&mut self, syntax: &'a ast::Variable<'a>, steps: &mut Steps<'a>) -> Checked<()> {
+        if syntax.name.is_qualified() {
+            return self.static_member_definition(syntax);
+        }
+        let (name, owner) = (syntax.name.last.name, self.owner());
+        if self.scope(owner).kind != ScopeKind::Block {
+            let entity = self.global_variable(syntax);
+            return self.declare_checked(name, Space::Values, entity);
+        }
+        if self.declared(owner, name.symbol, Space::Values).is_some() {
+            if !self.leaked_names.remove(&(owner, name.symbol)) {
+                return self.redefinition(owner, name, Space::Values);
+            }
+            let message = format!(
+                "redefinition of '{}' shadows declaration in the outer scope; most recent declaration will be used",
+                name.symbol
+            );
+            self.warn(name.span, "for-redefinition", message);
+        }
+        let entity = self.local_variable(syntax, steps);
+        self.bind_name(owner, name, Space::Values, entity.unwrap_or_else(Entity::Refused));
+        entity.map(drop)
+    }
+
+    fn local_variable(&mut self, syntax: &'a ast::Variable<'a>, steps: &mut Steps<'a>) -> Checked<Entity<'a>> {
+        let name = syntax.name.last.name;
+        self.check_modifiers(&syntax.ty, Site::Local)?;
+        self.refuse_annotations(syntax.annotations)?;
+        self.vulkan_attributes(syntax.attributes)?;
+        let mut qualified = self.object_type(&syntax.ty, name)?;
+        if syntax.ty.modifiers.contains(Modifier::Static) {
+            return self.static_variable(syntax, qualified, Some(steps));
+        }
+        let local = self.declared_local(name, qualified, &syntax.ty);
+        let entity = Entity::Local(local, self.context.function);
+        if !self.is_unsized(qualified.ty) {
+            self.bind_name(self.owner(), name, Space::Values, entity);
+        }
+        let value = self.initializer(syntax, &mut qualified);
+        // A fault in the value of a variable says nothing about its later uses.
+        let value = match value {
+            Err(_) if !qualified.is_const && !self.is_unsized(qualified.ty) => self.recover(value).flatten(),
+            _ => value?,
+        };
+        if let Some(value) = value.filter(|&value| qualified.is_const && self.known(value).is_some()) {
+            return Ok(self.static_with(syntax, qualified, Some(value), None));
+        }
+        self.locals[local.index()].ty = qualified.ty;
+        steps.push(Statement { kind: StatementKind::Declare(local, value), span: name.span });
+        Ok(entity)
+    }
+
+    /// Makes a variable or parameter that the source declares.
+    pub(super) fn declared_local(
+        &mut self,
+        name: ast::Identifier<'a>,
+        qualified: Qualified,
+        syntax: &ast::Type<'a>,
+    ) -> LocalId {
+        let precise = syntax.modifiers.contains(Modifier::Precise);
+        let local = self.new_local(Local { name: name.symbol.as_str(), span: name.span, ty: qualified.ty, precise });
+        if qualified.is_const || qualified.globally_coherent || qualified.normalization.is_some() {
+            self.local_qualifiers.insert(local, qualified);
+        }
+        local
+    }
+
+    fn is_unsized(&self, ty: Type) -> bool {
+        matches!(self.types.kind(ty), Kind::Array { length: None, .. })
+    }
+
+    /// Checks the initialiser of a variable, which gives an array its length.
+    pub(super) fn initializer(
+        &mut self,
+        syntax: &'a ast::Variable<'a>,
+        qualified: &mut Qualified,
+    ) -> Checked<Option<Value<'a>>> {
+        let span = syntax.name.span();
+        let value =
+            syntax.initializer.map(|value| self.initial_value("a variable", value, qualified.ty, span)).transpose()?;
+        qualified.ty = value.map_or(qualified.ty, |value| value.ty);
+        if self.is_unsized(qualified.ty) && !self.holds_resources(qualified.ty) {
+            return self.error(span, "definition of variable with array type needs an explicit size or an initializer");
+        }
+        Ok(value.map(|value| self.describe_descriptor(value, *qualified)))
+    }
+
+    pub(crate) fn initial_value(
+        &mut self,
+        what: &str,
+        syntax: &'a ast::Expression<'a>,
+        ty: Type,
+        span: Span,
+    ) -> Checked<Value<'a>> {
+        if let ast::ExpressionKind::List(list) = syntax.kind {
+            return self.initializer_list(list, ty, syntax.span);
+        }
+        let value = self.expression(syntax)?;
+        let ty = match (self.types.kind(ty), self.types.kind(value.ty)) {
+            (Kind::Array { element, length: None }, Kind::Array { length, .. }) => {
+                self.array_of(element, length, span)?
+            }
+            _ => ty,
+        };
+        self.initialize(what, value, ty, span)
+    }
+
+    /// A variable outside any function: at file scope, in a constant buffer, or a static member.
+    pub(crate) fn global_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
+        let (name, has) = (syntax.name.last.name, |modifier| syntax.ty.modifiers.contains(modifier));
+        self.check_modifiers(&syntax.ty, Site::Global)?;
+        if matches!(syntax.ty.kind, ast::TypeKind::Named(path) if path.last.name.symbol == "string")
+            && self.resolve_type(&syntax.ty)?.ty == Type::STRING
+        {
+            return match syntax.initializer.map(|value| (self.string_value(value), value.span)) {
+                Some((None, span)) => self.error(span, "a string can only be initialized with a string"),
+                text => Ok(Entity::String(text.and_then(|text| text.0).unwrap_or_default())),
+            };
+        }
+        if has(Modifier::GroupShared) {
+            return self.shared_variable(syntax);
+        }
+        if !has(Modifier::Static) {
+            return self.uniform(syntax);
+        }
+        if self.vulkan_attributes(syntax.attributes)?.constant_id.is_some() {
+            return self.error(name.span, "specialization constant must be externally visible");
+        }
+        let qualified = self.object_type(&syntax.ty, name)?;
+        if matches!(self.scope(self.owner()).kind, ScopeKind::Record(_)) && syntax.initializer.is_none() {
+            return Ok(self.static_with(syntax, qualified, None, None));
+        }
+        self.static_variable(syntax, qualified, None)
+    }
+
+    fn shared_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
+        let mut qualified = self.object_type(&syntax.ty, syntax.name.last.name)?;
+        if self.holds_resources(qualified.ty) {
+            return self.error(syntax.name.span(), "'groupshared' memory cannot hold resources");
+        }
+        if self.initializer(syntax, &mut qualified)?.is_some() {
+            self.warn(
+                syntax.name.span(),
+                "ignored-initializer",
+                "initializer of 'groupshared' variable will be ignored",
+            );
+        }
+        let id = self.declared_global(syntax, qualified, Storage::GroupShared);
+        Ok(Entity::Value(self.node(ExpressionKind::Global(id), qualified.ty, syntax.name.span())))
+    }
+
+    fn static_variable(
+        &mut self,
+        syntax: &'a ast::Variable<'a>,
+        mut qualified: Qualified,
+        steps: Option<&mut Steps<'a>>,
+    ) -> Checked<Entity<'a>> {
+        let value = self.initializer(syntax, &mut qualified)?;
+        Ok(self.static_with(syntax, qualified, value, steps))
+    }
+
+    /// Makes a static variable, or only a value if it is a constant number. A static local has `steps`.
+    pub(super) fn static_with(
+        &mut self,
+        syntax: &'a ast::Variable<'a>,
+        qualified: Qualified,
+        value: Option<Value<'a>>,
+        steps: Option<&mut Steps<'a>>,
+    ) -> Entity<'a> {
+        if let Some(value) =
+            value.filter(|&value| qualified.is_const && !self.is_aggregate(value.ty) && self.known(value).is_some())
+        {
+            return Entity::Value(value);
+        }
+        let id = self.declared_global(syntax, qualified, ZEROED);
+        let place = self.node(ExpressionKind::Global(id), qualified.ty, syntax.name.span());
+        value.into_iter().zip([steps]).for_each(|(value, steps)| self.initialize_static(id, place, value, steps));
+        Entity::Value(place)
+    }
+
+    fn initialize_static(&mut self, id: GlobalId, place: Value<'a>, value: Value<'a>, steps: Option<&mut Steps<'a>>) {
+        let initial = self.known(value);
+        if initial.is_some() || matches!(value.kind, ExpressionKind::Zero) {
+            self.globals[id.index()].storage = Storage::Static { initial, constant: self.const_globals.contains(&id) };
+            return;
+        }
+        let span = place.span;
+        let store = |this: &Self, place, value| Statement {
+            kind: StatementKind::Evaluate(this.assign(place, value, span)),
+            span,
+        };
+        let Some(steps) = steps else {
+            return self.initializers.push(store(self, place, value));
+        };
+        // A static local is initialised the first time that control passes its declaration.
+        let name = self.arena.alloc_str(&format!("{}.initialized", self.globals[id.index()].name));
+        let flag = self.new_global(Global { name, span, ty: Type::BOOL, precise: false, storage: ZEROED });
+        let condition = self.node(ExpressionKind::Global(flag), Type::BOOL, span);
+        let otherwise =
+            self.arena.alloc([store(self, condition, self.number(1, Basic::Bool, span)), store(self, place, value)]);
+        steps.push(Statement {
+            kind: StatementKind::If { condition, then: &[], otherwise, hint: BranchHint::None },
+            span,
+        });
+    }
+
+    /// `int S::count = 1;`.
+    fn static_member_definition(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<()> {
+        let name = syntax.name.last.name;
+        let owner = self.qualifier_scope(syntax.name.global, syntax.name.qualifiers)?.unwrap_or(self.owner());
+        let place = match self.declared(owner, name.symbol, Space::Values) {
+            Some(Entity::Value(place)) => place,
+            Some(Entity::Refused(refusal)) => return Err(refusal),
+            Some(_) => return self.error(name.span, "non-static data member defined out-of-line"),
+            None => return self.no_member(name, owner),
+        };
+        let scope = self.scope_inside(owner);
+        let value = self.in_scope(scope, |this| {
+            let mut qualified = this.object_type(&syntax.ty, name)?;
+            let value = this.initializer(syntax, &mut qualified)?;
+            if qualified.ty != place.ty {
+                let (new, old) = (this.show(qualified.ty), this.show(place.ty));
+                return this.error(
+                    name.span,
+                    format!("redefinition of '{}' with a different type: '{new}' vs '{old}'", name.symbol),
+                );
+            }
+            Ok(value)
+        });
+        match (value, place.kind) {
+            (Ok(Some(value)), ExpressionKind::Global(id)) => self.initialize_static(id, place, value, None),
+            (Ok(Some(_)), _) => return self.redefinition(owner, name, Space::Values),
+            (Ok(None), _) => {}
+            (Err(refusal), _) => self.insist(refusal),
+        }
+        Ok(())
+    }
+
+    fn declared_global(&mut self, syntax: &ast::Variable<'a>, qualified: Qualified, storage: Storage<'a>) -> GlobalId {
+        let ast::Identifier { symbol, span } = syntax.name.last.name;
+        let (name, precise) =
+            (self.qualified_name(self.owner(), symbol.as_str()), syntax.ty.modifiers.contains(Modifier::Precise));
+        let id = self.new_global(Global { name, span, ty: qualified.ty, precise, storage });
+        if qualified.is_const {
+            self.const_globals.insert(id);
+        }
+        id
+    }
+
+    pub(super) fn new_global(&mut self, global: Global<'a>) -> GlobalId {
+        self.globals.push(global);
+        GlobalId(self.globals.len() as u32 - 1)
+    }
+}

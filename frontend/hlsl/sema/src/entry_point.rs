@@ -1,0 +1,178 @@
+//! The entry point, and the checks on all that it reaches.
+
+use crate::attribute::is_named;
+use crate::checker::{Checked, Checker, Refusal};
+use crate::scope::{Overload, ScopeId};
+use crate::tree::{EntryPoint, FunctionId, Type, WaveSize};
+use hlsl_language::{ShaderModel, Stage};
+use hlsl_syntax::{Span, ast};
+
+/// Direct3D's limits on a thread group: on each axis, and in all.
+const MOST_THREADS: ([u32; 3], u64) = ([1024, 1024, 64], 1024);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    New,
+    Open,
+    Done,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(crate) fn entry_point(&mut self) -> Checked<EntryPoint> {
+        let stage = self.options.profile.stage;
+        if !matches!(stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
+            let noun = if stage == Stage::Library { "libraries".to_owned() } else { format!("{stage} shaders") };
+            return self.error(Span::NONE, format!("{noun} are not supported yet"));
+        }
+        let function = self.find_entry_point().inspect_err(|&refusal| self.insist(refusal))?;
+        self.check_reach(function);
+        let mut entry = EntryPoint {
+            function,
+            stage,
+            threads: None,
+            wave_size: None,
+            early_depth_stencil: false,
+            wave_ops_include_helper_lanes: false,
+        };
+        for attribute in self.callables[function.index()].attributes.clone() {
+            self.entry_attribute(attribute, &mut entry)?;
+        }
+        let function = &self.functions[function.index()];
+        let mut parameters = function.parameters.iter().map(|parameter| self.locals[parameter.local.index()]);
+        if let Some(parameter) = parameters.find(|local| self.holds_resources(local.ty)) {
+            return self.error(parameter.span, "a resource as a parameter of the entry point is not supported yet");
+        }
+        match stage {
+            Stage::Compute if entry.threads.is_none() => {
+                self.error(function.span, "compute entry point must have a valid numthreads attribute")
+            }
+            Stage::Compute if function.result != Type::VOID => {
+                self.error(function.span, "a compute shader must return 'void'")
+            }
+            _ => Ok(entry),
+        }
+    }
+
+    fn find_entry_point(&mut self) -> Checked<FunctionId> {
+        let name = ast::Identifier { symbol: self.interner.intern(&self.source.entry_point), span: Span::NONE };
+        let overloads = self.overloads(ScopeId::FILE, name);
+        let mut defined = overloads.iter().filter_map(|overload| match *overload {
+            Overload::Function(id) if self.callables[id.index()].definition.is_some() => Some(id),
+            _ => None,
+        });
+        match (defined.next(), defined.next(), overloads.iter().find_map(Overload::refusal)) {
+            (Some(only), None, _) => Ok(only),
+            (_, Some(second), _) => self.error(self.functions[second.index()].span, "ambiguous entry point function"),
+            (None, _, Some(refusal)) => Err(refusal),
+            (None, _, None) => self.error(Span::NONE, format!("missing entry point definition '{}'", name.symbol)),
+        }
+    }
+
+    fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint) -> Checked<()> {
+        let (span, is) = (attribute.name.span, |name| is_named(attribute, name));
+        match entry.stage {
+            Stage::Compute if is("numthreads") => entry.threads = Some(self.thread_counts(attribute)?),
+            Stage::Compute if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
+            _ if is("wavesize") => {
+                return self.error(span, "attribute WaveSize only valid for compute and node shaders");
+            }
+            Stage::Pixel if is("earlydepthstencil") => entry.early_depth_stencil = true,
+            Stage::Pixel if is("waveopsincludehelperlanes") => entry.wave_ops_include_helper_lanes = true,
+            _ if is("rootsignature") && !self.targets_vulkan() => {
+                return self.error(span, "root signatures are not supported yet");
+            }
+            _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn thread_counts(&mut self, attribute: &ast::Attribute<'a>) -> Checked<[u32; 3]> {
+        let numbers = self.unsigned_arguments(attribute, 3..=3)?;
+        let (counts, span) = ([numbers[0], numbers[1], numbers[2]], attribute.name.span);
+        if counts.contains(&0) {
+            return self.error(span, "a thread group must have at least one thread on each axis");
+        }
+        let (axes, total) = MOST_THREADS;
+        let fits = counts.iter().zip(axes).all(|(&count, most)| count <= most)
+            && counts.map(u64::from).iter().product::<u64>() <= total;
+        if !fits && !self.targets_vulkan() {
+            let [x, y, z] = axes;
+            return self.error(
+                span,
+                format!("a thread group may be at most {x} by {y} by {z}, and have at most {total} threads"),
+            );
+        }
+        Ok(counts)
+    }
+
+    fn wave_size(&mut self, attribute: &ast::Attribute<'a>) -> Checked<WaveSize> {
+        let (sizes, span) = (self.unsigned_arguments(attribute, 1..=3)?, attribute.name.span);
+        let size = WaveSize { minimum: sizes[0], maximum: sizes.get(1).copied(), preferred: sizes.get(2).copied() };
+        let needed = ShaderModel(6, if size.maximum.is_some() { 8 } else { 6 });
+        let range = size.minimum..=size.maximum.unwrap_or(size.minimum);
+        let fault = match size.preferred {
+            _ if sizes.iter().any(|size| !size.is_power_of_two() || !(4..=128).contains(size)) => {
+                "WaveSize arguments must be between 4 and 128 and a power of 2".to_owned()
+            }
+            _ if range.is_empty() => format!(
+                "minimum WaveSize value {} must be less than maximum WaveSize value {}",
+                range.start(),
+                range.end()
+            ),
+            Some(preferred) if !range.contains(&preferred) => {
+                format!("preferred WaveSize value {preferred} must be between {} and {}", range.start(), range.end())
+            }
+            _ if self.options.profile.model < needed && !self.targets_vulkan() => {
+                format!("this form of attribute WaveSize requires shader model {needed} or greater")
+            }
+            _ => return Ok(size),
+        };
+        self.error(span, fault)
+    }
+
+    /// Reports recursion, missing bodies and features that are not supported, in all that will be compiled.
+    fn check_reach(&mut self, entry: FunctionId) {
+        let mut visits = vec![Visit::New; self.functions.len()];
+        let mut roots = std::mem::take(&mut self.initializer_calls);
+        roots.push((entry, Span::NONE));
+        // Each frame is a function and the calls in it that have not been followed.
+        let mut stack = vec![(None, roots.into_iter())];
+        while let Some((caller, calls)) = stack.last_mut() {
+            let Some((callee, span)) = calls.next() else {
+                caller.iter().for_each(|caller: &FunctionId| visits[caller.index()] = Visit::Done);
+                stack.pop();
+                continue;
+            };
+            let function = &self.functions[callee.index()];
+            match visits[callee.index()] {
+                Visit::Done => {}
+                Visit::Open => {
+                    let message = format!("recursive functions are not allowed: '{}' calls itself", function.name);
+                    self.report(function.span, message).note(span, "recursive call is here");
+                    visits[callee.index()] = Visit::Done;
+                }
+                Visit::New => {
+                    self.check_reached(callee, span);
+                    visits[callee.index()] = Visit::Open;
+                    stack.push((Some(callee), std::mem::take(&mut self.callables[callee.index()].calls).into_iter()));
+                }
+            }
+        }
+    }
+
+    fn check_reached(&mut self, id: FunctionId, call: Span) {
+        let function = &self.functions[id.index()];
+        match self.callables[id.index()].refusal {
+            Some(refusal @ Refusal::Unsupported(_)) => self.insist(refusal),
+            _ if self.diagnostics.has_errors() => {}
+            Some(Refusal::Reported) => {
+                drop(self.report(function.span, format!("'{}' uses an invalid declaration", function.name)))
+            }
+            None if function.body.is_none() => {
+                drop(self.report(call, format!("function '{}' is called but never defined", function.name)))
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Initialiser lists, constructors and casts between aggregates. Each takes values apart into a stream of scalars and
+//! resources, and builds another type from that stream.
+
+use crate::build::{Steps, Values};
+use crate::checker::{Checked, Checker, Value};
+use crate::conversion::Mode;
+use crate::declaration::Field;
+use crate::numeric::Basic;
+use crate::tree::{ExpressionKind, StructId, Type};
+use crate::types::Kind;
+use hlsl_language::Intrinsic;
+use hlsl_syntax::{Span, ast};
+use std::collections::VecDeque;
+
+/// The most scalars that are handled one by one.
+const LONGEST_STREAM: u64 = 1 << 22;
+
+/// Values that have not been used yet. One is taken apart only if it is not wanted whole.
+struct Stream<'a> {
+    values: VecDeque<Value<'a>>,
+    /// Whether the one value fills every leaf.
+    repeats: bool,
+    /// The first leaf that did not convert, and the type that it should have had.
+    mismatch: Option<(Value<'a>, Type)>,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(crate) fn require_flattenable(&mut self, ty: Type, span: Span) -> Checked<()> {
+        if self.leaf_count(ty) > LONGEST_STREAM {
+            return self.error(span, format!("'{}' is too large to build element by element", self.show(ty)));
+        }
+        Ok(())
+    }
+
+    /// Casts to or from an aggregate.
+    pub(crate) fn flatten_into(&self, value: Value<'a>, to: Type) -> Value<'a> {
+        let repeats = self.arithmetic(value.ty).is_some_and(|source| source.count() == 1);
+        if repeats && self.known(value).is_some_and(|scalars| scalars[0].bits() == 0) {
+            return self.zero(to, value.span);
+        }
+        let mut steps = Steps::new();
+        let mut stream = Stream { values: [self.bind(&mut steps, value)].into(), repeats, mismatch: None };
+        let result = self.take(&mut stream, to, value.span);
+        self.sequence(&steps, result)
+    }
+
+    /// Checks `{ … }`. An array without a length gets one from it.
+    pub(crate) fn initializer_list(
+        &mut self,
+        list: &'a [ast::Expression<'a>],
+        ty: Type,
+        span: Span,
+    ) -> Checked<Value<'a>> {
+        let mut values = Vec::with_capacity(list.len());
+        self.list_values(list, &mut values)?;
+        if !self.holds_resources(ty) {
+            values.iter_mut().for_each(|value| *value = self.contents(value));
+        }
+        let given: u64 = values.iter().map(|value| self.leaf_count(value.ty)).sum();
+        let ty = match self.types.kind(ty) {
+            Kind::Array { element, length: None } => {
+                let length = given.div_ceil(self.leaf_count(element).max(1));
+                self.array_of(element, Some(u32::try_from(length).unwrap_or(u32::MAX)), span)?
+            }
+            _ => ty,
+        };
+        self.build_from(&values, ty, span)
+    }
+
+    fn list_values(&mut self, list: &'a [ast::Expression<'a>], values: &mut Vec<Value<'a>>) -> Checked<()> {
+        for item in list {
+            match item.kind {
+                ast::ExpressionKind::List(inner) => self.list_values(inner, values)?,
+                _ => values.push(self.expression(item)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds a type from values that have exactly as many leaves.
+    pub(crate) fn build_from(&mut self, values: &[Value<'a>], ty: Type, span: Span) -> Checked<Value<'a>> {
+        if let Some(empty) = values.iter().find(|value| value.ty == Type::VOID) {
+            return self.error(empty.span, format!("cannot convert from 'void' to '{}'", self.show(ty)));
+        }
+        let (wanted, given) = (self.leaf_count(ty), values.iter().map(|value| self.leaf_count(value.ty)).sum::<u64>());
+        if wanted != given {
+            let amount = if given < wanted { "few" } else { "many" };
+            let noun = if wanted == 1 { "element" } else { "elements" };
+            let message =
+                format!("too {amount} elements in vector initialization (expected {wanted} {noun}, have {given})");
+            return self.error(span, message);
+        }
+        self.require_flattenable(ty, span)?;
+        let leaf = self.innermost(ty).numeric().map(|numeric| numeric.basic);
+        let is_all_scalars =
+            leaf.is_some() && values.iter().all(|value| value.ty.numeric().is_some() && self.leaf_count(value.ty) == 1);
+        let mut steps = Steps::new();
+        let prepare = |&value: &Value<'a>| {
+            let value = leaf.map_or(value, |basic| self.convert_components(value, basic));
+            if is_all_scalars { value } else { self.bind(&mut steps, value) }
+        };
+        let mut stream = Stream { values: values.iter().map(prepare).collect(), repeats: false, mismatch: None };
+        let result = self.take(&mut stream, ty, span);
+        match stream.mismatch {
+            Some((value, leaf)) => self.implicit(value, leaf, value.span),
+            None => Ok(self.sequence(&steps, result)),
+        }
+    }
+
+    fn take(&self, stream: &mut Stream<'a>, ty: Type, span: Span) -> Value<'a> {
+        if !stream.repeats
+            && let Some(whole) = stream.values.pop_front_if(|value| value.ty == ty)
+        {
+            return whole;
+        }
+        let mut parts =
+            |part: Type, count: u32| (0..count).map(|_| self.take(stream, part, span)).collect::<Values<'a>>();
+        match self.types.kind(ty) {
+            Kind::Array { element, length } => self.construct(&parts(element, length.unwrap_or(0)), ty, span),
+            Kind::Numeric(numeric) if ty != Type::scalar(numeric.basic) => {
+                self.construct(&parts(Type::scalar(numeric.basic), numeric.count().into()), ty, span)
+            }
+            Kind::Struct(id) => self.construct(&self.take_members(stream, id, span), ty, span),
+            _ => self.take_leaf(stream, ty, span),
+        }
+    }
+
+    fn take_members(&self, stream: &mut Stream<'a>, id: StructId, span: Span) -> Values<'a> {
+        let types = self.types.structure(id).members.iter().map(|member| member.ty);
+        let mut members: Values<'a> = types.map(|ty| self.zero(ty, span)).collect();
+        for field in &self.records[id.index()].fields {
+            let value = self.take(stream, field.ty, span);
+            let member = &mut members[field.member as usize];
+            *member = field.bits.map_or(value, |(offset, width)| self.insert_bits(member, value, offset, width));
+        }
+        members
+    }
+
+    /// Puts a value into bits of `word` that are zero.
+    fn insert_bits(&self, word: Value<'a>, value: Value<'a>, offset: u32, width: u32) -> Value<'a> {
+        let (ty, span) = (word.ty, value.span);
+        let number = |bits: u64| self.convert(self.number(bits as i64, Basic::Uint64, span), ty);
+        let bits = self.apply(Intrinsic::And, &[self.convert(value, ty), number(u64::MAX >> (64 - width))], ty, span);
+        let bits = self.apply(Intrinsic::Shl, &[bits, number(offset.into())], ty, span);
+        self.apply(Intrinsic::Or, &[word, bits], ty, span)
+    }
+
+    fn take_leaf(&self, stream: &mut Stream<'a>, ty: Type, span: Span) -> Value<'a> {
+        while let Some(value) = stream.values.pop_front() {
+            if let Some(parts) = self.parts(value) {
+                parts.into_iter().rev().for_each(|part| stream.values.push_front(part));
+                continue;
+            }
+            if stream.repeats {
+                stream.values.push_front(value);
+            }
+            if self.converts(value.ty, ty, Mode::Cast) {
+                return self.convert(value, ty);
+            }
+            stream.mismatch.get_or_insert((value, ty));
+            break;
+        }
+        self.zero(ty, span)
+    }
+
+    /// The elements, fields or components of a value that may be evaluated many times. A leaf has none.
+    fn parts(&self, value: Value<'a>) -> Option<Values<'a>> {
+        let span = value.span;
+        Some(match self.types.kind(value.ty) {
+            Kind::Array { element, length } => (0..length.unwrap_or(0))
+                .map(|index| self.element(value, self.number(index.into(), Basic::Uint, span), element, span))
+                .collect(),
+            Kind::Struct(id) => {
+                self.records[id.index()].fields.iter().map(|field| self.field(value, field, span)).collect()
+            }
+            Kind::Numeric(numeric) if value.ty != Type::scalar(numeric.basic) => (0..numeric.count())
+                .map(|component| self.swizzle(value, &[component], Type::scalar(numeric.basic), span))
+                .collect(),
+            _ => return None,
+        })
+    }
+
+    /// A field of a struct, which may be part of one of its members.
+    pub(crate) fn field(&self, object: Value<'a>, field: &Field, span: Span) -> Value<'a> {
+        let base = self.member(object, field.member, span);
+        let (Some((offset, width)), Some(declared)) = (field.bits, self.arithmetic(field.ty)) else { return base };
+        let is_natural = matches!(self.types.kind(field.ty), Kind::Enum { number, .. } if self.enumerations[number as usize].is_natural);
+        let ty = if declared.basic == Basic::Bool || is_natural { Type::UINT } else { field.ty };
+        self.convert(self.node(ExpressionKind::BitField { base, offset, width }, ty, span), field.ty)
+    }
+}

@@ -1,0 +1,70 @@
+//! The constants that every program can name, and the functions that are known but not supported yet.
+
+use crate::checker::{Checker, Value};
+use crate::numeric::Basic;
+use hlsl_syntax::ast;
+
+const CONSTANTS: &[(&str, i64)] = &[
+    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
+    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
+    ("UAV_MEMORY", 1),
+    ("GROUP_SHARED_MEMORY", 2),
+    ("NODE_INPUT_MEMORY", 4),
+    ("NODE_OUTPUT_MEMORY", 8),
+    ("ALL_MEMORY", 15),
+    ("GROUP_SYNC", 1),
+    ("GROUP_SCOPE", 2),
+    ("DEVICE_SCOPE", 4),
+    ("RAY_FLAG_NONE", 0),
+    ("RAY_FLAG_FORCE_OPAQUE", 0x1),
+    ("RAY_FLAG_FORCE_NON_OPAQUE", 0x2),
+    ("RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH", 0x4),
+    ("RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 0x8),
+    ("RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 0x10),
+    ("RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 0x20),
+    ("RAY_FLAG_CULL_OPAQUE", 0x40),
+    ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
+    ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
+    ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("COMMITTED_NOTHING", 0),
+    ("COMMITTED_TRIANGLE_HIT", 1),
+    ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),
+    ("CANDIDATE_NON_OPAQUE_TRIANGLE", 0),
+    ("CANDIDATE_PROCEDURAL_PRIMITIVE", 1),
+    ("HIT_KIND_NONE", 0),
+    ("HIT_KIND_TRIANGLE_FRONT_FACE", 254),
+    ("HIT_KIND_TRIANGLE_BACK_FACE", 255),
+];
+
+const VULKAN_CONSTANTS: &[(&str, i64)] = &[
+    ("CrossDeviceScope", 0),
+    ("DeviceScope", 1),
+    ("WorkgroupScope", 2),
+    ("SubgroupScope", 3),
+    ("InvocationScope", 4),
+    ("QueueFamilyScope", 5),
+];
+
+/// The intrinsics of ray tracing, mesh shaders and work graphs.
+const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchMesh DispatchRaysDimensions DispatchRaysIndex \
+    GeometryIndex GetRemainingRecursionLevels HitKind IgnoreHit InstanceID InstanceIndex ObjectRayDirection \
+    ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 PrimitiveIndex RayFlags RayTCurrent RayTMin \
+    ReportHit SetMeshOutputCounts TraceRay WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 \
+    WorldToObject4x3";
+
+pub(crate) fn is_later_intrinsic(name: &str) -> bool {
+    let is_tessellation = name.starts_with("Process") && name.contains("TessFactors");
+    is_tessellation || (name.starts_with(char::is_uppercase) && LATER_INTRINSICS.split(' ').any(|later| later == name))
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(crate) fn predefined_constant(&self, path: &ast::Path<'a>) -> Option<Value<'a>> {
+        let table = match path.qualifiers {
+            [] => CONSTANTS,
+            _ if self.is_vulkan_name(path) => VULKAN_CONSTANTS,
+            _ => return None,
+        };
+        let &(_, value) = table.iter().find(|(name, _)| path.last.name.symbol == *name)?;
+        Some(self.number(value, Basic::Uint, path.span()))
+    }
+}
