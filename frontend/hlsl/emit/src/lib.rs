@@ -1,1 +1,45 @@
-//! Emission of the `hlsl` dialect from checked HLSL.
+//! From HLSL source to the `hlsl` dialect: [`import`] preprocesses, parses, checks and emits.
+//!
+//! Emission reads only the typed tree, and cannot fail. It emits every resource, since unused ones take bindings too,
+//! and otherwise only what the entry point reaches.
+
+mod declaration;
+mod expression;
+mod function;
+mod method;
+mod module;
+mod parts;
+mod place;
+mod statement;
+mod types;
+
+use hlsl_ir::OwnedModule;
+use hlsl_syntax::{Diagnostics, Includes, Input, Interner, SourceMap};
+
+/// What a source file gives.
+pub struct Imported {
+    /// There is one exactly when no diagnostic is an error. It carries the options.
+    pub module: Option<OwnedModule>,
+    pub diagnostics: Diagnostics,
+    /// Renders the diagnostics, and finds the source line of an operation's location.
+    pub sources: SourceMap,
+}
+
+/// Runs the whole front end. It recurses as deeply as the source nests, up to the parser's limit.
+pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported {
+    let arena = bumpalo::Bump::new();
+    let interner = Interner::new(&arena);
+    let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let unit = hlsl_syntax::parse(input, includes, &interner, &mut sources, &mut diagnostics);
+    let program = match diagnostics.has_errors() {
+        true => None,
+        false => hlsl_sema::check(&unit, &interner, input.source_options, input.options, &mut diagnostics),
+    };
+    sources.apply_warning_pragmas(&mut diagnostics);
+    let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
+        let owned = OwnedModule::new();
+        module::emit(owned.module(), &program, &sources, input.options);
+        owned
+    });
+    Imported { module, diagnostics, sources }
+}
