@@ -5,7 +5,7 @@ use crate::{Diagnostic, Error, Includes, Printing, Settings, Severity};
 use hlsl_ir::{Module, OwnedModule};
 use hlsl_language::{Options, Target};
 use hlsl_pass_graph::Fact;
-use hlsl_syntax::{Diagnostics, Input, SourceMap};
+use hlsl_syntax::{Input, SourceMap};
 
 /// A file in memory.
 #[derive(Clone, Copy, Debug)]
@@ -96,17 +96,14 @@ fn with_module(
     on_large_stack(|| {
         let Settings { source: source_options, options, warnings } = settings;
         let input = Input { name: source.name, bytes: source.contents, source_options, options };
-        let (mut sources, mut found) = (SourceMap::default(), Diagnostics::default());
-        let mut module = OwnedModule::new();
-        let imported = guard("the front end", || {
-            let _ = (input, includes, &mut sources);
-            found.error(hlsl_syntax::Span::NONE, "HLSL is not supported yet");
-            Ok(())
-        });
+        let hlsl_emit::Imported { module, diagnostics: found, sources } =
+            guard("the front end", || Ok(hlsl_emit::import(input, includes)))
+                .map_err(|error| Diagnostic::of_pass(error, &SourceMap::default()))?;
         let mut diagnostics: Vec<_> =
             found.iter().filter_map(|found| Diagnostic::of_source(found, &sources, warnings)).collect();
-        if diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning) {
-            match imported.and_then(|()| guard("the driver", || finish(&mut module))) {
+        let only_warnings = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
+        if let Some(mut module) = module.filter(|_| only_warnings) {
+            match guard("the driver", || finish(&mut module)) {
                 Ok(bytes) => return Ok(Output { bytes, warnings: diagnostics }),
                 Err(error) => diagnostics.push(Diagnostic::of_pass(error, &sources)),
             }
