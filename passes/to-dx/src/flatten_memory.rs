@@ -6,11 +6,11 @@
 //! ```
 //!
 //! Each member that is not a struct gets an array of its own, so no two types share memory. An array that is a value
-//! and has an index that is not constant is put into memory first: a constant one into a constant global.
+//! and has an index that is not constant is put into memory first.
 
-use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_bits, constant_index};
+use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind, Value, Values};
+use hlsl_ir::{Module, Op, Result, Type, TypeKind, Value, Values};
 use hlsl_language::{Intrinsic, Options, Scalar};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,9 +19,7 @@ const LONGEST_SELECTED: u32 = 4;
 
 pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
     let mut names = Names(module.symbols().into_keys().map(str::to_owned).collect());
-    for function in module.functions() {
-        store_indexed_arrays(module, function, &mut names);
-    }
+    module.functions().for_each(store_indexed_arrays);
     let originals: Vec<_> = module.declarations(Hlsl::Global).filter(|global| !is_flat(global.get(TYPE))).collect();
     let mut globals = FxHashMap::default();
     for &global in &originals {
@@ -65,7 +63,7 @@ impl Names {
     }
 }
 
-fn store_indexed_arrays<'c>(module: Module<'c>, function: Op<'c>, names: &mut Names) {
+fn store_indexed_arrays(function: Op<'_>) {
     let mut builder = Builder::new(function);
     let mut stored = FxHashMap::default();
     function.walk(&mut |op| {
@@ -78,23 +76,15 @@ fn store_indexed_arrays<'c>(module: Module<'c>, function: Op<'c>, names: &mut Na
         builder.replace(op);
         let pointer = *stored.entry(array).or_insert_with(|| {
             let point = array.definition().map_or(array.block().start(), Op::after);
-            builder.at(point, |builder| store_value(module, builder, array, names))
+            builder.at(point, |builder| {
+                let variable = builder.variable(array.ty());
+                builder.store(variable, array);
+                variable
+            })
         });
         let element = builder.element(pointer, op.operand(1));
         op.replace_with(&[builder.load(element)]);
     });
-}
-
-fn store_value<'c>(module: Module<'c>, builder: &mut Builder<'c>, value: Value<'c>, names: &mut Names) -> Value<'c> {
-    let Some(bits) = constant_bits(value) else {
-        let variable = builder.variable(value.ty());
-        builder.store(variable, value);
-        return variable;
-    };
-    let name = names.fresh("table");
-    let global = hlsl_ir::Builder::new(module.body().start(), builder.location).create(Hlsl::Global, &[], &[]);
-    global.with(NAME, &name).with(TYPE, value.ty()).with(SPACE, Space::Constant).with(INITIAL, bits);
-    address_of(builder, global)
 }
 
 fn address_of<'c>(builder: &Builder<'c>, global: Op<'c>) -> Value<'c> {
