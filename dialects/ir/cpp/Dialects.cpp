@@ -297,7 +297,11 @@ void hlslRegistryInsertDialects(MlirDialectRegistry raw, void (*loaded)(MlirCont
   struct Extension : DialectExtensionBase {
     Extension(StringRef name, void (*loaded)(MlirContext, const void *), const void *data)
         : DialectExtensionBase({name}), loaded(loaded), data(data) {}
-    void apply(MLIRContext *context, MutableArrayRef<Dialect *>) const override { loaded(wrap(context), data); }
+    void apply(MLIRContext *context, MutableArrayRef<Dialect *>) const override {
+      // Loading one dialect comes back here while the others are still missing.
+      context->loadDialect<TableDialect<1>, TableDialect<2>, TableDialect<3>>();
+      loaded(wrap(context), data);
+    }
     std::unique_ptr<DialectExtensionBase> clone() const override { return std::make_unique<Extension>(*this); }
     void (*loaded)(MlirContext, const void *);
     const void *data;
