@@ -6,7 +6,7 @@ use crate::tree::ExpressionKind::{self, *};
 use crate::tree::{Expression, LocalId, Shape, Statement, StatementKind, Temporary, Type};
 use crate::types::Kind;
 use hlsl_language::intrinsic::Constants;
-use hlsl_language::{self as language, Intrinsic};
+use hlsl_language::{self as language, Intrinsic, Scalar};
 use hlsl_syntax::Span;
 use smallvec::SmallVec;
 
@@ -161,7 +161,22 @@ impl<'a> Checker<'a, '_> {
         };
         let operands: SmallVec<[Constants; 3]> = arguments.iter().map(constants).collect::<Option<_>>()?;
         let scalar = self.arithmetic(ty).filter(|_| !operands.is_empty())?.basic.scalar();
-        intrinsic.evaluate(&operands, scalar)?.into_iter().next()
+        let is_double = |operand: &Constants| operand.numeric().scalar == Scalar::F64;
+        if scalar != Scalar::F64 || !is_double(&operands[0]) || intrinsic.row().signature.scalars.contains(scalar) {
+            return intrinsic.evaluate(&operands, scalar)?.into_iter().next();
+        }
+        // These are literals, in a function that has no form for doubles. Only the plainest fold in full precision.
+        let scalars = operands.iter().map(|operand| (operand.shape == Form::Scalar).then(|| operand.components[0]));
+        if let Some(exact) = scalars.collect::<Option<SmallVec<[_; 3]>>>().and_then(|scalars| intrinsic.fold(&scalars))
+        {
+            return Some(exact.into());
+        }
+        let cast = |value: &Constants, to| Constants {
+            components: value.components.iter().map(|scalar| scalar.cast(to)).collect(),
+            ..*value
+        };
+        let singles: SmallVec<[Constants; 3]> = operands.iter().map(|operand| cast(operand, Scalar::F32)).collect();
+        Some(cast(intrinsic.evaluate(&singles, Scalar::F32)?.first()?, scalar))
     }
 
     pub(crate) fn temporary(&self) -> Temporary {

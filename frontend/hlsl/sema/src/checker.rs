@@ -3,7 +3,7 @@
 use crate::declaration::{Callable, Enumeration, Record, Uniforms};
 use crate::scope::{Scope, ScopeId};
 use crate::template::Template;
-use crate::tree::{Expression, Function, FunctionId, Global, GlobalId, Local, LocalId, Program, Statement};
+use crate::tree::{Expression, Function, FunctionId, Global, GlobalId, Local, LocalId, Program, Statement, Type};
 use crate::type_syntax::Qualified;
 use crate::types::Types;
 use bumpalo::Bump;
@@ -66,11 +66,13 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) templates: Vec<Template<'a>>,
     pub(crate) instantiations: u32,
     /// The struct or enum that the declarators of one declaration share, by its place and its scope.
-    pub(crate) defined_types: FxHashMap<(usize, ScopeId), Checked<crate::tree::Type>>,
+    pub(crate) defined_types: FxHashMap<(usize, ScopeId), Checked<Type>>,
 
     pub(crate) functions: Vec<Function<'a>>,
     /// One for each of `functions`.
     pub(crate) callables: Vec<Callable<'a>>,
+    /// The copies of functions whose array parameters have no length, by the types of the arguments.
+    pub(crate) sized_copies: FxHashMap<(FunctionId, Vec<Type>), FunctionId>,
     /// Bodies to check once the declaration at file scope has ended, when its structs are complete.
     pub(crate) pending_bodies: VecDeque<FunctionId>,
     /// Bodies from templates, to check once the file has ended.
@@ -116,6 +118,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             defined_types: FxHashMap::default(),
             functions: Vec::new(),
             callables: Vec::new(),
+            sized_copies: FxHashMap::default(),
             pending_bodies: VecDeque::new(),
             pending_instances: VecDeque::new(),
             initializer_calls: Vec::new(),

@@ -41,6 +41,11 @@ impl<'a> Checker<'a, '_> {
         match (self.types.kind(from), self.types.kind(to)) {
             _ if from == to => true,
             (_, Kind::Void) => is_cast,
+            (Kind::Array { element, length }, Kind::Array { element: wanted, length: wanted_length })
+                if length.is_none() || wanted_length.is_none() =>
+            {
+                element == wanted && (length.is_some() || self.holds_resources(element))
+            }
             (Kind::Void | Kind::String, _) | (_, Kind::Array { length: None, .. }) => false,
             (_, Kind::Numeric(target)) if let Some(source) = source => numeric::converts(source.form, target.form),
             (_, Kind::Enum { .. }) if source.is_some() => is_cast,
@@ -81,7 +86,7 @@ impl<'a> Checker<'a, '_> {
     /// Whether a cast can fill the leaves of one type with a scalar, or with the first leaves of another type.
     fn flattens(&self, from: Type, to: Type) -> bool {
         if self.arithmetic(from).is_some_and(|source| source.count() == 1) {
-            return true;
+            return !self.holds_resources(to);
         }
         let count = self.leaf_count(to);
         let objects = |ty| {
@@ -132,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         if value.ty == to {
             return Ok(value);
         }
-        if !self.converts(value.ty, to, Mode::Implicit) {
+        if !self.converts(value.ty, to, Mode::Implicit) || self.is_unsized(to) {
             return self.error(span, message(&self.show(value.ty), &self.show(to)));
         }
         self.warn_of_truncation(value.ty, to, span);
@@ -158,7 +163,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn cast(&mut self, value: Value<'a>, to: Type, span: Span) -> Checked<Value<'a>> {
-        if !self.converts(value.ty, to, Mode::Cast) {
+        if !self.converts(value.ty, to, Mode::Cast) || self.is_unsized(to) {
             return self.error(span, format!("cannot convert from '{}' to '{}'", self.show(value.ty), self.show(to)));
         }
         if value.ty != to && self.known_integer(value) != Some(0) {
@@ -191,11 +196,21 @@ impl<'a> Checker<'a, '_> {
                 ExpressionKind::Sequence { statements, result: Some(result) } => {
                     self.sequence(statements, self.convert(result, to))
                 }
+                ExpressionKind::Conditional { condition, then, otherwise } => {
+                    let (then, otherwise) = (self.convert(then, to), self.convert(otherwise, to));
+                    self.node(ExpressionKind::Conditional { condition, then, otherwise }, to, value.span)
+                }
                 _ => self.retype(value, to),
             },
             (Kind::Resource(_), _) if self.contents_type(value.ty).is_some() => self.convert(self.contents(value), to),
             (Kind::Struct(derived), Kind::Struct(base)) if let Some(path) = self.base_path(derived, base) => {
                 path.into_iter().fold(value, |object, index| self.member(object, index, value.span))
+            }
+            (Kind::Array { element, length: None }, Kind::Array { length: Some(length), .. }) => {
+                let (mut steps, span) = (Steps::new(), value.span);
+                let array = self.bind(&mut steps, value);
+                let at = |index: u32| self.element(array, self.number(index.into(), Basic::Uint, span), element, span);
+                self.sequence(&steps, self.construct(&(0..length).map(at).collect::<Values<'a>>(), to, span))
             }
             _ => self.flatten_into(value, to),
         }

@@ -163,16 +163,16 @@ impl<'a> Checker<'a, '_> {
 
     fn check_reached(&mut self, id: FunctionId, call: Span) {
         let function = &self.functions[id.index()];
-        match self.callables[id.index()].refusal {
-            Some(refusal @ Refusal::Unsupported(_)) => self.insist(refusal),
-            _ if self.diagnostics.has_errors() => {}
-            Some(Refusal::Reported) => {
-                drop(self.report(function.span, format!("'{}' uses an invalid declaration", function.name)))
-            }
+        let (span, message) = match self.callables[id.index()].refusal {
+            Some(refusal @ Refusal::Unsupported(_)) => return self.insist(refusal),
+            Some(Refusal::Reported) => (function.span, format!("'{}' uses an invalid declaration", function.name)),
             None if function.body.is_none() => {
-                drop(self.report(call, format!("function '{}' is called but never defined", function.name)))
+                (call, format!("function '{}' is called but never defined", function.name))
             }
-            None => {}
+            None => return,
+        };
+        if !self.diagnostics.has_errors() {
+            self.report(span, message);
         }
     }
 }

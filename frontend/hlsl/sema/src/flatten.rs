@@ -44,6 +44,19 @@ impl<'a> Checker<'a, '_> {
         self.sequence(&steps, result)
     }
 
+    /// `(float[2])array = value`, which stores the leaves of a value into the first leaves of a place.
+    pub(crate) fn assign_leaves(&self, place: Value<'a>, value: Value<'a>, span: Span) -> Value<'a> {
+        let mut steps = Steps::new();
+        let value = self.bind(&mut steps, value);
+        let (mut targets, mut sources) = ([self.written_place(&mut steps, place)].into(), [value].into());
+        while let (Some(source), Some(target)) = (self.next_leaf(&mut sources), self.next_leaf(&mut targets)) {
+            if self.known(target).is_none() {
+                self.evaluate(&mut steps, self.assign(target, source, span));
+            }
+        }
+        self.sequence(&steps, value)
+    }
+
     /// Checks `{ … }`. An array without a length gets one from it.
     pub(crate) fn initializer_list(
         &mut self,
@@ -130,8 +143,12 @@ impl<'a> Checker<'a, '_> {
         let mut members: Values<'a> = types.map(|ty| self.zero(ty, span)).collect();
         for field in &self.records[id.index()].fields {
             let value = self.take(stream, field.ty, span);
-            let member = &mut members[field.member as usize];
-            *member = field.bits.map_or(value, |(offset, width)| self.insert_bits(member, value, offset, width));
+            let index = field.member as usize;
+            match field.bits {
+                None => members[index] = value,
+                Some((_, 0)) => {}
+                Some((offset, width)) => members[index] = self.insert_bits(members[index], value, offset, width),
+            }
         }
         members
     }
@@ -146,21 +163,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn take_leaf(&self, stream: &mut Stream<'a>, ty: Type, span: Span) -> Value<'a> {
-        while let Some(value) = stream.values.pop_front() {
-            if let Some(parts) = self.parts(value) {
-                parts.into_iter().rev().for_each(|part| stream.values.push_front(part));
-                continue;
-            }
-            if stream.repeats {
-                stream.values.push_front(value);
-            }
-            if self.converts(value.ty, ty, Mode::Cast) {
-                return self.convert(value, ty);
-            }
-            stream.mismatch.get_or_insert((value, ty));
-            break;
+        let Some(value) = self.next_leaf(&mut stream.values) else { return self.zero(ty, span) };
+        if stream.repeats {
+            stream.values.push_front(value);
         }
+        if self.converts(value.ty, ty, Mode::Cast) {
+            return self.convert(value, ty);
+        }
+        stream.mismatch.get_or_insert((value, ty));
         self.zero(ty, span)
+    }
+
+    fn next_leaf(&self, values: &mut VecDeque<Value<'a>>) -> Option<Value<'a>> {
+        loop {
+            let value = values.pop_front()?;
+            let Some(parts) = self.parts(value) else { return Some(value) };
+            parts.into_iter().rev().for_each(|part| values.push_front(part));
+        }
     }
 
     /// The elements, fields or components of a value that may be evaluated many times. A leaf has none.
@@ -182,6 +201,9 @@ impl<'a> Checker<'a, '_> {
 
     /// A field of a struct, which may be part of one of its members.
     pub(crate) fn field(&self, object: Value<'a>, field: &Field, span: Span) -> Value<'a> {
+        if let Some((_, 0)) = field.bits {
+            return self.zero(field.ty, span);
+        }
         let base = self.member(object, field.member, span);
         let (Some((offset, width)), Some(declared)) = (field.bits, self.arithmetic(field.ty)) else { return base };
         let is_natural = matches!(self.types.kind(field.ty), Kind::Enum { number, .. } if self.enumerations[number as usize].is_natural);

@@ -9,6 +9,7 @@ keywords! {
     pub(crate) enum Basic {
         Bool = "bool",
         LiteralInt = "literal int",
+        Min12Int = "min12int",
         Min16Int = "min16int",
         Min16Uint = "min16uint",
         Int16 = "int16_t",
@@ -20,6 +21,7 @@ keywords! {
         PackedInt8 = "int8_t4_packed",
         PackedUint8 = "uint8_t4_packed",
         LiteralFloat = "literal float",
+        Min10Float = "min10float",
         Min16Float = "min16float",
         Float16 = "float16_t",
         /// `half` without 16-bit types.
@@ -43,12 +45,14 @@ impl Basic {
             Double | Float64 => Self::Double,
             Int8Packed => Self::PackedInt8,
             Uint8Packed => Self::PackedUint8,
-            Half | Float16 | Min10Float | Min16Float if native_16bit => Self::Float16,
-            Int16 | Min12Int | Min16Int if native_16bit => Self::Int16,
-            Uint16 | Min16Uint if native_16bit => Self::Uint16,
+            Half | Float16 if native_16bit => Self::Float16,
+            Int16 if native_16bit => Self::Int16,
+            Uint16 if native_16bit => Self::Uint16,
             Half => Self::Half,
-            Min10Float | Min16Float => Self::Min16Float,
-            Min12Int | Min16Int => Self::Min16Int,
+            Min10Float => Self::Min10Float,
+            Min16Float => Self::Min16Float,
+            Min12Int => Self::Min12Int,
+            Min16Int => Self::Min16Int,
             Min16Uint => Self::Min16Uint,
             Int16 | Uint16 | Float16 => return None,
         })
@@ -77,13 +81,13 @@ impl Basic {
     pub(crate) fn scalar(self) -> Scalar {
         match self {
             Self::Bool => Scalar::Bool,
-            Self::Min16Int | Self::Int16 => Scalar::I16,
+            Self::Min12Int | Self::Min16Int | Self::Int16 => Scalar::I16,
             Self::Min16Uint | Self::Uint16 => Scalar::U16,
             Self::Int => Scalar::I32,
             Self::Uint | Self::PackedInt8 | Self::PackedUint8 => Scalar::U32,
             Self::LiteralInt | Self::Int64 => Scalar::I64,
             Self::Uint64 => Scalar::U64,
-            Self::Min16Float | Self::Float16 => Scalar::F16,
+            Self::Min10Float | Self::Min16Float | Self::Float16 => Scalar::F16,
             Self::Half | Self::Float => Scalar::F32,
             Self::LiteralFloat | Self::Double => Scalar::F64,
         }
@@ -102,7 +106,7 @@ impl Basic {
     }
 
     pub(crate) fn is_minimum_precision(self) -> bool {
-        matches!(self, Self::Min16Int | Self::Min16Uint | Self::Min16Float)
+        matches!(self, Self::Min12Int | Self::Min16Int | Self::Min16Uint | Self::Min10Float | Self::Min16Float)
     }
 
     /// What a literal becomes where nothing else decides.
@@ -124,7 +128,7 @@ impl Basic {
             (Self::Bool | Self::LiteralInt, Self::PackedInt8 | Self::PackedUint8) => Self::Uint,
             (Self::LiteralInt | Self::LiteralFloat, _) => high,
             _ if high.is_float() => match (low, high) {
-                (Self::Min16Float, Self::Half) => Self::Float,
+                (Self::Min10Float | Self::Min16Float, Self::Half) => Self::Float,
                 _ => high.concrete(),
             },
             (Self::Bool, _) => high,
@@ -140,9 +144,10 @@ impl Basic {
     /// Whether `wider` holds every value of this type, in the sense of overload resolution.
     pub(crate) fn promotes_to(self, wider: Self) -> bool {
         match self {
-            Self::Min16Float | Self::Float16 | Self::Half | Self::Float => wider > self,
+            Self::Min10Float | Self::Min16Float | Self::Float16 | Self::Half | Self::Float => wider > self,
             Self::Int16 | Self::Uint16 => matches!(wider, Self::Int | Self::Uint | Self::Int64 | Self::Uint64),
             Self::Int | Self::Uint => matches!(wider, Self::Int64 | Self::Uint64),
+            Self::Min12Int => matches!(wider, Self::Min16Int | Self::Int | Self::Int64),
             Self::Min16Int => matches!(wider, Self::Int | Self::Int64),
             Self::Min16Uint => matches!(wider, Self::Uint | Self::Uint64),
             _ => false,

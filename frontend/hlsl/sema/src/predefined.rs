@@ -57,6 +57,13 @@ pub(crate) fn is_later_intrinsic(name: &str) -> bool {
     is_tessellation || (name.starts_with(char::is_uppercase) && LATER_INTRINSICS.split(' ').any(|later| later == name))
 }
 
+/// Whether a name is one of the types of work graphs.
+pub(crate) fn is_node_type(name: &str) -> bool {
+    ["NodeInputRecord", "NodeInputRecords", "EmptyNodeInput", "NodeOutput", "NodeOutputArray", "NodeOutputRecords"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+}
+
 impl<'a> Checker<'a, '_> {
     pub(crate) fn predefined_constant(&self, path: &ast::Path<'a>) -> Option<Value<'a>> {
         let table = match path.qualifiers {

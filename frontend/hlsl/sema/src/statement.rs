@@ -5,14 +5,14 @@ use crate::checker::{Checked, Checker, Context, Value};
 use crate::numeric::Basic;
 use crate::scope::{Entity, Space};
 use crate::tree::{Case, ExpressionKind, Loop, Statement, StatementKind, Type};
-use hlsl_language::{Constant, LanguageVersion};
+use hlsl_language::{Constant, LanguageVersion, Scalar};
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, StatementKind as Syntax};
 use rustc_hash::FxHashSet;
 
 /// The labels of a switch: how many of its statements come before each, and its value unless it is `default`.
 struct Labels {
-    selector: Type,
+    scalar: Scalar,
     list: Vec<(usize, Option<Constant>)>,
     seen: FxHashSet<Option<Constant>>,
 }
@@ -40,7 +40,10 @@ impl<'a> Checker<'a, '_> {
         let span = statement.span;
         let kind = match statement.kind {
             Syntax::Empty => return Ok(()),
-            Syntax::Block(block) => return Ok(self.in_block(|this| this.statements(block.statements, steps))),
+            Syntax::Block(block) => {
+                self.in_block(|this| this.statements(block.statements, steps));
+                return Ok(());
+            }
             Syntax::Expression(expression) => {
                 return self.expression(expression).map(|value| self.evaluate(steps, value));
             }
@@ -193,8 +196,9 @@ impl<'a> Checker<'a, '_> {
             Basic::Int64 | Basic::Uint64 | Basic::Uint => numeric.basic,
             _ => Basic::Int,
         };
-        let selector = self.convert(selector, Type::scalar(basic));
-        let mut labels = Labels { selector: selector.ty, list: Vec::new(), seen: FxHashSet::default() };
+        let is_enum = selector.ty.numeric().is_none() && numeric.basic == basic;
+        let selector = if is_enum { selector } else { self.convert(selector, Type::scalar(basic)) };
+        let mut labels = Labels { scalar: basic.scalar(), list: Vec::new(), seen: FxHashSet::default() };
         let mut body = Steps::new();
         self.within(Context { in_switch: true, ..self.context }, |this| {
             this.switch_body(block, &mut labels, &mut body)
@@ -222,7 +226,10 @@ impl<'a> Checker<'a, '_> {
         self.in_block(|this| {
             for statement in block.statements {
                 let result = match statement.kind {
-                    Syntax::Block(inner) => Ok(this.switch_body(inner, labels, body)),
+                    Syntax::Block(inner) => {
+                        this.switch_body(inner, labels, body);
+                        continue;
+                    }
                     Syntax::Case(value) => this.label(Some(value), value.span, labels, body.len()),
                     Syntax::Default => this.label(None, statement.span, labels, body.len()),
                     _ => this.statement(statement, body),
@@ -240,8 +247,7 @@ impl<'a> Checker<'a, '_> {
         position: usize,
     ) -> Checked<()> {
         let value = value.map(|value| self.constant_integer(value)).transpose()?;
-        let value =
-            value.zip(labels.selector.numeric()).map(|(value, ty)| Constant::from_i64(ty.basic.scalar(), value));
+        let value = value.map(|value| Constant::from_i64(labels.scalar, value));
         if !labels.seen.insert(value) {
             return self.error(
                 span,
@@ -289,8 +295,9 @@ pub(crate) fn can_complete(statements: &[Statement<'_>]) -> bool {
         StatementKind::Loop(&Loop { condition, tests_first, body, .. }) => {
             breaks(body) || (condition.is_some() && (tests_first || can_complete(body)))
         }
-        StatementKind::Switch { cases, .. } => {
-            !cases.iter().any(|case| case.is_default)
+        StatementKind::Switch { selector, cases, .. } => {
+            // A switch over an enum is trusted to have a case for each value.
+            (selector.ty.numeric().is_some() && !cases.iter().any(|case| case.is_default))
                 || cases.iter().any(|case| breaks(case.body))
                 || cases.last().is_none_or(|last| can_complete(last.body))
         }

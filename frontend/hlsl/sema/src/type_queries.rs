@@ -20,6 +20,10 @@ impl Checker<'_, '_> {
         matches!(self.types.kind(ty), Kind::Array { .. } | Kind::Struct(_))
     }
 
+    pub(crate) fn is_unsized(&self, ty: Type) -> bool {
+        matches!(self.types.kind(ty), Kind::Array { length: None, .. })
+    }
+
     /// A numeric type, or the integer of an enum.
     pub(crate) fn arithmetic(&self, ty: Type) -> Option<Numeric> {
         match self.types.kind(ty) {
@@ -131,7 +135,8 @@ impl Checker<'_, '_> {
                 (end.next_multiple_of(alignment), alignment)
             }
             _ => self.arithmetic(ty).map_or((0, 1), |numeric| {
-                let is_widened = numeric.basic == Basic::Bool || numeric.basic.is_minimum_precision();
+                let is_widened = numeric.basic == Basic::Bool
+                    || (numeric.basic.is_minimum_precision() && !self.options.native_16bit);
                 let bytes = if is_widened { 4 } else { u64::from(numeric.basic.scalar().bits() / 8) };
                 (bytes * u64::from(numeric.count()), bytes)
             }),

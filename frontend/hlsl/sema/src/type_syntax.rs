@@ -15,6 +15,7 @@ use hlsl_syntax::{BuiltinName, NumericName, ScalarName, Span, builtin_name};
 pub(crate) struct Qualified {
     pub(crate) ty: Type,
     pub(crate) is_const: bool,
+    pub(crate) precise: bool,
     pub(crate) orientation: Option<Orientation>,
     /// The `#pragma pack_matrix` in force where a matrix was first named under one.
     pub(crate) packing: Option<Orientation>,
@@ -25,7 +26,15 @@ pub(crate) struct Qualified {
 
 impl From<Type> for Qualified {
     fn from(ty: Type) -> Self {
-        Self { ty, is_const: false, orientation: None, packing: None, normalization: None, globally_coherent: false }
+        Self {
+            ty,
+            is_const: false,
+            precise: false,
+            orientation: None,
+            packing: None,
+            normalization: None,
+            globally_coherent: false,
+        }
     }
 }
 
@@ -90,7 +99,8 @@ impl<'a> Checker<'a, '_> {
             return self.error(span, format!("'{}' is only supported with -enable-16bit-types", name.scalar));
         };
         if matches!(name.scalar, ScalarName::Min10Float | ScalarName::Min12Int) {
-            self.warn(span, "conversion", format!("'{}' is promoted to '{basic}'", name.scalar));
+            let promoted = Basic::of(basic.scalar(), self.options.native_16bit);
+            self.warn(span, "conversion", format!("'{basic}' is promoted to '{promoted}'"));
         }
         Ok(Type::new(basic, name.shape))
     }
@@ -109,6 +119,9 @@ impl<'a> Checker<'a, '_> {
             Some(_) => {
                 let arguments = self.template_arguments(path.last.arguments.unwrap_or_default())?;
                 self.builtin_type(name, &arguments)
+            }
+            None if crate::predefined::is_node_type(name.symbol.as_str()) => {
+                self.unsupported(name.span, format_args!("'{}'", name.symbol))
             }
             None => self.undeclared(path, "unknown type name"),
         }
@@ -176,6 +189,7 @@ impl<'a> Checker<'a, '_> {
             }
         }
         result.is_const |= has(Modifier::Const);
+        result.precise |= has(Modifier::Precise);
         if has(Modifier::Unsigned) {
             result.ty = self.unsigned_type(result.ty, syntax.span)?;
         }

@@ -3,10 +3,11 @@
 use super::modifiers::Site;
 use crate::build::Steps;
 use crate::checker::{Checked, Checker, Context, Instantiation, Refusal};
+use crate::expression::Actual;
 use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
 use crate::statement::can_complete;
 use crate::template::{Argument, TemplateId};
-use crate::tree::{Direction, Function, FunctionId, Parameter, Type};
+use crate::tree::{Direction, Function, FunctionId, Local, Parameter, Type};
 use crate::type_syntax::Qualified;
 use crate::types::Kind;
 use hlsl_language::LanguageVersion;
@@ -14,11 +15,14 @@ use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, Modifier};
 
 /// What the checker knows of a function, beside its [`Function`].
+#[derive(Clone)]
 pub(crate) struct Callable<'a> {
     /// The declaration that has the body, and the scope around it.
     pub(crate) definition: Option<(&'a ast::Function<'a>, ScopeId)>,
     /// The function template that this is an instance of, unless it is specialised, and its arguments.
     pub(crate) origin: Option<(TemplateId, &'a [Argument])>,
+    /// The function whose body this one has, with lengths for its array parameters.
+    original: Option<FunctionId>,
     /// Those of all its declarations.
     pub(crate) attributes: Vec<&'a ast::Attribute<'a>>,
     pub(crate) result: Qualified,
@@ -155,14 +159,14 @@ impl<'a> Checker<'a, '_> {
             parameters,
             result: result.ty,
             result_row_major: self.is_row_major(result),
-            result_precise: syntax.result.modifiers.contains(Modifier::Precise),
+            result_precise: result.precise,
             result_interface: self.interface(&syntax.result, syntax.annotations, syntax.attributes)?,
             body: None,
         };
-        self.functions.push(function);
-        self.callables.push(Callable {
+        let callable = Callable {
             definition: syntax.body.map(|_| (syntax, scope)),
             origin: None,
+            original: None,
             attributes: syntax.attributes.iter().collect(),
             result,
             required: defaults.iter().rposition(Option::is_none).map_or(0, |last| last + 1),
@@ -171,8 +175,8 @@ impl<'a> Checker<'a, '_> {
             instantiation: None,
             calls: Vec::new(),
             refusal: None,
-        });
-        Ok(FunctionId(self.functions.len() as u32 - 1))
+        };
+        Ok(self.new_function(function, callable))
     }
 
     pub(crate) fn check_operator_name(&mut self, name: &str, is_member: bool, span: Span) -> Checked<()> {
@@ -211,20 +215,46 @@ impl<'a> Checker<'a, '_> {
         match self.types.kind(qualified.ty) {
             Kind::Void => return self.error(name.span, "argument may not have 'void' type"),
             Kind::String => return self.error(name.span, "parameter of type string is not supported"),
-            Kind::Array { length: None, .. } if !self.holds_resources(qualified.ty) => {
-                return self.error(name.span, "an array parameter must have an explicit size");
-            }
-            _ if direction != Direction::In && syntax.initializer.is_some() => {
-                return self.error(name.span, "an output parameter cannot have a default argument");
-            }
             _ => {}
         }
         Ok(Parameter {
-            local: self.declared_local(name, qualified, &syntax.ty),
+            local: self.declared_local(name, qualified),
             direction,
             row_major: self.is_row_major(qualified),
             interface: self.interface(&syntax.ty, syntax.annotations, syntax.attributes)?,
         })
+    }
+
+    /// An array parameter without a length takes that of each argument, in a copy of the function.
+    pub(crate) fn with_array_lengths(&mut self, id: FunctionId, actuals: &[Actual<'a>]) -> FunctionId {
+        let takes_length = |this: &Self, parameter: &Parameter<'a>, actual: &Actual<'a>| {
+            this.is_unsized(this.locals[parameter.local.index()].ty) && !this.is_unsized(actual.value.ty)
+        };
+        let function = &self.functions[id.index()];
+        if !function.parameters.iter().zip(actuals).any(|(parameter, actual)| takes_length(self, parameter, actual)) {
+            return id;
+        }
+        let key = (id, actuals.iter().map(|actual| actual.value.ty).collect());
+        if let Some(&known) = self.sized_copies.get(&key) {
+            return known;
+        }
+        let mut function = Function { body: None, ..function.clone() };
+        for (index, parameter) in function.parameters.iter_mut().enumerate() {
+            let local = self.locals[parameter.local.index()];
+            let actual = actuals.get(index).filter(|actual| takes_length(self, parameter, actual));
+            parameter.local = self.new_local(Local { ty: actual.map_or(local.ty, |actual| actual.value.ty), ..local });
+        }
+        let callable =
+            Callable { original: Some(id), is_dormant: true, calls: Vec::new(), ..self.callables[id.index()].clone() };
+        let copy = self.new_function(function, callable);
+        self.sized_copies.insert(key, copy);
+        copy
+    }
+
+    fn new_function(&mut self, function: Function<'a>, callable: Callable<'a>) -> FunctionId {
+        self.functions.push(function);
+        self.callables.push(callable);
+        FunctionId(self.functions.len() as u32 - 1)
     }
 
     /// Records a call, which wakes a function from a template.
@@ -246,8 +276,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn check_body(&mut self, id: FunctionId) {
-        let callable = &self.callables[id.index()];
-        let instantiation = callable.instantiation;
+        let instantiation = self.callables[id.index()].instantiation;
+        let callable = &self.callables[self.callables[id.index()].original.unwrap_or(id).index()];
         let definition = match callable.origin {
             Some((template, arguments)) => self.instance_definition(template, arguments),
             None => callable.definition,
@@ -266,7 +296,7 @@ impl<'a> Checker<'a, '_> {
                 && this.callables[id.index()].refusal.is_none()
                 && can_complete(&steps)
             {
-                this.warn(body.end, "return-type", "control may reach end of non-void function");
+                this.report(body.end, "control may reach end of non-void function");
             }
         });
         self.functions[id.index()].body = Some(self.arena.alloc_slice_copy(&steps));

@@ -27,12 +27,11 @@ fn sites(modifier: Modifier) -> Option<&'static [Site]> {
         Uniform => &[Global, Parameter, Function],
         GroupShared => &[Global],
         Volatile => &[Local, Parameter, Typedef],
-        Precise => &[Global, Local, Parameter, Field, Function],
         In | Out | InOut => &[Parameter],
         Linear | Centroid | NoInterpolation | NoPerspective | Sample | Center => &[Parameter, Field, Function, Global],
         Point | Line | Triangle | LineAdjacent | TriangleAdjacent => &[Parameter],
         Indices | Vertices | Primitives | Payload => &[Parameter],
-        Const | GloballyCoherent | Unsigned | RowMajor | ColumnMajor | Snorm | Unorm => return None,
+        Const | Precise | GloballyCoherent | Unsigned | RowMajor | ColumnMajor | Snorm | Unorm => return None,
     })
 }
 

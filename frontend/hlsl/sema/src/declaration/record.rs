@@ -17,7 +17,7 @@ use hlsl_syntax::ast::{self, Modifier, RecordKind};
 pub(crate) struct Record<'a> {
     pub(crate) scope: ScopeId,
     pub(crate) state: State,
-    /// The bases and the named fields, in the order of an initialiser list.
+    /// The bases and the fields, in the order of an initialiser list, which counts unnamed bit-fields too.
     pub(crate) fields: Vec<Field>,
     /// The template that this is an instance of, and its arguments.
     pub(crate) origin: Option<(TemplateId, &'a [Argument])>,
@@ -176,14 +176,14 @@ impl<'a> Checker<'a, '_> {
             Some(width) => self.add_bit_field(id, member, width)?,
             None => self.add_field(id, member),
         }
-        Ok(Entity::Field(id, self.records[id.index()].fields.len().saturating_sub(1)))
+        Ok(Entity::Field(id, self.records[id.index()].fields.len() - 1))
     }
 
     pub(super) fn member_of(&mut self, syntax: &'a ast::Variable<'a>, qualified: Qualified) -> Checked<Member<'a>> {
         let name = syntax.name.last.name;
         Ok(Member {
             row_major: self.is_row_major(qualified),
-            precise: syntax.ty.modifiers.contains(Modifier::Precise),
+            precise: qualified.precise,
             vulkan_offset: self.vulkan_attributes(syntax.attributes)?.offset,
             interface: self.interface(&syntax.ty, syntax.annotations, syntax.attributes)?,
             ..Member::plain(name.symbol.as_str(), qualified.ty, name.span)
@@ -206,7 +206,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Makes a field of the last member, or of some of its bits.
     fn add_part(&mut self, id: StructId, ty: Type, bits: Option<(u32, u32)>) {
-        let (member, leaves) = (self.types.structure(id).members.len() as u32 - 1, self.leaf_count(ty));
+        let (member, leaves) = (self.types.structure(id).members.len().saturating_sub(1) as u32, self.leaf_count(ty));
         let record = &mut self.records[id.index()];
         record.fields.push(Field { ty, member, bits });
         record.leaves = record.leaves.saturating_add(leaves);
@@ -222,13 +222,15 @@ impl<'a> Checker<'a, '_> {
             Some(Numeric { basic: Basic::Bool, form: Form::Scalar }) => Basic::Uint,
             Some(Numeric { basic, form: Form::Scalar }) if basic.is_integer() => basic,
             _ => {
-                return self.error(span, format!("bit-field '{name}' has non-integral type '{}'", self.show(member.ty)));
+                return self
+                    .error(span, format!("bit-field '{name}' has non-integral type '{}'", self.show(member.ty)));
             }
         };
         let capacity = basic.scalar().bits();
         let width = match self.constant_integer(width)? {
             0 if name.is_empty() => {
                 self.records[id.index()].used_bits = None;
+                self.add_part(id, member.ty, Some((0, 0)));
                 return Ok(());
             }
             0 => return self.error(span, format!("named bit-field '{name}' has zero width")),
@@ -250,9 +252,7 @@ impl<'a> Checker<'a, '_> {
         }
         let offset = shared.unwrap_or(0);
         self.records[id.index()].used_bits = Some(offset + width);
-        if !name.is_empty() {
-            self.add_part(id, member.ty, Some((offset, width)));
-        }
+        self.add_part(id, member.ty, Some((offset, width)));
         Ok(())
     }
 

@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
         if syntax.ty.modifiers.contains(Modifier::Static) {
             return self.static_variable(syntax, qualified, Some(steps));
         }
-        let local = self.declared_local(name, qualified, &syntax.ty);
+        let local = self.declared_local(name, qualified);
         let entity = Entity::Local(local, self.context.function);
         if !self.is_unsized(qualified.ty) {
             self.bind_name(self.owner(), name, Space::Values, entity);
@@ -69,22 +69,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Makes a variable or parameter that the source declares.
-    pub(super) fn declared_local(
-        &mut self,
-        name: ast::Identifier<'a>,
-        qualified: Qualified,
-        syntax: &ast::Type<'a>,
-    ) -> LocalId {
-        let precise = syntax.modifiers.contains(Modifier::Precise);
+    pub(super) fn declared_local(&mut self, name: ast::Identifier<'a>, qualified: Qualified) -> LocalId {
+        let precise = qualified.precise;
         let local = self.new_local(Local { name: name.symbol.as_str(), span: name.span, ty: qualified.ty, precise });
         if qualified.is_const || qualified.globally_coherent || qualified.normalization.is_some() {
             self.local_qualifiers.insert(local, qualified);
         }
         local
-    }
-
-    fn is_unsized(&self, ty: Type) -> bool {
-        matches!(self.types.kind(ty), Kind::Array { length: None, .. })
     }
 
     /// Checks the initialiser of a variable, which gives an array its length.
@@ -256,8 +247,7 @@ impl<'a> Checker<'a, '_> {
 
     fn declared_global(&mut self, syntax: &ast::Variable<'a>, qualified: Qualified, storage: Storage<'a>) -> GlobalId {
         let ast::Identifier { symbol, span } = syntax.name.last.name;
-        let (name, precise) =
-            (self.qualified_name(self.owner(), symbol.as_str()), syntax.ty.modifiers.contains(Modifier::Precise));
+        let (name, precise) = (self.qualified_name(self.owner(), symbol.as_str()), qualified.precise);
         let id = self.new_global(Global { name, span, ty: qualified.ty, precise, storage });
         if qualified.is_const {
             self.const_globals.insert(id);

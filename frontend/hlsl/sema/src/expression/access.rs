@@ -122,10 +122,19 @@ impl<'a> Checker<'a, '_> {
                 None => return self.error(span, "subscripted value is not an array, matrix, or vector"),
             },
         };
-        let index = self.index_value(index.value)?;
+        let mut index = self.index_value(index.value)?;
         let known = self.known_integer(index);
         if let Some(known) = known.filter(|&known| known < 0 || length.is_some_and(|length| known >= length.into())) {
-            return self.error(index.span, format!("{what} index {known} is out of bounds"));
+            let message = format!("{what} index {known} is out of bounds");
+            let is_old_array = self.is_aggregate(base.ty) && !self.since(LanguageVersion::V2017) && length != Some(0);
+            if !is_old_array
+                && !matches!(ty.numeric(), Some(Numeric { form: Form::Vector(_), .. }) if !self.is_aggregate(base.ty))
+            {
+                return self.error(index.span, message);
+            }
+            // DXC lets these pass, with an undefined result.
+            self.warn(index.span, "array-bounds", message);
+            index = self.zero(index.ty, index.span);
         }
         Ok(match (base.ty.numeric().map(|numeric| numeric.form), known) {
             (Some(Form::Vector(_)), Some(component)) => self.swizzle(base, &[component as u8], ty, span),

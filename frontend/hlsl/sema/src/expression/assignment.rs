@@ -20,6 +20,16 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Value<'a>> {
         let (place, value) = (self.expression(target), self.expression(value));
         let (place, value) = (place?, value?);
+        if let (None, ast::ExpressionKind::Cast(_, syntax), false) = (operator, target.kind, place.is_place()) {
+            let whole = self.expression(syntax)?;
+            if (self.is_aggregate(whole.ty) || self.is_aggregate(place.ty))
+                && self.leaf_count(whole.ty) >= self.leaf_count(place.ty)
+            {
+                self.require_writable(Actual { value: whole, syntax }, span)?;
+                let value = self.implicit(value, place.ty, span)?;
+                return Ok(self.assign_leaves(whole, value, span));
+            }
+        }
         self.require_writable(Actual { value: place, syntax: target }, span)?;
         let mut steps = Steps::new();
         let Some(operator) = operator else {

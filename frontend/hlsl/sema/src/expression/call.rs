@@ -141,6 +141,7 @@ impl<'a> Checker<'a, '_> {
         actuals: &[Actual<'a>],
         span: Span,
     ) -> Checked<Value<'a>> {
+        let function = self.with_array_lengths(function, actuals);
         let result = self.functions[function.index()].result;
         self.require_complete(result, span)?;
         let (mut steps, mut copy_outs) = (Steps::new(), CopyOuts::new());
@@ -148,13 +149,18 @@ impl<'a> Checker<'a, '_> {
         let parameters = &self.functions[function.index()].parameters;
         let outputs = parameters.iter().zip(actuals).filter(|(parameter, _)| parameter.direction != Direction::In);
         let references: Values<'a> = outputs.map(|(_, actual)| actual.value).chain(object).collect();
-        let has_outputs = references.len() > usize::from(object.is_some());
+        let has_outputs = parameters.iter().any(|parameter| parameter.direction != Direction::In);
         for index in 0..parameters.len() {
             let parameter = self.functions[function.index()].parameters[index];
             let ty = self.locals[parameter.local.index()].ty;
             self.require_complete(ty, span)?;
             let argument = match (actuals.get(index), parameter.direction) {
-                (None, _) => self.default_argument(function, index, ty, span)?,
+                (None, Direction::In) => self.default_argument(function, index, ty, span)?,
+                (None, _) => {
+                    let initial = self.default_argument(function, index, ty, span)?;
+                    arguments.push(self.scratch(&mut steps, ty, Some(initial), span));
+                    continue;
+                }
                 (Some(actual), Direction::In) => self.implicit(actual.value, ty, actual.value.span)?,
                 (Some(&actual), direction) => {
                     let place = self.output_place(&mut steps, actual, ty)?;

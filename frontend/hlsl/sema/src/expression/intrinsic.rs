@@ -177,6 +177,7 @@ impl<'a> Checker<'a, '_> {
             return Some(Basic::Float);
         };
         let has_floats = signature.scalars.contains(Scalar::F32);
+        let widens = !has_floats && !self.options.native_16bit;
         let stays_literal = row.effects == Effects::Pure
             && signature.result.is_some_and(|result| result.element == Element::Generic)
             && has_floats
@@ -185,8 +186,8 @@ impl<'a> Checker<'a, '_> {
             _ if common.is_literal() && stays_literal => return Some(common),
             Basic::LiteralInt => generic.map(|index| natural_type(actuals[index].value)).reduce(Basic::common)?,
             Basic::LiteralFloat => Basic::Float,
-            Basic::Min16Int if !has_floats => Basic::Int,
-            Basic::Min16Uint if !has_floats => Basic::Uint,
+            Basic::Min12Int | Basic::Min16Int if widens => Basic::Int,
+            Basic::Min16Uint if widens => Basic::Uint,
             _ => common,
         };
         if signature.scalars.contains(basic.scalar()) {

@@ -126,9 +126,8 @@ impl<'a> Checker<'a, '_> {
     fn float_literal(&self, value: f64, suffix: FloatSuffix, span: Span) -> Value<'a> {
         let basic = match suffix {
             FloatSuffix::None if !self.since(LanguageVersion::V202x) => Basic::LiteralFloat,
-            FloatSuffix::None | FloatSuffix::Float => Basic::Float,
             FloatSuffix::Half if self.options.native_16bit => Basic::Float16,
-            FloatSuffix::Half => Basic::Half,
+            FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Basic::Float,
             FloatSuffix::Double => Basic::Double,
         };
         self.constant(&[Constant::from_f64(basic.scalar(), value)], Type::scalar(basic), span)
@@ -200,11 +199,11 @@ impl<'a> Checker<'a, '_> {
     fn constructor(&mut self, ty: Type, arguments: &'a [ast::Expression<'a>], span: Span) -> Checked<Value<'a>> {
         let values: Values<'a> = self.actuals(arguments)?.iter().map(|actual| self.contents(actual.value)).collect();
         match (&values[..], self.types.kind(ty)) {
+            (&[only], _) if ty.numeric().is_none() => self.cast(only, ty, span),
             (_, Kind::Array { .. } | Kind::Struct(_) | Kind::Resource(_) | Kind::String) => {
                 self.error(span, "constructors only defined for numeric base types")
             }
             ([], _) => self.error(span, format!("'{}' cannot have an explicit empty initializer", self.show(ty))),
-            (&[only], Kind::Void | Kind::Enum { .. }) => self.cast(only, ty, span),
             _ => self.build_from(&values, ty, span).map(|value| self.read(value)),
         }
     }

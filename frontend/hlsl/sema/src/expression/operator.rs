@@ -6,7 +6,6 @@ use crate::checker::{Checked, Checker, Value};
 use crate::conversion::{Mode, natural_type};
 use crate::numeric::{Basic, Form, Numeric, common_form};
 use crate::tree::{ExpressionKind, Type};
-use crate::types::Kind;
 use hlsl_language::{Intrinsic, Keyword, LanguageVersion, Scalar};
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, BinaryOperator, UnaryOperator};
@@ -127,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         };
         match (operator, basic) {
             (Remainder, Basic::Double) => self.error(span, "modulo cannot be used with doubles, cast to float first"),
-            (Divide | Remainder, Basic::Min16Int) => self
+            (Divide | Remainder, Basic::Min12Int | Basic::Min16Int) if !self.options.native_16bit => self
                 .error(span, "signed integer division is not supported on minimum-precision types, cast to int first"),
             _ => Ok((if scalars.contains(basic.scalar()) { basic } else { Basic::Int }, intrinsic)),
         }
@@ -159,6 +158,17 @@ impl<'a> Checker<'a, '_> {
 
     /// Evaluates one of two values of one type.
     fn choose(&self, condition: Value<'a>, then: Value<'a>, otherwise: Value<'a>, span: Span) -> Value<'a> {
+        if let (ExpressionKind::Heap { index: first, .. }, ExpressionKind::Heap { index: second, .. }) =
+            (then.kind, otherwise.kind)
+            && self.resource(then.ty).is_none()
+        {
+            let index = self.choose(condition, first, second, span);
+            return self.node(
+                ExpressionKind::Heap { index, globally_coherent: false, normalization: None },
+                then.ty,
+                span,
+            );
+        }
         match (self.known_integer(condition), then.ty.numeric()) {
             (Some(known), _) => self.read(if known != 0 { then } else { otherwise }),
             (None, Some(Numeric { form: Form::Scalar, .. }))
@@ -216,9 +226,6 @@ impl<'a> Checker<'a, '_> {
                 Some(form) => Ok(Type::new(left.basic.common(right.basic), form)),
                 None => self.error(span, "conditional operator operand dimensions mismatch"),
             },
-            _ if matches!(self.types.kind(then), Kind::Descriptor { .. }) && then == otherwise => {
-                self.error(span, "cast the entries of a descriptor heap to a resource type to choose between them")
-            }
             _ if self.converts(otherwise, then, Mode::Implicit) => Ok(then),
             _ if self.converts(then, otherwise, Mode::Implicit) => Ok(otherwise),
             _ => {
