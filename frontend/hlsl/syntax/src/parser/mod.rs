@@ -123,7 +123,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         if self.eat(Kind::Semicolon) {
             return Ok(());
         }
-        if matches!(self.peek().word(), Some(Word::Reserved)) || self.at(Kind::Invalid) {
+        if self.peek().word() == Some(Word::Reserved) && !self.peek().starts_line || self.at(Kind::Invalid) {
             return self.expected("';'");
         }
         self.error(self.token(self.position.saturating_sub(1)).end(), format!("expected ';' after {after}"));
