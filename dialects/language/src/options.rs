@@ -181,6 +181,22 @@ pub struct VulkanOptions {
     pub entry_point_name: Option<String>,
     /// `-fspv-enable-maximal-reconvergence`.
     pub maximal_reconvergence: bool,
+    /// `-fspv-flatten-resource-arrays`: each element of an array of resources has a binding of its own.
+    pub flatten_resource_arrays: bool,
+    /// `-fspv-reflect`: semantics, counters and the HLSL types of resources are recorded.
+    pub reflect: bool,
+    /// `-fvk-stage-io-order=alpha`: locations follow the order of the semantics' names.
+    pub alphabetical_locations: bool,
+    /// `-fspv-use-unknown-image-format`: only `[[vk::image_format]]` gives an image a format.
+    pub unknown_image_format: bool,
+    /// `-fvk-invert-y`.
+    pub invert_y: bool,
+    /// `-fvk-use-dx-position-w`.
+    pub dx_position_w: bool,
+    /// `-fvk-support-nonzero-base-instance`.
+    pub subtract_base_instance: bool,
+    /// `-fvk-support-nonzero-base-vertex`.
+    pub subtract_base_vertex: bool,
 }
 
 impl VulkanOptions {

@@ -40,6 +40,10 @@ keywords! {
         /// The module is in the `dx` dialect, ready for export. No pass destroys this.
         Dx = "dx",
 
+        /// Every resource has a descriptor set and a binding, and the heaps have become arrays of resources.
+        DescriptorsAssigned = "descriptors-assigned",
+        /// No scope is left, and every exit is one that SPIR-V allows.
+        ExitsStructured = "exits-structured",
         /// The module is in the `spirv` dialect, ready for export. No pass destroys this.
         Spirv = "spirv",
     }

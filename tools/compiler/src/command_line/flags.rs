@@ -82,6 +82,22 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.vulkan().maximal_reconvergence, true)),
     set(&["fspv-use-legacy-buffer-matrix-order"], Switch, "Byte-address buffers hold matrices row by row",
         |draft, _| store(&mut draft.vulkan().legacy_buffer_matrix_order, true)),
+    set(&["fspv-flatten-resource-arrays"], Switch, "Give each element of a resource array its own binding",
+        |draft, _| store(&mut draft.vulkan().flatten_resource_arrays, true)),
+    set(&["fspv-reflect"], Switch, "Record semantics, counters and the HLSL types of resources",
+        |draft, _| store(&mut draft.vulkan().reflect, true)),
+    set(&["fspv-use-unknown-image-format"], Switch, "Do not derive image formats from element types",
+        |draft, _| store(&mut draft.vulkan().unknown_image_format, true)),
+    set(&["fvk-invert-y"], Switch, "Negate the y of SV_Position in a vertex shader",
+        |draft, _| store(&mut draft.vulkan().invert_y, true)),
+    set(&["fvk-use-dx-position-w"], Switch, "Give a pixel shader w in SV_Position, and not 1/w",
+        |draft, _| store(&mut draft.vulkan().dx_position_w, true)),
+    set(&["fvk-support-nonzero-base-instance"], Switch, "Count SV_InstanceID from the draw's first instance",
+        |draft, _| store(&mut draft.vulkan().subtract_base_instance, true)),
+    set(&["fvk-support-nonzero-base-vertex"], Switch, "Count SV_VertexID from the draw's first vertex",
+        |draft, _| store(&mut draft.vulkan().subtract_base_vertex, true)),
+    set(&["fvk-stage-io-order="], Joined("decl|alpha"), "Give out locations in declared or alphabetical order",
+        |draft, values| store(&mut draft.vulkan().alphabetical_locations, keyword::<Order>(values[0])? == Order::Alphabetical)),
     set(&["fvk-use-dx-layout"], Switch, "Lay buffers out as Direct3D does",
         |draft, _| store(&mut draft.vulkan().layout, VulkanLayout::DirectX)),
     set(&["fvk-use-gl-layout"], Switch, "Lay buffers out as std140 and std430",
@@ -175,13 +191,14 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["validator-version"], Separate("VERSION"), DXIL),
     unsupported(&["Oconfig="], Joined("PASSES"), SPIRV),
     unsupported(&["fspv-debug="], Joined("KIND"), SPIRV),
-    unsupported(&["fspv-flatten-resource-arrays"], Switch, SPIRV),
     unsupported(&["fspv-max-id"], Separate("NUMBER"), SPIRV),
-    unsupported(&["fspv-reflect"], Switch, SPIRV),
     unsupported(&["fspv-use-vulkan-memory-model"], Switch, SPIRV),
-    unsupported(&["fvk-invert-y"], Switch, SPIRV),
-    unsupported(&["fvk-stage-io-order="], Joined("ORDER"), SPIRV),
-    unsupported(&["fvk-support-nonzero-base-instance"], Switch, SPIRV),
-    unsupported(&["fvk-support-nonzero-base-vertex"], Switch, SPIRV),
-    unsupported(&["fvk-use-dx-position-w"], Switch, SPIRV),
 ];
+
+hlsl_language::keywords! {
+    /// What `-fvk-stage-io-order` names.
+    enum Order {
+        Declared = "decl",
+        Alphabetical = "alpha",
+    }
+}

@@ -1,0 +1,122 @@
+//! Variables, and pointers into them.
+
+use super::Lowering;
+use super::types::is_single_row;
+use hlsl_dialect::{self as hlsl, Hlsl};
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Builder, Op, Result, Space, Type, Value, Values};
+use hlsl_spirv_dialect::*;
+use spirv::{BuiltIn, Decoration};
+
+/// What a global variable stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Global<'c> {
+    /// An old declaration: a global, a specialization constant or a stage variable.
+    Declared(Op<'c>),
+    /// A resource in one of its roles, or one element of a flattened array of them.
+    Descriptor(Op<'c>, super::bindings::Role, u32),
+    BuiltIn(BuiltIn, Storage),
+    /// A new constant that is indexed at run time.
+    Table(Value<'c>),
+}
+
+impl<'c> Lowering<'c, '_> {
+    pub fn known(&self, global: Global<'c>) -> Option<Value<'c>> {
+        self.globals.get(&global).copied()
+    }
+
+    fn declarations(&self) -> Builder<'c> {
+        Builder::new(self.function.before(), self.builder.location)
+    }
+
+    /// Declares a global variable, and gives a pointer to it too.
+    pub fn declare(
+        &mut self,
+        global: Global<'c>,
+        name: &str,
+        ty: Type<'c>,
+        storage: Storage,
+        decorations: &[Annotation<'c, Decoration>],
+    ) -> (Op<'c>, Value<'c>) {
+        let mut builder = self.declarations();
+        if let Global::Declared(old) | Global::Descriptor(old, ..) = global {
+            builder.location = old.location();
+        }
+        let declaration = (builder.create(Spirv::GlobalVariable, &[], &[]))
+            .with(NAME, &self.names.unique(name))
+            .with(TYPE, ty)
+            .with(STORAGE, storage)
+            .with_optional(DECORATIONS, (!decorations.is_empty()).then(|| Annotation::list(self.context, decorations)));
+        let (name, pointer) = (declaration.get(NAME), self.types.pointer(storage, ty));
+        let pointer = self.at_start().create(Spirv::AddressOf, &[], &[pointer]).with(SYMBOL, name).value();
+        self.global_names.push(name);
+        self.globals.insert(global, pointer);
+        (declaration, pointer)
+    }
+
+    pub fn precision_of(&self, ty: Type<'c>) -> Option<Annotation<'c, Decoration>> {
+        self.types.is_relaxed(ty).then(|| Annotation::new(Decoration::RelaxedPrecision, &[]))
+    }
+
+    fn global(&mut self, old: Op<'c>) -> Result<Value<'c>> {
+        if let Some(pointer) = self.known(Global::Declared(old)) {
+            return Ok(pointer);
+        }
+        let ty = old.get(TYPE);
+        let storage = if old.get(hlsl::SPACE) == Space::Groupshared { Storage::Workgroup } else { Storage::Private };
+        let precision = self.precision_of(ty);
+        let (new, pointer) = self.declare(Global::Declared(old), old.get(NAME), self.ty(ty)?, storage, precision.as_slice());
+        match old.try_get(hlsl::INITIAL) {
+            Some(bits) => new.set(INITIAL, &self.literal_bits(ty, bits)),
+            None if storage == Storage::Private => new.set(INITIAL, &vec![0; ty.scalar_count() as usize]),
+            None => {}
+        }
+        Ok(pointer)
+    }
+
+    /// The value of a specialization constant.
+    pub fn specialization(&mut self, old: Op<'c>) -> Result<Value<'c>> {
+        if let Some(value) = self.known(Global::Declared(old)) {
+            return Ok(value);
+        }
+        let (ty, name) = (self.ty(old.get(TYPE))?, self.names.unique(old.get(NAME)));
+        (self.declarations().create(Spirv::SpecConstant, &[], &[]))
+            .with(NAME, &name)
+            .with(TYPE, ty)
+            .with(VALUE, &self.literal_bits(old.get(TYPE), old.get(hlsl::VALUE)))
+            .set(SPEC_ID, old.get(hlsl::CONSTANT_ID));
+        let value = self.at_start().create(Spirv::Specialized, &[], &[ty]).with(SYMBOL, &name).value();
+        self.globals.insert(Global::Declared(old), value);
+        Ok(value)
+    }
+
+    pub fn specialized(&mut self, op: Op<'c>) -> Result<Value<'c>> {
+        self.specialization(self.symbols[op.get(hlsl::SYMBOL)])
+    }
+
+    pub fn variable(&mut self, op: Op<'c>) -> Result<Value<'c>> {
+        let old = op.value().ty().pointee().expect("a variable is a pointer");
+        let pointer = self.types.pointer(Storage::Function, self.ty(old)?);
+        Ok(self.create(Spirv::Variable, &[], Some(pointer)).with(RELAXED_PRECISION, self.types.is_relaxed(old)).value())
+    }
+
+    /// One access chain for all the steps from a variable to an old pointer.
+    pub fn pointer(&mut self, mut old: Value<'c>) -> Result<Value<'c>> {
+        let mut indices = Values::new();
+        let base = loop {
+            let Some((op, kind)) = old.definition().and_then(|op| Some((op, op.kind()?))) else { break None };
+            match kind {
+                Hlsl::Variable => break Some(self.value(old)?),
+                Hlsl::AddressOf => break Some(self.global(self.symbols[op.get(hlsl::SYMBOL)])?),
+                Hlsl::Member => indices.push(self.uint(op.get(hlsl::PART))),
+                Hlsl::Element if op.operand(0).ty().pointee().is_some_and(is_single_row) => {}
+                Hlsl::Element => indices.push(self.operand(op, 1)?),
+                _ => break None,
+            }
+            old = op.operand(0);
+        };
+        let base = base.ok_or_else(|| self.error("SPIR-V needs to know which variable this pointer is into"))?;
+        indices.reverse();
+        Ok(self.chain(base, &indices))
+    }
+}
