@@ -39,7 +39,8 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         place.into_iter().for_each(|place| sets.take(place, 1));
     }
     declarations.iter().try_for_each(|&declaration| sets.assign_explicit(declaration))?;
-    let always_counts = |&op: &Op<'_>| matches!(handle_of(op).kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer);
+    let always_counts =
+        |&op: &Op<'_>| matches!(handle_of(op).kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer);
     for &counter in declarations.iter().filter(|op| always_counts(op)).chain(&counted) {
         if let Some(binding) = counter.try_get(COUNTER_BINDING) {
             sets.take(DescriptorBinding { set: sets.set_of(counter), binding }, sets.width(counter));
@@ -153,7 +154,10 @@ impl Sets<'_> {
             (_, Some(binding), _) => DescriptorBinding { set, binding },
             (_, _, Some(register)) => {
                 let binding = register.checked_add_signed(self.shift(declaration, set));
-                DescriptorBinding { set, binding: binding.ok_or_else(|| declaration.error("the shifted binding is out of range"))? }
+                DescriptorBinding {
+                    set,
+                    binding: binding.ok_or_else(|| declaration.error("the shifted binding is out of range"))?,
+                }
             }
             _ => return Ok(()),
         };
@@ -171,7 +175,8 @@ impl Sets<'_> {
         let class = handle_of(declaration).register_class();
         let space = declaration.try_get(REGISTER_SPACE).unwrap_or(self.default_set);
         let mut mappings = self.options.register_bindings.iter();
-        let mapping = mappings.rfind(|mapping| (mapping.class, mapping.register, mapping.space) == (class, register, space));
+        let mapping =
+            mappings.rfind(|mapping| (mapping.class, mapping.register, mapping.space) == (class, register, space));
         let missing = || declaration.error(format!("no -fvk-bind-register names {class}{register} in space {space}"));
         mapping.map(|mapping| mapping.descriptor).ok_or_else(missing)
     }
@@ -203,12 +208,17 @@ impl Sets<'_> {
         ]
         .map(|(given, needed)| given.or_else(|| needed.then(|| self.take_next(0, 0, 1))));
 
-        let mut names: Names = if handles.is_empty() { Names::default() } else { module.symbols().into_keys().collect() };
+        let mut names: Names =
+            if handles.is_empty() { Names::default() } else { module.symbols().into_keys().collect() };
         let mut arrays = FxHashMap::default();
         for op in handles {
             let ty = op.value().ty();
             let array = *arrays.entry((ty, op.has(COHERENT))).or_insert_with(|| {
-                let (name, heap) = if is_sampler(&op) { ("SamplerDescriptorHeap", samplers) } else { ("ResourceDescriptorHeap", resources) };
+                let (name, heap) = if is_sampler(&op) {
+                    ("SamplerDescriptorHeap", samplers)
+                } else {
+                    ("ResourceDescriptorHeap", resources)
+                };
                 let builder = Builder::new(op.function().map_or(module.body().end(), Op::before), op.location());
                 let array = builder.create(Resource::Declare, &[], &[]).with_properties_of(op);
                 heap.into_iter().for_each(|heap| place(array, heap));

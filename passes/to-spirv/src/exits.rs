@@ -26,7 +26,11 @@ pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
             Role::Switch => !blocked_exits(op).is_empty(),
             _ => false,
         };
-        if is_wrong { Err(op.error("this construct is a scope, or is left in a way that SPIR-V lacks")) } else { Ok(()) }
+        if is_wrong {
+            Err(op.error("this construct is a scope, or is left in a way that SPIR-V lacks"))
+        } else {
+            Ok(())
+        }
     })
 }
 
@@ -153,10 +157,20 @@ fn relay<'c>(builder: &mut Builder<'c>, construct: Op<'c>, exits: Vec<Op<'c>>) {
     }
     let own_edges = Join::Results(construct).edges();
     let (relays, types) = plan_relays(construct, &exits, !own_edges.is_empty());
-    let blanks: Values = types.iter().enumerate().map(|(index, &ty)| {
-        if relays.iter().any(|relay| relay.flag == Some(index)) { builder.boolean(false) } else { builder.undefined(ty) }
-    }).collect();
-    own_edges.iter().for_each(|edge: &Edge<'c>| edge.set_values(&[&edge.values(), &blanks[construct.result_count()..]].concat()));
+    let blanks: Values = types
+        .iter()
+        .enumerate()
+        .map(|(index, &ty)| {
+            if relays.iter().any(|relay| relay.flag == Some(index)) {
+                builder.boolean(false)
+            } else {
+                builder.undefined(ty)
+            }
+        })
+        .collect();
+    own_edges
+        .iter()
+        .for_each(|edge: &Edge<'c>| edge.set_values(&[&edge.values(), &blanks[construct.result_count()..]].concat()));
 
     for &exit in &exits {
         let mut values = blanks.clone();
@@ -174,7 +188,9 @@ fn relay<'c>(builder: &mut Builder<'c>, construct: Op<'c>, exits: Vec<Op<'c>>) {
         let branch = flag.map(|flag| builder.create(Hlsl::If, &[results[flag]], &[]));
         let point = branch.map_or(builder.point, |branch| branch.block(0).end());
         builder.at(point, |builder| leave(builder, example.info(), example.operand(0), &results[values]));
-        branch.into_iter().for_each(|branch| _ = builder.at(branch.block(1).end(), |builder| builder.create(Hlsl::Yield, &[], &[])));
+        branch
+            .into_iter()
+            .for_each(|branch| _ = builder.at(branch.block(1).end(), |builder| builder.create(Hlsl::Yield, &[], &[])));
     }
     exits.into_iter().for_each(Op::erase);
     let last = construct.previous().filter(|last| last.role().is_terminator());

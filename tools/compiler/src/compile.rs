@@ -81,7 +81,7 @@ fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Resu
     guard("the exporter", || match format {
         Format::Dxil => hlsl_dxil::export_dxil(module, options),
         Format::Llvm => hlsl_dxil::export_llvm(module, options).map(String::into_bytes),
-        Format::Spirv => Err(hlsl_ir::Error::new(module.location(), "SPIR-V is not supported yet")),
+        Format::Spirv => Ok(hlsl_spirv::export(module, options)?.into_iter().flat_map(u32::to_le_bytes).collect()),
     })
 }
 

@@ -6,11 +6,13 @@ use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub static DIALECTS: &[&DialectTable] =
-    &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT];
+    &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT, &hlsl_spirv_dialect::DIALECT];
 
-const PASSES: &[&[Pass]] = &[hlsl_transforms::PASSES, hlsl_to_resource::PASSES, hlsl_to_dx::PASSES];
+const PASSES: &[&[Pass]] =
+    &[hlsl_transforms::PASSES, hlsl_to_resource::PASSES, hlsl_to_dx::PASSES, hlsl_to_spirv::PASSES];
 
-const CHECKS: &[&[Check]] = &[hlsl_transforms::CHECKS, hlsl_to_resource::CHECKS, hlsl_to_dx::CHECKS];
+const CHECKS: &[&[Check]] =
+    &[hlsl_transforms::CHECKS, hlsl_to_resource::CHECKS, hlsl_to_dx::CHECKS, hlsl_to_spirv::CHECKS];
 
 /// Address space, of which only what is touched costs memory. It holds the deepest tree that the parser accepts.
 const STACK_SIZE: usize = 512 << 20;

@@ -32,7 +32,9 @@ impl<'c> Lowering<'c, '_> {
             AtomicOperation::Max => Core::AtomicUMax,
             AtomicOperation::Exchange => Core::AtomicExchange,
             AtomicOperation::CompareExchange if scalar_of(stored).is_float() => {
-                return Err(self.error("Vulkan cannot compare and exchange a float; use an integer or a byte-address buffer"));
+                return Err(
+                    self.error("Vulkan cannot compare and exchange a float; use an integer or a byte-address buffer")
+                );
             }
             AtomicOperation::CompareExchange => Core::AtomicCompareExchange,
         };
@@ -64,8 +66,10 @@ impl<'c> Lowering<'c, '_> {
     fn texel_pointer(&mut self, handle: Value<'c>, coordinate: Value<'c>) -> Result<Value<'c>> {
         use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
         let (variable, sample) = (self.descriptor(handle, Role::Resource)?, self.uint(0));
-        let image = Image::of(pointee(variable)).filter(|image| matches!(image.format, R32f | R32i | R32ui | R64i | R64ui));
-        let image = image.ok_or_else(|| self.error("Vulkan has atomic operations only on texels of one 32- or 64-bit scalar"))?;
+        let image =
+            Image::of(pointee(variable)).filter(|image| matches!(image.format, R32f | R32i | R32ui | R64i | R64ui));
+        let image = image
+            .ok_or_else(|| self.error("Vulkan has atomic operations only on texels of one 32- or 64-bit scalar"))?;
         let ty = self.types.pointer(Storage::Image, self.context.scalar(image.component));
         let pointer = self.create(Core::ImageTexelPointer, &[variable, coordinate, sample], Some(ty));
         Ok(pointer.with(NON_UNIFORM, is_non_uniform(variable)).value())

@@ -22,7 +22,9 @@ pub(super) enum Reading<'c> {
 fn sources(op: Op<'_>) -> Option<Values<'_>> {
     match op.kind()? {
         Hlsl::Index => Some(Values::from_slice(&[op.operand(0)])),
-        Hlsl::Extract | Hlsl::Insert | Hlsl::Construct | Hlsl::Shuffle | Hlsl::Splat | Hlsl::Cast => Some(op.operands()),
+        Hlsl::Extract | Hlsl::Insert | Hlsl::Construct | Hlsl::Shuffle | Hlsl::Splat | Hlsl::Cast => {
+            Some(op.operands())
+        }
         _ => None,
     }
 }
@@ -30,7 +32,8 @@ fn sources(op: Op<'_>) -> Option<Values<'_>> {
 impl<'c> Lowering<'c, '_> {
     pub fn find_per_vertex_inputs(&mut self, function: Op<'c>) {
         let mut pending = Vec::new();
-        function.walk(&mut |op| pending.extend(op.is(IntrinsicOp(Intrinsic::GetAttributeAtVertex)).then(|| op.operand(0))));
+        function
+            .walk(&mut |op| pending.extend(op.is(IntrinsicOp(Intrinsic::GetAttributeAtVertex)).then(|| op.operand(0))));
         while let Some(value) = pending.pop() {
             let input = value.defined_by(Hlsl::LoadInput).map(|load| self.symbols[load.get(SYMBOL)]);
             self.interface.per_vertex.extend(input);
@@ -38,7 +41,12 @@ impl<'c> Lowering<'c, '_> {
         }
     }
 
-    pub fn evaluate_attribute(&mut self, op: Op<'c>, intrinsic: Intrinsic, place: Option<Value<'c>>) -> Result<Value<'c>> {
+    pub fn evaluate_attribute(
+        &mut self,
+        op: Op<'c>,
+        intrinsic: Intrinsic,
+        place: Option<Value<'c>>,
+    ) -> Result<Value<'c>> {
         let reading = match (intrinsic, place) {
             (Intrinsic::GetAttributeAtVertex, Some(vertex)) => Reading::AtVertex(vertex),
             (Intrinsic::EvaluateAttributeSnapped, Some(offset)) => {
@@ -53,7 +61,8 @@ impl<'c> Lowering<'c, '_> {
     }
 
     fn read_again(&mut self, old: Value<'c>, reading: Reading<'c>) -> Result<Value<'c>> {
-        let refuse = |this: &Self| this.error("this intrinsic needs an input of the shader, and not a value computed from one");
+        let refuse =
+            |this: &Self| this.error("this intrinsic needs an input of the shader, and not a value computed from one");
         let op = old.definition().ok_or_else(|| refuse(self))?;
         match op.kind() {
             Some(Hlsl::LoadInput) => return self.load_input(op, reading),
@@ -80,7 +89,9 @@ impl<'c> Lowering<'c, '_> {
                 let first = self.uint(0);
                 self.chain(pointer, &[first])
             }
-            Reading::Interpolated(instruction, place) if !is_flat => return self.interpolate(pointer, instruction, place),
+            Reading::Interpolated(instruction, place) if !is_flat => {
+                return self.interpolate(pointer, instruction, place);
+            }
             _ => pointer,
         };
         self.load(pointer)
@@ -92,9 +103,11 @@ impl<'c> Lowering<'c, '_> {
             Some(Scalar::F32) => self.emit(instruction, &[&[pointer], place.as_slice()].concat(), ty),
             Some(_) => self.load(pointer),
             None => {
-                let indices: Values = (0..).take_while(|&index| part_of(ty, index).is_some()).map(|index| self.uint(index)).collect();
+                let indices: Values =
+                    (0..).take_while(|&index| part_of(ty, index).is_some()).map(|index| self.uint(index)).collect();
                 let pointers: Values = indices.into_iter().map(|index| self.chain(pointer, &[index])).collect();
-                let parts: Values = pointers.into_iter().map(|part| self.interpolate(part, instruction, place)).collect();
+                let parts: Values =
+                    pointers.into_iter().map(|part| self.interpolate(part, instruction, place)).collect();
                 self.construct(ty, &parts)
             }
         }

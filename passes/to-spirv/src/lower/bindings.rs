@@ -59,7 +59,9 @@ fn spelling(ty: Type<'_>) -> String {
 
 impl<'c> Lowering<'c, '_> {
     pub fn declaration_of(&self, handle: Value<'c>) -> Result<Op<'c>> {
-        let op = handle.defined_by(Resource::Handle).ok_or_else(|| self.error("this resource is not known when compiling"))?;
+        let op = handle
+            .defined_by(Resource::Handle)
+            .ok_or_else(|| self.error("this resource is not known when compiling"))?;
         Ok(self.symbols[op.get(resource::DECLARATION)])
     }
 
@@ -83,7 +85,8 @@ impl<'c> Lowering<'c, '_> {
         if kind.is_sampler() && declaration.has(resource::COMBINED_IMAGE_SAMPLER) {
             return Ok(());
         }
-        let count = array_length(declaration.get(TYPE)).flatten().filter(|_| is_flattened(declaration, &self.options.vulkan));
+        let count =
+            array_length(declaration.get(TYPE)).flatten().filter(|_| is_flattened(declaration, &self.options.vulkan));
         for element in 0..count.unwrap_or(1) {
             self.descriptor_variable(declaration, Role::Resource, element)?;
             if matches!(kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer) {
@@ -125,7 +128,9 @@ impl<'c> Lowering<'c, '_> {
             return Ok(Vec::new());
         }
         let (set, binding) = match role {
-            Role::Counter => (counter_set(declaration, &self.options.vulkan), declaration.try_get(resource::COUNTER_BINDING)),
+            Role::Counter => {
+                (counter_set(declaration, &self.options.vulkan), declaration.try_get(resource::COUNTER_BINDING))
+            }
             _ => (declaration.get(resource::SET), declaration.try_get(resource::BINDING)),
         };
         let binding = binding.ok_or_else(|| declaration.error("this buffer's counter has no binding"))?;
@@ -200,7 +205,8 @@ impl<'c> Lowering<'c, '_> {
             Some(element) => format!("type.{}.{}", type_name(declaration), spelling(element)),
             None => format!("type.{}", type_name(declaration)),
         };
-        (SpirvType::Struct { name: &name, decorations: vec![flag(decoration)], members }.ty(self.context), storage)
+        let name = self.context.text(&name).as_text().unwrap_or_default();
+        (SpirvType::Struct { name, decorations: vec![flag(decoration)], members }.ty(self.context), storage)
     }
 
     fn block_members(&self, handle: Handle<'c>, role: Role, uniform: bool) -> Vec<StructMember<'c>> {

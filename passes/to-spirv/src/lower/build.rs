@@ -111,7 +111,11 @@ impl<'c> Lowering<'c, '_> {
             }
             (_, Scalar::Bool) => {
                 let zero = self.filled(value.ty(), 0.0);
-                return self.emit(if from.is_float() { Core::FUnordNotEqual } else { Core::INotEqual }, &[value, zero], ty);
+                return self.emit(
+                    if from.is_float() { Core::FUnordNotEqual } else { Core::INotEqual },
+                    &[value, zero],
+                    ty,
+                );
             }
             _ if from.is_float() && to.is_float() => Core::FConvert,
             _ if from.is_float() && to.is_signed_integer() => Core::ConvertFToS,

@@ -82,7 +82,8 @@ impl<'c> Lowering<'c, '_> {
             let pointers = self.word_pointers(buffer, offset, lanes * width);
             components = pointers.into_iter().map(|pointer| self.load(pointer)).collect();
             if width == 2 {
-                let pairs: Values = components.chunks(2).map(|pair| self.construct(context.vector(Scalar::U32, 2), pair)).collect();
+                let pairs: Values =
+                    components.chunks(2).map(|pair| self.construct(context.vector(Scalar::U32, 2), pair)).collect();
                 components = pairs.into_iter().map(|pair| self.bitcast(pair, context.scalar(scalar))).collect();
             }
         }

@@ -46,8 +46,17 @@ impl<'c> Lowering<'c, '_> {
             Spirv::Switch => {
                 let selector = old.operand(0).ty();
                 let cases = old.switch_cases().map(|(bits, block)| (self.literal_bits(selector, &[bits])[0], block));
-                let new = self.builder.create_switch(kind, operands[0], cases, old.switch_default(), old.block_count(), &results);
-                [hlsl_ir::control::BRANCH, hlsl_ir::control::FLATTEN].into_iter().fold(new, |new, hint| new.with(hint, old.has(hint)))
+                let new = self.builder.create_switch(
+                    kind,
+                    operands[0],
+                    cases,
+                    old.switch_default(),
+                    old.block_count(),
+                    &results,
+                );
+                [hlsl_ir::control::BRANCH, hlsl_ir::control::FLATTEN]
+                    .into_iter()
+                    .fold(new, |new, hint| new.with(hint, old.has(hint)))
             }
             _ => self.builder.create(kind, &operands, &results).with_properties_of(old),
         };

@@ -68,7 +68,10 @@ impl<'c> Lowering<'c, '_> {
     /// That must be entered and left once, by all lanes, so it goes around whole statements of the outermost block.
     fn body(&mut self, old: Op<'c>) -> Result<bool> {
         let is_pixel = self.stage() == Stage::Pixel;
-        let has_views = self.module.declarations(Resource::Declare).any(|op| crate::descriptors::handle_of(op).access == Access::Ordered);
+        let has_views = self
+            .module
+            .declarations(Resource::Declare)
+            .any(|op| crate::descriptors::handle_of(op).access == Access::Ordered);
         let ordered: Vec<_> = old.block(0).ops().filter(|&op| is_pixel && has_views && is_ordered(op)).collect();
         for op in old.block(0).ops() {
             if ordered.first() == Some(&op) {
@@ -86,7 +89,8 @@ impl<'c> Lowering<'c, '_> {
 
     fn pixel_modes(&self, is_interlocked: bool) -> Modes<'c> {
         use ExecutionMode::*;
-        let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in)) {
+        let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in))
+        {
             [true, _] => SampleInterlockOrderedEXT,
             [_, true] => ShadingRateInterlockOrderedEXT,
             _ => PixelInterlockOrderedEXT,
@@ -120,7 +124,7 @@ impl<'c> Lowering<'c, '_> {
         }
         match self.options.denormals {
             Denormals::Preserve => modes.push(Annotation::new(ExecutionMode::DenormPreserve, &[32])),
-            Denormals::Flush => modes.push(Annotation::new(ExecutionMode::DenormFlushToZero, &[32])),
+            Denormals::FlushToZero => modes.push(Annotation::new(ExecutionMode::DenormFlushToZero, &[32])),
             Denormals::Any => {}
         }
         Ok(modes)

@@ -11,8 +11,31 @@ use spirv::ImageFormat::{self, *};
 
 /// What `[[vk::image_format]]` can name, by the type that a shader sees. The names are the grammar's, in lower case.
 const FORMATS: [(Scalar, &[ImageFormat]); 5] = [
-    (Scalar::F32, &[Rgba32f, Rg32f, R32f, Rgba16f, Rg16f, R16f, R11fG11fB10f, Rgb10A2, Rgba16, Rg16, R16, Rgba8, Rg8, R8,
-        Rgba16Snorm, Rg16Snorm, R16Snorm, Rgba8Snorm, Rg8Snorm, R8Snorm]),
+    (
+        Scalar::F32,
+        &[
+            Rgba32f,
+            Rg32f,
+            R32f,
+            Rgba16f,
+            Rg16f,
+            R16f,
+            R11fG11fB10f,
+            Rgb10A2,
+            Rgba16,
+            Rg16,
+            R16,
+            Rgba8,
+            Rg8,
+            R8,
+            Rgba16Snorm,
+            Rg16Snorm,
+            R16Snorm,
+            Rgba8Snorm,
+            Rg8Snorm,
+            R8Snorm,
+        ],
+    ),
     (Scalar::I32, &[Rgba32i, Rg32i, R32i, Rgba16i, Rg16i, R16i, Rgba8i, Rg8i, R8i]),
     (Scalar::U32, &[Rgba32ui, Rg32ui, R32ui, Rgba16ui, Rg16ui, R16ui, Rgba8ui, Rg8ui, R8ui, Rgb10a2ui]),
     (Scalar::I64, &[R64i]),
@@ -24,7 +47,9 @@ fn named(declaration: Op<'_>, name: &str, component: Scalar) -> Result<ImageForm
     let mut formats = FORMATS.iter().flat_map(|&(scalar, formats)| formats.iter().map(move |&format| (scalar, format)));
     match formats.find(|(_, format)| format!("{format:?}").eq_ignore_ascii_case(spelling)) {
         Some((scalar, format)) if scalar == component => Ok(format),
-        Some(_) => Err(declaration.error(format!("the image format '{name}' does not hold values of type {component}"))),
+        Some(_) => {
+            Err(declaration.error(format!("the image format '{name}' does not hold values of type {component}")))
+        }
         None if name == "unknown" => Ok(Unknown),
         None => Err(declaration.error(format!("unknown image format '{name}'"))),
     }
@@ -54,7 +79,8 @@ pub(super) fn image_of(declaration: Op<'_>, options: &Options) -> Result<Image> 
         return Err(declaration.error("Vulkan has no textures or typed buffers of doubles"));
     }
     let is_bool = handle.element.is_some_and(|element| element.scalar() == Some(Scalar::Bool));
-    let has_format = (handle.is_writable() || kind == ResourceKind::TypedBuffer) && !options.vulkan.unknown_image_format;
+    let has_format =
+        (handle.is_writable() || kind == ResourceKind::TypedBuffer) && !options.vulkan.unknown_image_format;
     let format = match declaration.try_get(IMAGE_FORMAT) {
         Some(name) => named(declaration, name, widened(scalar))?,
         None if has_format && !is_bool => implied(scalar, texel.scalar_count() as u32),

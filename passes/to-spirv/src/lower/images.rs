@@ -63,11 +63,20 @@ impl<'c> Lowering<'c, '_> {
 
     /// Reads an image with the first instruction, or with the second if the residency status of `op` is used.
     /// Gives the value as the image has it, and any status.
-    fn read_image(&mut self, op: Op<'c>, forms: [Core; 2], operands: &[Value<'c>], optional: Operands<'_, 'c>) -> Values<'c> {
+    fn read_image(
+        &mut self,
+        op: Op<'c>,
+        forms: [Core; 2],
+        operands: &[Value<'c>],
+        optional: Operands<'_, 'c>,
+    ) -> Values<'c> {
         let is_scalar = op.named_operand("comparison").is_some() && !op.has(resource::COMPONENT);
         let texel = self.context.vector(image_type(operands[0]).component, if is_scalar { 1 } else { 4 });
         if !op.results().get(1).is_some_and(|status| status.is_used()) {
-            return self.latest.insert(self.builder.create_with_optional(forms[0], operands, optional, &[texel])).results();
+            return self
+                .latest
+                .insert(self.builder.create_with_optional(forms[0], operands, optional, &[texel]))
+                .results();
         }
         let members = [("status", self.context.scalar(Scalar::U32)), ("texel", texel)];
         let members = members.map(|(name, ty)| StructMember { name, ty, decorations: Vec::new() }).into();
@@ -87,7 +96,8 @@ impl<'c> Lowering<'c, '_> {
 
     /// An offset that is given and is not zero.
     fn offset(&mut self, op: Op<'c>) -> Result<Option<Value<'c>>> {
-        let is_zero = |&offset: &Value<'c>| constant_bits(offset).is_some_and(|bits| bits.iter().all(|&bits| bits == 0));
+        let is_zero =
+            |&offset: &Value<'c>| constant_bits(offset).is_some_and(|bits| bits.iter().all(|&bits| bits == 0));
         Ok(self.optional(op, "offset")?.filter(|offset| !is_zero(offset)))
     }
 
@@ -103,7 +113,11 @@ impl<'c> Lowering<'c, '_> {
         let has_levels = handle.kind.is_texture() && !handle.is_writable() && !handle.kind.is_multisampled();
         let level = if has_levels { Some(self.optional(op, "level")?.unwrap_or_else(|| self.uint(0))) } else { None };
         let optional = [("Lod", level), ("ConstOffset", offset), ("Sample", self.optional(op, "sample")?)];
-        let forms = if handle.is_writable() { [Core::ImageRead, Core::ImageSparseRead] } else { [Core::ImageFetch, Core::ImageSparseFetch] };
+        let forms = if handle.is_writable() {
+            [Core::ImageRead, Core::ImageSparseRead]
+        } else {
+            [Core::ImageFetch, Core::ImageSparseFetch]
+        };
         let read = self.read_image(op, forms, &[image, coordinate], &optional);
         self.narrow(op, read)
     }
@@ -112,7 +126,9 @@ impl<'c> Lowering<'c, '_> {
         let (image, coordinate, value) = (self.image(op.operand(0))?, self.operand(op, 1)?, self.operand(op, 2)?);
         let mut texel = self.convert(value, image_type(image).component);
         // The texel must have all the components of the format, which may have more than the source says.
-        if self.declaration_of(op.operand(0))?.has(resource::IMAGE_FORMAT) || image_type(image).format == spirv::ImageFormat::Unknown {
+        if self.declaration_of(op.operand(0))?.has(resource::IMAGE_FORMAT)
+            || image_type(image).format == spirv::ImageFormat::Unknown
+        {
             texel = self.resize(texel, 4);
         }
         let sample = [("Sample", self.optional(op, "sample")?)];
@@ -138,7 +154,9 @@ impl<'c> Lowering<'c, '_> {
             (false, true) => [ImageSampleDrefExplicitLod, ImageSparseSampleDrefExplicitLod],
         };
         let mut optional = vec![("ConstOffset", offset)];
-        for (new, old) in [("Bias", "bias"), ("Lod", "level"), ("GradX", "gradient_x"), ("GradY", "gradient_y"), ("MinLod", "clamp")] {
+        for (new, old) in
+            [("Bias", "bias"), ("Lod", "level"), ("GradX", "gradient_x"), ("GradY", "gradient_y"), ("MinLod", "clamp")]
+        {
             optional.push((new, self.optional(op, old)?));
         }
         let read = self.read_image(op, forms, &operands, &optional);
@@ -149,7 +167,9 @@ impl<'c> Lowering<'c, '_> {
         match op.try_get(resource::COMPONENT) {
             _ if op.named_operand("comparison").is_none() => Ok(()),
             Some(1..) => Err(self.error("Vulkan can gather comparisons only from the red component")),
-            _ if image_type(image).dimension == spirv::Dim::Dim3D => Err(self.error("Vulkan cannot compare with a 3D texture")),
+            _ if image_type(image).dimension == spirv::Dim::Dim3D => {
+                Err(self.error("Vulkan cannot compare with a 3D texture"))
+            }
             _ => Ok(()),
         }
     }
@@ -159,13 +179,17 @@ impl<'c> Lowering<'c, '_> {
         self.check_comparison(op, image)?;
         let (forms, third) = match self.optional(op, "comparison")? {
             Some(reference) => ([Core::ImageDrefGather, Core::ImageSparseDrefGather], reference),
-            None => ([Core::ImageGather, Core::ImageSparseGather], self.uint(op.try_get(resource::COMPONENT).unwrap_or(0))),
+            None => {
+                ([Core::ImageGather, Core::ImageSparseGather], self.uint(op.try_get(resource::COMPONENT).unwrap_or(0)))
+            }
         };
-        let gather = |this: &mut Self, name, offset| this.read_image(op, forms, &[image, coordinate, third], &[(name, offset)]);
+        let gather =
+            |this: &mut Self, name, offset| this.read_image(op, forms, &[image, coordinate, third], &[(name, offset)]);
         let with = |this: &mut Self, offset: Option<Value<'c>>| {
             gather(this, if offset.and_then(constant_bits).is_some() { "ConstOffset" } else { "Offset" }, offset)
         };
-        let four: Option<Values> = ["offset", "offset1", "offset2", "offset3"].map(|name| op.named_operand(name)).into_iter().collect();
+        let four: Option<Values> =
+            ["offset", "offset1", "offset2", "offset3"].map(|name| op.named_operand(name)).into_iter().collect();
         let Some(offsets) = four.map(|old| self.values(&old)).transpose()? else {
             let offset = self.offset(op)?;
             let read = with(self, offset);
@@ -221,13 +245,21 @@ impl<'c> Lowering<'c, '_> {
     pub fn sample_position(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         let (count, sample, ty) = (self.count(op)?, self.operand(op, 1)?, self.result_type(op)?);
         let length = Some(SAMPLE_POSITIONS.len() as u32);
-        let bits = SAMPLE_POSITIONS.as_flattened().iter().map(|&steps| Constant::from_f64(Scalar::F32, f64::from(steps) / 16.0).bits());
-        let table = self.constant(SpirvType::Array { element: ty, length, stride: None }.ty(self.context), &bits.collect::<Vec<_>>());
+        let bits = SAMPLE_POSITIONS
+            .as_flattened()
+            .iter()
+            .map(|&steps| Constant::from_f64(Scalar::F32, f64::from(steps) / 16.0).bits());
+        let table = self.constant(
+            SpirvType::Array { element: ty, length, stride: None }.ty(self.context),
+            &bits.collect::<Vec<_>>(),
+        );
 
-        let ([zero, one, most], boolean) = ([0, 1, 16].map(|number| self.uint(number)), self.context.scalar(Scalar::Bool));
+        let ([zero, one, most], boolean) =
+            ([0, 1, 16].map(|number| self.uint(number)), self.context.scalar(Scalar::Bool));
         let start = self.binary(Core::ISub, count, one);
         let low_bits = self.binary(Core::BitwiseAnd, count, start);
-        let tests = [(Core::ULessThan, sample, count), (Core::ULessThanEqual, count, most), (Core::IEqual, low_bits, zero)];
+        let tests =
+            [(Core::ULessThan, sample, count), (Core::ULessThanEqual, count, most), (Core::IEqual, low_bits, zero)];
         let mut index = self.binary(Core::IAdd, start, sample);
         for (test, x, y) in tests {
             let holds = self.emit(test, &[x, y], boolean);

@@ -33,7 +33,8 @@ impl<'c> Lowering<'c, '_> {
     pub fn preserve_stage_variable(&mut self, variable: Op<'c>) -> Result {
         // These make the shader run for each sample, whether it reads them or not.
         let sets_rate = self.stage() == Stage::Pixel
-            && (self.interface.slots[&variable] == Slot::BuiltIn(BuiltIn::SampleId) || decoration_of(variable, decoration::SAMPLE).is_some());
+            && (self.interface.slots[&variable] == Slot::BuiltIn(BuiltIn::SampleId)
+                || decoration_of(variable, decoration::SAMPLE).is_some());
         let is_helper = self.interface.slots[&variable] == Slot::BuiltIn(BuiltIn::HelperInvocation);
         if (sets_rate || self.options.vulkan.preserve_interface) && !is_helper {
             self.stage_variable(variable)?;
@@ -91,12 +92,17 @@ impl<'c> Lowering<'c, '_> {
     }
 
     fn interpolation(&self, variable: Op<'c>, slot: Slot) -> impl Iterator<Item = Decoration> {
-        let is_rasterized = matches!((self.stage(), variable.get(DIRECTION)), (Stage::Vertex, Direction::Output) | (Stage::Pixel, Direction::Input));
+        let is_rasterized = matches!(
+            (self.stage(), variable.get(DIRECTION)),
+            (Stage::Vertex, Direction::Output) | (Stage::Pixel, Direction::Input)
+        );
         let is_rasterized = is_rasterized && !matches!(slot, Slot::Distances { .. });
         let scalar = scalar_of(variable.get(TYPE).without_arrays());
         let is_discrete = !scalar.is_float() || scalar == Scalar::F64 && self.stage() == Stage::Pixel;
         // The two barycentric built-ins say for themselves whether they have perspective.
-        let is_implied = move |decoration| slot == Slot::BuiltIn(BuiltIn::BaryCoordNoPerspKHR) && decoration == Decoration::NoPerspective;
+        let is_implied = move |decoration| {
+            slot == Slot::BuiltIn(BuiltIn::BaryCoordNoPerspKHR) && decoration == Decoration::NoPerspective
+        };
         let applies = move |&(name, decoration): &(&str, Decoration)| match is_discrete {
             true => decoration == Decoration::Flat,
             false => decoration_of(variable, name).is_some() && !is_implied(decoration),
@@ -131,7 +137,8 @@ impl<'c> Lowering<'c, '_> {
     }
 
     fn distance_pointers(&mut self, array: Value<'c>, start: u32, variable: Op<'c>) -> Values<'c> {
-        let indices: Values = (start..).take(variable.get(TYPE).scalar_count() as usize).map(|index| self.uint(index)).collect();
+        let indices: Values =
+            (start..).take(variable.get(TYPE).scalar_count() as usize).map(|index| self.uint(index)).collect();
         indices.into_iter().map(|index| self.chain(array, &[index])).collect()
     }
 
@@ -145,13 +152,19 @@ impl<'c> Lowering<'c, '_> {
         let pointer = self.stage_variable(variable)?;
         let value = match slot {
             Slot::Location(_) => self.read_attribute(variable, pointer, reading),
-            _ if !matches!(reading, Reading::Plain) => return Err(self.error("Vulkan cannot evaluate a system value elsewhere")),
+            _ if !matches!(reading, Reading::Plain) => {
+                return Err(self.error("Vulkan cannot evaluate a system value elsewhere"));
+            }
             Slot::BuiltIn(built_in) => {
                 let value = self.load(pointer);
                 self.as_in_direct3d(built_in, value)
             }
             Slot::Distances { start, .. } => {
-                let scalars: Values = self.distance_pointers(pointer, start, variable).into_iter().map(|pointer| self.load(pointer)).collect();
+                let scalars: Values = self
+                    .distance_pointers(pointer, start, variable)
+                    .into_iter()
+                    .map(|pointer| self.load(pointer))
+                    .collect();
                 self.assemble(ty, &mut &scalars[..])
             }
         };
@@ -163,7 +176,9 @@ impl<'c> Lowering<'c, '_> {
         let pointer = self.stage_variable(variable)?;
         let slot = self.interface.slots[&variable];
         if let Slot::Distances { start, .. } = slot {
-            for (pointer, scalar) in self.distance_pointers(pointer, start, variable).into_iter().zip(self.flatten(value)) {
+            for (pointer, scalar) in
+                self.distance_pointers(pointer, start, variable).into_iter().zip(self.flatten(value))
+            {
                 let distance = self.convert(scalar, Scalar::F32);
                 self.store(pointer, distance);
             }

@@ -21,13 +21,18 @@ impl<'c> Lowering<'c, '_> {
         let operands = self.values(&op.operands())?;
         let result = match form {
             SpirvForm::Core(name) => self.core(op, Core::named(name).ok_or_else(|| unexpected(op))?, &operands)?,
-            SpirvForm::Glsl(name) => self.emit(Glsl::named(name).ok_or_else(|| unexpected(op))?, &operands, self.result_type(op)?),
-            SpirvForm::Subgroup(name, operation) => return Ok(smallvec![self.subgroup_form(op, name, operation, &operands)?]),
+            SpirvForm::Glsl(name) => {
+                self.emit(Glsl::named(name).ok_or_else(|| unexpected(op))?, &operands, self.result_type(op)?)
+            }
+            SpirvForm::Subgroup(name, operation) => {
+                return Ok(smallvec![self.subgroup_form(op, name, operation, &operands)?]);
+            }
             SpirvForm::Custom if op.result_count() == 1 => self.custom_value(op, intrinsic, &operands)?,
             SpirvForm::Custom => return self.custom_statement(op, intrinsic, &operands),
         };
         let rounds = op.value().ty().scalar().is_some_and(Scalar::is_float) && generic.is_some_and(Scalar::is_float);
-        let moves = matches!(intrinsic, I::Select | I::Bitcast | I::Transpose) || op.info().effects != hlsl_ir::Effects::Pure;
+        let moves =
+            matches!(intrinsic, I::Select | I::Bitcast | I::Transpose) || op.info().effects != hlsl_ir::Effects::Pure;
         if let Some(made) = self.latest.filter(|_| rounds && !moves && !op.has(FAST)) {
             made.set(NO_CONTRACTION, true);
         }
@@ -37,13 +42,15 @@ impl<'c> Lowering<'c, '_> {
     fn core(&mut self, op: Op<'c>, instruction: Core, operands: &[Value<'c>]) -> Result<Value<'c>> {
         use Core::*;
         let ty = self.result_type(op)?;
-        self.uses_derivatives |= matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth);
+        self.uses_derivatives |=
+            matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth);
         Ok(if instruction == Bitcast { self.bitcast(operands[0], ty) } else { self.emit(instruction, operands, ty) })
     }
 
     fn custom_value(&mut self, op: Op<'c>, intrinsic: I, operands: &[Value<'c>]) -> Result<Value<'c>> {
         let (ty, context) = (self.result_type(op)?, self.context);
-        let (word, words, floats) = (context.scalar(Scalar::U32), context.vector(Scalar::U32, 2), context.vector(Scalar::F32, 2));
+        let (word, words, floats) =
+            (context.scalar(Scalar::U32), context.vector(Scalar::U32, 2), context.vector(Scalar::F32, 2));
         Ok(match (intrinsic, operands) {
             // The matrices are transposed, so the factors change places.
             (I::MatMul, &[x, y]) => {

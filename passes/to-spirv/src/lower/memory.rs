@@ -65,7 +65,8 @@ impl<'c> Lowering<'c, '_> {
         let ty = old.get(TYPE);
         let storage = if old.get(hlsl::SPACE) == Space::Groupshared { Storage::Workgroup } else { Storage::Private };
         let precision = self.precision_of(ty);
-        let (new, pointer) = self.declare(Global::Declared(old), old.get(NAME), self.ty(ty)?, storage, precision.as_slice());
+        let (new, pointer) =
+            self.declare(Global::Declared(old), old.get(NAME), self.ty(ty)?, storage, precision.as_slice());
         match old.try_get(hlsl::INITIAL) {
             Some(bits) => new.set(INITIAL, &self.literal_bits(ty, bits)),
             None if storage == Storage::Private => new.set(INITIAL, &vec![0; ty.scalar_count() as usize]),

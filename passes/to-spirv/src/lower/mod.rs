@@ -47,7 +47,8 @@ pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let old: Vec<_> = module.body().ops().collect();
     let mut entry_points = module.declarations(Hlsl::EntryPoint);
-    let entry_point = entry_points.next().ok_or_else(|| Error::new(module.location(), "the module has no entry point"))?;
+    let entry_point =
+        entry_points.next().ok_or_else(|| Error::new(module.location(), "the module has no entry point"))?;
     if let Some(second) = entry_points.next() {
         return Err(second.error("a module with several entry points is not supported yet for SPIR-V"));
     }

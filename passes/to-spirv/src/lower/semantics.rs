@@ -13,7 +13,11 @@ pub(super) enum Slot {
     Location(u32),
     BuiltIn(BuiltIn),
     /// A run of the clip or cull distances: where it starts, and how many there are in all.
-    Distances { built_in: BuiltIn, start: u32, total: u32 },
+    Distances {
+        built_in: BuiltIn,
+        start: u32,
+        total: u32,
+    },
 }
 
 #[derive(Default)]
@@ -87,7 +91,10 @@ fn has_location(name: Option<&str>, stage: Stage, direction: Direction) -> bool 
         (Stage::Compute, _) => false,
         (Stage::Pixel, Direction::Output) => name.is_none_or(|name| name == "target"),
         (Stage::Vertex, Direction::Input) => name.is_none_or(|name| {
-            matches!(name, "position" | "clipdistance" | "culldistance" | "rendertargetarrayindex" | "viewportarrayindex")
+            matches!(
+                name,
+                "position" | "clipdistance" | "culldistance" | "rendertargetarrayindex" | "viewportarrayindex"
+            )
         }),
         _ => name.is_none_or(|name| name == "instanceid"),
     }
@@ -134,7 +141,9 @@ impl<'c> Lowering<'c, '_> {
             let (mut located, mut distances) = (Vec::new(), Vec::new());
             for variable in self.module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
                 match self.built_in_of(variable)? {
-                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => distances.push((variable, built_in)),
+                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
+                        distances.push((variable, built_in))
+                    }
                     Some(built_in) => _ = self.interface.slots.insert(variable, Slot::BuiltIn(built_in)),
                     None => located.push(variable),
                 }

@@ -39,7 +39,14 @@ impl<'c> Types<'c> {
     pub fn new(context: &'c Context, options: &Options) -> Self {
         let layout = |uniform| Layout::new(Rules::vulkan(options.vulkan.layout, uniform), Target::Spirv, options);
         let (values, stored, pointers) = Default::default();
-        Self { context, native_16bit: options.native_16bit, layouts: [false, true].map(layout), values, stored, pointers }
+        Self {
+            context,
+            native_16bit: options.native_16bit,
+            layouts: [false, true].map(layout),
+            values,
+            stored,
+            pointers,
+        }
     }
 
     pub fn layout(&self, uniform: bool) -> &Layout<'c> {
@@ -68,9 +75,12 @@ impl<'c> Types<'c> {
             return Some(known);
         }
         let view = match ty.kind() {
-            TypeKind::Array { length, element } => SpirvType::Array { element: self.value(element)?, length, stride: None },
+            TypeKind::Array { length, element } => {
+                SpirvType::Array { element: self.value(element)?, length, stride: None }
+            }
             TypeKind::Struct { name, members } => {
-                let members = members.iter().map(|member| Some(self.member(member, self.value(member.ty)?, Vec::new())));
+                let members =
+                    members.iter().map(|member| Some(self.member(member, self.value(member.ty)?, Vec::new())));
                 SpirvType::Struct { name, decorations: Vec::new(), members: members.collect::<Option<_>>()? }
             }
             _ => self.numeric(ty, self.scalar(ty.scalar()?)),
@@ -104,7 +114,9 @@ impl<'c> Types<'c> {
             return known;
         }
         let view = match place.ty.kind() {
-            TypeKind::Array { length, element } => self.stored_array(Place::new(element, place.row_major), length, uniform),
+            TypeKind::Array { length, element } => {
+                self.stored_array(Place::new(element, place.row_major), length, uniform)
+            }
             TypeKind::Struct { name, .. } => {
                 SpirvType::Struct { name, decorations: Vec::new(), members: self.stored_members(place.ty, uniform) }
             }
@@ -132,16 +144,22 @@ impl<'c> Types<'c> {
     pub fn placement(&self, offset: u32, place: Place<'c>, uniform: bool) -> Decorations<'c> {
         let mut decorations = vec![Annotation::new(Decoration::Offset, &[offset])];
         let inner = Place::new(place.ty.without_arrays(), place.row_major);
-        let is_matrix = inner.ty.scalar().is_some_and(|scalar| matches!(self.numeric(inner.ty, scalar), SpirvType::Matrix { .. }));
+        let is_matrix =
+            inner.ty.scalar().is_some_and(|scalar| matches!(self.numeric(inner.ty, scalar), SpirvType::Matrix { .. }));
         if let Some(stride) = is_matrix.then(|| self.layout(uniform).matrix_stride(inner)).flatten() {
             decorations.push(Annotation::new(Decoration::MatrixStride, &[stride]));
-            decorations.push(Annotation::new(if place.row_major { Decoration::ColMajor } else { Decoration::RowMajor }, &[]));
+            decorations
+                .push(Annotation::new(if place.row_major { Decoration::ColMajor } else { Decoration::RowMajor }, &[]));
         }
         decorations
     }
 
     fn stored_numeric(&self, place: Place<'c>, uniform: bool) -> SpirvType<'c> {
-        let scalar = place.ty.scalar().filter(|&scalar| scalar != Scalar::Bool).map_or(Scalar::U32, |scalar| self.scalar(scalar));
+        let scalar = place
+            .ty
+            .scalar()
+            .filter(|&scalar| scalar != Scalar::Bool)
+            .map_or(Scalar::U32, |scalar| self.scalar(scalar));
         match (self.numeric(place.ty, scalar), place.ty.kind(), self.layout(uniform).matrix_stride(place)) {
             (matrix @ SpirvType::Matrix { .. }, ..) => matrix,
             // Direct3D's constant buffers also spread a single row or column over several registers.

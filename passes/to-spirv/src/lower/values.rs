@@ -80,7 +80,8 @@ impl<'c> Lowering<'c, '_> {
             *scalars = &scalars[usize::from(scalars.len() > 1)..];
             return self.convert(next, scalar);
         }
-        let parts: Values = (0..).map_while(|index| part_of(ty, index)).map(|part| self.assemble(part, scalars)).collect();
+        let parts: Values =
+            (0..).map_while(|index| part_of(ty, index)).map(|part| self.assemble(part, scalars)).collect();
         self.construct(ty, &parts)
     }
 
@@ -92,9 +93,10 @@ impl<'c> Lowering<'c, '_> {
             (Hlsl::Construct, parts) => self.construct(ty, parts),
             (Hlsl::Extract, &[whole]) => self.part(whole, op.operand(0).ty(), op.get(PART)),
             (Hlsl::Insert, &[_, part]) if is_single_row(op.value().ty()) => part,
-            (Hlsl::Insert, &[whole, part]) => {
-                self.create(Core::CompositeInsert, &[part, whole], Some(ty)).with(INDICES, &[op.get(PART).into()]).value()
-            }
+            (Hlsl::Insert, &[whole, part]) => self
+                .create(Core::CompositeInsert, &[part, whole], Some(ty))
+                .with(INDICES, &[op.get(PART).into()])
+                .value(),
             (Hlsl::Index, &[row, _]) if is_single_row(op.operand(0).ty()) => row,
             (Hlsl::Index, &[whole, index]) => self.index(whole, index, ty),
             (Hlsl::Shuffle, &[first, ..]) => {
@@ -114,7 +116,8 @@ impl<'c> Lowering<'c, '_> {
         }
         let variable = match constant_bits(whole) {
             Some(bits) => self.known(Global::Table(whole)).unwrap_or_else(|| {
-                let (declaration, pointer) = self.declare(Global::Table(whole), "table", whole.ty(), Storage::Private, &[]);
+                let (declaration, pointer) =
+                    self.declare(Global::Table(whole), "table", whole.ty(), Storage::Private, &[]);
                 declaration.set(INITIAL, bits);
                 pointer
             }),

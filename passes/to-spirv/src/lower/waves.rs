@@ -14,17 +14,36 @@ impl<'c> Lowering<'c, '_> {
     }
 
     /// The operands are the value, and perhaps a partition.
-    fn combine(&mut self, instruction: Core, operation: GroupOperation, operands: &[Value<'c>], ty: Type<'c>) -> Value<'c> {
+    fn combine(
+        &mut self,
+        instruction: Core,
+        operation: GroupOperation,
+        operands: &[Value<'c>],
+        ty: Type<'c>,
+    ) -> Value<'c> {
         let required = [self.uint(Scope::Subgroup as u32), operands[0]];
-        let op = self.builder.create_with_optional(instruction, &required, &[("partition", operands.get(1).copied())], &[ty]);
+        let op = self.builder.create_with_optional(
+            instruction,
+            &required,
+            &[("partition", operands.get(1).copied())],
+            &[ty],
+        );
         self.latest.insert(op).with(GROUP_OPERATION, operation).value()
     }
 
-    pub fn subgroup_form(&mut self, op: Op<'c>, name: &str, operation: Option<&str>, operands: &[Value<'c>]) -> Result<Value<'c>> {
+    pub fn subgroup_form(
+        &mut self,
+        op: Op<'c>,
+        name: &str,
+        operation: Option<&str>,
+        operands: &[Value<'c>],
+    ) -> Result<Value<'c>> {
         let (instruction, ty) = (Core::named(name).ok_or_else(|| unexpected(op))?, self.result_type(op)?);
         Ok(match (operation.and_then(GroupOperation::from_word), operands) {
             (Some(operation), _) => self.combine(instruction, operation, operands, ty),
-            (_, &[value, lane]) if instruction == Core::GroupNonUniformQuadBroadcast => self.read_quad_lane(value, lane),
+            (_, &[value, lane]) if instruction == Core::GroupNonUniformQuadBroadcast => {
+                self.read_quad_lane(value, lane)
+            }
             _ => self.subgroup(instruction, operands, ty),
         })
     }
