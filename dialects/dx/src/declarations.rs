@@ -12,6 +12,7 @@ const THREADS: Key<Numbers> = Key::new("threads");
 const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
 const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
 const HELPER_LANES: Key<Flag> = Key::new("waves_include_helper_lanes");
+const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
 
 const KIND: Key<Word<ResourceKind>> = Key::new("kind");
 const ACCESS: Key<Word<Access>> = Key::new("access");
@@ -70,7 +71,7 @@ operations! {
         /// `wave_size` the least, greatest and preferred number of lanes, with 0 for what is not given.
         Function = control::FUNC.verify(verify_function).properties(&[
             NAME.required(), control::RESULT.optional(), THREADS.optional(), WAVE_SIZE.optional(),
-            EARLY_DEPTH_STENCIL.optional(), HELPER_LANES.optional(),
+            EARLY_DEPTH_STENCIL.optional(), HELPER_LANES.optional(), ROOT_SIGNATURE.optional(),
         ]),
         /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
         /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes.
@@ -155,6 +156,7 @@ impl EntryPoint {
             }),
             early_depth_stencil: function.has(EARLY_DEPTH_STENCIL),
             waves_include_helper_lanes: function.has(HELPER_LANES),
+            root_signature: function.try_get(ROOT_SIGNATURE).map(str::to_owned),
         }
     }
 
@@ -166,6 +168,7 @@ impl EntryPoint {
             .with_optional(THREADS, threads.as_ref().map(|threads| &threads[..]))
             .with_optional(WAVE_SIZE, wave_size.as_ref().map(|size| &size[..]))
             .with(EARLY_DEPTH_STENCIL, self.early_depth_stencil)
+            .with_optional(ROOT_SIGNATURE, self.root_signature.as_deref())
             .with(HELPER_LANES, self.waves_include_helper_lanes);
     }
 }

@@ -11,6 +11,8 @@ pub struct EntryPoint {
     pub wave_size: Option<WaveSize>,
     pub early_depth_stencil: bool,
     pub waves_include_helper_lanes: bool,
+    /// In the language of root signatures.
+    pub root_signature: Option<String>,
 }
 
 /// The lane counts that a shader accepts. With a single count, `maximum` and `preferred` are 0.

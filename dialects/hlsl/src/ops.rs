@@ -40,6 +40,8 @@ pub const THREADS: Key<Numbers> = Key::new("threads");
 pub const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
 pub const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
 pub const WAVE_OPS_INCLUDE_HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_helper_lanes");
+/// The text of the root signature, which only DXIL has.
+pub const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
 pub const SIGNATURE: Key<OfType> = Key::new("signature");
 pub const INITIALIZER: Key<Reference> = Key::new("initializer");
 
@@ -70,6 +72,7 @@ operations! {
                 WAVE_SIZE.optional(),
                 EARLY_DEPTH_STENCIL.optional(),
                 WAVE_OPS_INCLUDE_HELPER_LANES.optional(),
+                ROOT_SIGNATURE.optional(),
                 SIGNATURE.optional(),
                 INITIALIZER.optional(),
             ])

@@ -63,7 +63,18 @@ keywords! {
     }
 }
 
+keywords! {
+    /// The format of a root signature.
+    #[derive(Default)]
+    pub enum RootSignatureVersion {
+        V10 = "rootsig_1_0",
+        #[default]
+        V11 = "rootsig_1_1",
+    }
+}
+
 serialize_as_text!(
+    RootSignatureVersion: RootSignatureVersion::from_word,
     Denormals: Denormals::from_word,
     Target: Target::from_word,
     VulkanEnvironment: VulkanEnvironment::from_word,
@@ -83,6 +94,8 @@ pub struct SourceOptions {
     pub include_directories: Vec<String>,
     /// `-Zpr`.
     pub row_major: bool,
+    /// `-rootsig-define`: the macro that holds the root signature.
+    pub root_signature_macro: Option<String>,
     /// `-Gec`.
     pub legacy_compatibility: bool,
 }
@@ -95,6 +108,7 @@ impl Default for SourceOptions {
             defines: Vec::new(),
             include_directories: Vec::new(),
             row_major: false,
+            root_signature_macro: None,
             legacy_compatibility: false,
         }
     }
@@ -126,6 +140,10 @@ pub struct Options {
     pub legacy_resource_reservation: bool,
     /// `-pack-optimized`: signatures take as few registers as they can.
     pub optimized_packing: bool,
+    /// `-force-rootsig-ver`.
+    pub root_signature_version: RootSignatureVersion,
+    /// `-Qstrip_rootsignature`: the root signature is checked, but not written.
+    pub strip_root_signature: bool,
     pub vulkan: VulkanOptions,
 }
 
@@ -143,6 +161,8 @@ impl Default for Options {
             resources_may_alias: false,
             legacy_resource_reservation: false,
             optimized_packing: false,
+            root_signature_version: RootSignatureVersion::default(),
+            strip_root_signature: false,
             vulkan: VulkanOptions::default(),
         }
     }

@@ -15,6 +15,7 @@ mod legalize;
 mod llvm;
 mod metadata;
 mod numbers;
+mod root_signature;
 mod rules;
 mod shader;
 
@@ -31,4 +32,9 @@ pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
     let (llvm, shader) = export::export(module, options)?;
     let legal = legalize::legalize(&llvm).map_err(|illegal| Error::new(module.location(), illegal.to_string()))?;
     Ok(container::write(&shader, &bitcode::write(&legal)))
+}
+
+/// A container that holds only a root signature, as `CreateRootSignature` takes it.
+pub fn export_root_signature(signature: &hlsl_root_signature::RootSignature) -> Vec<u8> {
+    container::write_root_signature(signature)
 }

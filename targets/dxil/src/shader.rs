@@ -14,6 +14,7 @@ pub(crate) struct Shader {
     pub(crate) inputs: Signature,
     pub(crate) outputs: Signature,
     pub(crate) dependencies: Dependencies,
+    pub(crate) root_signature: Option<hlsl_root_signature::RootSignature>,
 }
 
 pub(crate) struct Resource {

@@ -2,6 +2,7 @@
 
 use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
 use crate::{Diagnostic, Error, Includes, Printing, Settings, Severity};
+use hlsl_emit::Imported;
 use hlsl_ir::{Module, OwnedModule};
 use hlsl_language::{Options, Target};
 use hlsl_pass_graph::Fact;
@@ -38,14 +39,23 @@ pub enum Format {
 /// Compiles HLSL to a signed DXIL container or to SPIR-V.
 pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Includes + Send)) -> Result<Output, Error> {
     let options = &settings.options;
-    with_module(source, settings, includes, |module| {
-        pipeline::lower(module, options)?;
-        let format = match options.target {
-            Target::Dxil => Format::Dxil,
-            Target::Spirv => Format::Spirv,
-        };
-        write(module.module(), options, format)
-    })
+    if settings.only_root_signature {
+        let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature));
+        return with_imported(source, settings, |input| hlsl_emit::import_root_signature(input, includes), export);
+    }
+    with_imported(
+        source,
+        settings,
+        |input| hlsl_emit::import(input, includes),
+        |module| {
+            pipeline::lower(module, options)?;
+            let format = match options.target {
+                Target::Dxil => Format::Dxil,
+                Target::Spirv => Format::Spirv,
+            };
+            write(module.module(), options, format)
+        },
+    )
 }
 
 /// Translates HLSL to the `hlsl` dialect. The module records the options, so it holds all of the compilation.
@@ -55,11 +65,19 @@ pub fn import(
     includes: &mut (dyn Includes + Send),
     printing: Printing,
 ) -> Result<Output, Error> {
-    with_module(source, settings, includes, |module| {
-        pipeline::verify(module.module(), "the front end")?;
-        hlsl_dialect::set_options(module.module(), &settings.options);
-        Ok(module.module().print(printing))
-    })
+    if settings.only_root_signature {
+        return Err(Diagnostic::without_place("a root signature alone has no IR".to_owned()).into());
+    }
+    with_imported(
+        source,
+        settings,
+        |input| hlsl_emit::import(input, includes),
+        |module| {
+            pipeline::verify(module.module(), "the front end")?;
+            hlsl_dialect::set_options(module.module(), &settings.options);
+            Ok(module.module().print(printing))
+        },
+    )
 }
 
 /// Translates the text or bytecode of a lowered module to a binary format.
@@ -86,24 +104,23 @@ fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Resu
 }
 
 /// Runs the front end and, unless that reports an error, `finish`.
-fn with_module(
+fn with_imported<T>(
     source: Source<'_>,
     settings: &Settings,
-    includes: &mut (dyn Includes + Send),
-    finish: impl FnOnce(&mut OwnedModule) -> hlsl_ir::Result<Vec<u8>> + Send,
+    front_end: impl FnOnce(Input<'_>) -> Imported<T> + Send,
+    finish: impl FnOnce(&mut T) -> hlsl_ir::Result<Vec<u8>> + Send,
 ) -> Result<Output, Error> {
     settings.check().map_err(|error| Diagnostic::without_place(error.to_string()))?;
     on_large_stack(|| {
-        let Settings { source: source_options, options, warnings } = settings;
+        let Settings { source: source_options, options, warnings, .. } = settings;
         let input = Input { name: source.name, bytes: source.contents, source_options, options };
-        let hlsl_emit::Imported { module, diagnostics: found, sources } =
-            guard("the front end", || Ok(hlsl_emit::import(input, includes)))
-                .map_err(|error| Diagnostic::of_pass(error, &SourceMap::default()))?;
+        let Imported { product, diagnostics: found, sources } = guard("the front end", || Ok(front_end(input)))
+            .map_err(|error| Diagnostic::of_pass(error, &SourceMap::default()))?;
         let mut diagnostics: Vec<_> =
             found.iter().filter_map(|found| Diagnostic::of_source(found, &sources, warnings)).collect();
         let only_warnings = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
-        if let Some(mut module) = module.filter(|_| only_warnings) {
-            match guard("the driver", || finish(&mut module)) {
+        if let Some(mut product) = product.filter(|_| only_warnings) {
+            match guard("the driver", || finish(&mut product)) {
                 Ok(bytes) => return Ok(Output { bytes, warnings: diagnostics }),
                 Err(error) => diagnostics.push(Diagnostic::of_pass(error, &sources)),
             }

@@ -12,6 +12,8 @@ pub struct Settings {
     pub source: SourceOptions,
     pub options: Options,
     pub warnings: Warnings,
+    /// The `rootsig_1_x` profiles: compile no shader, only [`SourceOptions::root_signature_macro`].
+    pub only_root_signature: bool,
 }
 
 /// Which warnings are shown, and which fail the compilation.
@@ -52,6 +54,10 @@ impl Settings {
         }
         let before_6_2 = profile.model < ShaderModel(6, 2);
         let conflicts = [
+            (
+                self.only_root_signature && options.target == hlsl_language::Target::Spirv,
+                "SPIR-V has no root signatures",
+            ),
             (options.native_16bit && before_6_2, "-enable-16bit-types needs shader model 6.2 or newer"),
             (
                 options.native_16bit && source.version < LanguageVersion::V2018,

@@ -81,6 +81,7 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::WAVE_SIZE, wave_size.as_deref())
             .with(hlsl::EARLY_DEPTH_STENCIL, entry_point.early_depth_stencil)
             .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
+            .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
             .with_optional(hlsl::SIGNATURE, self.signature(function));
         if !self.program.initializers.is_empty() {
             let initializer = self.empty_function("initialize_statics", function.span);

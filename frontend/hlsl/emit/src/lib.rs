@@ -10,36 +10,43 @@ mod method;
 mod module;
 mod parts;
 mod place;
+mod root_signature;
 mod statement;
 mod types;
+
+pub use root_signature::import_root_signature;
 
 use hlsl_ir::OwnedModule;
 use hlsl_syntax::{Diagnostics, Includes, Input, Interner, SourceMap};
 
 /// What a source file gives.
-pub struct Imported {
-    /// There is one exactly when no diagnostic is an error. It carries the options.
-    pub module: Option<OwnedModule>,
+pub struct Imported<T> {
+    /// There is one exactly when no diagnostic is an error.
+    pub product: Option<T>,
     pub diagnostics: Diagnostics,
     /// Renders the diagnostics, and finds the source line of an operation's location.
     pub sources: SourceMap,
 }
 
 /// Runs the whole front end. It recurses as deeply as the source nests, up to the parser's limit.
-pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported {
+pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedModule> {
     let arena = bumpalo::Bump::new();
     let interner = Interner::new(&arena);
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     let unit = hlsl_syntax::parse(input, includes, &interner, &mut sources, &mut diagnostics);
-    let program = match diagnostics.has_errors() {
+    let mut program = match diagnostics.has_errors() {
         true => None,
         false => hlsl_sema::check(&unit, &interner, input.source_options, input.options, &mut diagnostics),
     };
+    if let Some(entry_point) = program.as_mut().map(|program| &mut program.entry_point) {
+        entry_point.root_signature =
+            root_signature::of_shader(entry_point.root_signature, &unit, input.options, &mut diagnostics);
+    }
     sources.apply_warning_pragmas(&mut diagnostics);
     let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
         let owned = OwnedModule::new();
         module::emit(owned.module(), &program, &sources, input.options);
         owned
     });
-    Imported { module, diagnostics, sources }
+    Imported { product: module, diagnostics, sources }
 }

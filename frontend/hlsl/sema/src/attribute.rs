@@ -60,7 +60,7 @@ impl<'a> Checker<'a, '_> {
         Ok(self.unsigned_arguments(attribute, 1..=1)?.pop())
     }
 
-    fn one_string(&mut self, attribute: &Attribute<'a>) -> Checked<&'a str> {
+    pub(crate) fn one_string(&mut self, attribute: &Attribute<'a>) -> Checked<&'a str> {
         match attribute.arguments {
             [only] if let Some(text) = self.string_value(only) => Ok(text),
             _ => self.error(attribute.name.span, format!("'{}' attribute takes one string", attribute.name.symbol)),

@@ -18,7 +18,7 @@ enum Visit {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(crate) fn entry_point(&mut self) -> Checked<EntryPoint> {
+    pub(crate) fn entry_point(&mut self) -> Checked<EntryPoint<'a>> {
         let stage = self.options.profile.stage;
         if !matches!(stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
             let noun = if stage == Stage::Library { "libraries".to_owned() } else { format!("{stage} shaders") };
@@ -33,6 +33,7 @@ impl<'a> Checker<'a, '_> {
             wave_size: None,
             early_depth_stencil: false,
             wave_ops_include_helper_lanes: false,
+            root_signature: None,
         };
         for attribute in self.callables[function.index()].attributes.clone() {
             self.entry_attribute(attribute, &mut entry)?;
@@ -68,7 +69,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint) -> Checked<()> {
+    fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let (span, is) = (attribute.name.span, |name| is_named(attribute, name));
         match entry.stage {
             Stage::Compute if is("numthreads") => entry.threads = Some(self.thread_counts(attribute)?),
@@ -78,8 +79,9 @@ impl<'a> Checker<'a, '_> {
             }
             Stage::Pixel if is("earlydepthstencil") => entry.early_depth_stencil = true,
             Stage::Pixel if is("waveopsincludehelperlanes") => entry.wave_ops_include_helper_lanes = true,
-            _ if is("rootsignature") && !self.targets_vulkan() => {
-                return self.error(span, "root signatures are not supported yet");
+            _ if is("rootsignature") => {
+                let text = self.one_string(attribute)?;
+                entry.root_signature = Some(ast::Text { text, span: attribute.arguments[0].span });
             }
             _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
             _ => {}

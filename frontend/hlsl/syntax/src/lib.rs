@@ -46,8 +46,22 @@ pub fn parse<'a>(
 ) -> ast::TranslationUnit<'a> {
     match preprocessor::run(input, includes, interner, sources, diagnostics) {
         Some(tokens) => parser::run(&tokens, input.source_options.version, interner, diagnostics),
-        None => ast::TranslationUnit { declarations: &[] },
+        None => ast::TranslationUnit::default(),
     }
+}
+
+/// Preprocesses a file only for its [root signature](ast::TranslationUnit::root_signature).
+pub fn parse_root_signature<'a>(
+    input: Input<'_>,
+    includes: &mut dyn Includes,
+    interner: &Interner<'a>,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<ast::TranslationUnit<'a>> {
+    let mut tokens = preprocessor::run(input, includes, interner, sources, diagnostics)?;
+    tokens.list.drain(..tokens.list.len() - 1);
+    tokens.pack_matrix.clear();
+    Some(parser::run(&tokens, input.source_options.version, interner, diagnostics))
 }
 
 /// Preprocesses a file into text that compiles to the same thing, with `#line` directives.

@@ -29,6 +29,7 @@ pub(super) fn entry_point(op: Op<'_>) -> EntryPoint {
         wave_size: op.try_get(WAVE_SIZE).map(three).map(wave_size),
         early_depth_stencil: op.has(EARLY_DEPTH_STENCIL),
         waves_include_helper_lanes: op.has(WAVE_OPS_INCLUDE_HELPER_LANES),
+        root_signature: op.try_get(hlsl_dialect::ROOT_SIGNATURE).map(str::to_owned),
     }
 }
 

@@ -6,6 +6,7 @@ mod signature;
 
 use crate::shader::Shader;
 use hlsl_language::{Keyword, ShaderModel};
+use hlsl_root_signature::RootSignature;
 use signature::Direction;
 
 const CHECKSUM: std::ops::Range<usize> = 4..20;
@@ -47,14 +48,24 @@ impl Bytes {
 pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
     const OF_BITCODE_ALONE: [u8; 4] = [0; 4];
 
-    assemble(&[
+    let mut parts = vec![
         (b"SFI0", Bytes(shader.flags.features().to_le_bytes().to_vec())),
         (b"ISG1", signature::part(&shader.inputs, Direction::Input, shader.native_16bit)),
         (b"OSG1", signature::part(&shader.outputs, Direction::Output, shader.native_16bit)),
         (b"PSV0", pipeline_state::part(shader)),
-        (b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat())),
-        (b"DXIL", program(shader, bitcode)),
-    ])
+    ];
+    parts.extend(shader.root_signature.as_ref().map(root_signature));
+    parts.push((b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat())));
+    parts.push((b"DXIL", program(shader, bitcode)));
+    assemble(&parts)
+}
+
+pub(crate) fn write_root_signature(signature: &RootSignature) -> Vec<u8> {
+    assemble(&[root_signature(signature)])
+}
+
+fn root_signature(signature: &RootSignature) -> (&'static [u8; 4], Bytes) {
+    (b"RTS0", Bytes(signature.to_bytes()))
 }
 
 fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {

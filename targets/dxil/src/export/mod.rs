@@ -26,6 +26,7 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
     let function = entry_function(source)?;
     let mut shader = declared_shader(source, function, options);
     rules::check(source, function, &shader)?;
+    shader.root_signature = crate::root_signature::checked(source, function, &shader, options)?;
 
     let module = llvm::Module::new(TRIPLE, if options.native_16bit { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT });
     let entry = declare_entry(&module, &shader.entry, options);
@@ -90,6 +91,7 @@ fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options) -> S
         inputs: signature(Declaration::Input),
         outputs: signature(Declaration::Output),
         dependencies: Dependencies::default(),
+        root_signature: None,
     }
 }
 

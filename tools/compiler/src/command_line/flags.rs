@@ -11,7 +11,7 @@ const SPIRV: Option<Target> = Some(Target::Spirv);
 
 #[rustfmt::skip]
 pub(super) const FLAGS: &[Flag] = &[
-    set(&["T"], JoinedOrSeparate("PROFILE"), "Stage and shader model, such as cs_6_0 (required)",
+    set(&["T"], JoinedOrSeparate("PROFILE"), "Stage and shader model, such as cs_6_0, or rootsig_1_1 (required)",
         |draft, values| store(&mut draft.profile, Some(profile(values[0])?))),
     set(&["E"], JoinedOrSeparate("NAME"), "Entry point (default: main)",
         |draft, values| store(&mut draft.source().entry_point, values[0].to_owned())),
@@ -61,6 +61,12 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.options().all_resources_bound, true)),
     set(&["auto-binding-space"], Separate("SPACE"), "The space of resources that name none",
         |draft, values| store(&mut draft.options().auto_binding_space, Some(number(values[0])?))),
+    set(&["rootsig-define"], Separate("MACRO"), "Take the root signature from a macro",
+        |draft, values| store(&mut draft.source().root_signature_macro, Some(values[0].to_owned()))),
+    set(&["force-rootsig-ver", "force_rootsig_ver"], JoinedOrSeparate("VERSION"), "rootsig_1_0, or rootsig_1_1 (default)",
+        |draft, values| store(&mut draft.options().root_signature_version, keyword(values[0])?)),
+    set(&["Qstrip_rootsignature"], Switch, "Check the root signature, but leave it out of the container",
+        |draft, _| store(&mut draft.options().strip_root_signature, true)),
 
     set(&["no-warnings", "w"], Switch, "Show no warnings",
         |draft, _| store(&mut draft.command.settings.warnings.silenced, true)),
@@ -135,7 +141,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["Qstrip_debug"], Switch),
     no_effect(&["Qstrip_priv"], Switch),
     no_effect(&["Qstrip_reflect"], Switch),
-    no_effect(&["Qstrip_rootsignature"], Switch),
     no_effect(&["Qunused-arguments"], Switch),
     no_effect(&["enable_unbounded_descriptor_tables"], Switch),
     no_effect(&["default-linkage"], Separate("LINKAGE")),
@@ -181,8 +186,6 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["ftime-report"], Switch, BOTH),
     unsupported(&["ignore-line-directives"], Switch, BOTH),
     unsupported(&["precise-output"], Separate("SEMANTIC"), DXIL),
-    unsupported(&["rootsig-define"], Separate("MACRO"), DXIL),
-    unsupported(&["force-rootsig-ver", "force_rootsig_ver"], JoinedOrSeparate("PROFILE"), DXIL),
     unsupported(&["setrootsignature"], JoinedOrSeparate("FILE"), DXIL),
     unsupported(&["extractrootsignature"], Switch, DXIL),
     unsupported(&["verifyrootsignature"], JoinedOrSeparate("FILE"), DXIL),

@@ -11,7 +11,7 @@ pub use error::UsageError;
 
 use crate::Settings;
 use flags::FLAGS;
-use hlsl_language::{LanguageVersion, Profile, ShaderModel};
+use hlsl_language::{LanguageVersion, ShaderModel};
 use row::{Effect, Flag, Form};
 use std::path::Path;
 
@@ -43,7 +43,7 @@ pub struct CommandLine {
 #[derive(Default)]
 struct Draft {
     command: CommandLine,
-    profile: Option<Profile>,
+    profile: Option<values::Product>,
     version: Option<LanguageVersion>,
     given: Vec<&'static Flag>,
 }
@@ -150,7 +150,7 @@ impl Draft {
         if command.help || command.version {
             return Ok(command);
         }
-        let Settings { source, options, .. } = &mut command.settings;
+        let Settings { source, options, only_root_signature, .. } = &mut command.settings;
         for flag in &given {
             if matches!(flag.effect, Effect::Unsupported(on) if on.is_none_or(|target| target == options.target)) {
                 return Err(UsageError::UnsupportedFlag(flag.names[0].trim_end_matches('=')));
@@ -160,7 +160,13 @@ impl Draft {
         if let Some(&(first, second)) = OPPOSITES.iter().find(|(first, second)| is_given(first) && is_given(second)) {
             return Err(UsageError::Opposites(first, second));
         }
-        options.profile = profile.ok_or(UsageError::MissingProfile)?;
+        match profile.ok_or(UsageError::MissingProfile)? {
+            values::Product::Shader(profile) => options.profile = profile,
+            values::Product::RootSignature(version) => {
+                (*only_root_signature, options.root_signature_version) = (true, version);
+                source.root_signature_macro = Some(source.entry_point.clone());
+            }
+        }
         // As the `dxc` program does, for build scripts that were written for FXC.
         if (ShaderModel(4, 0)..=ShaderModel(5, 1)).contains(&options.profile.model) {
             let old = options.profile;

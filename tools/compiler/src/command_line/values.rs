@@ -41,8 +41,18 @@ pub(super) fn number(text: &str) -> Read<u32> {
     text.parse().map_err(|_| "a whole number that is not negative".to_owned())
 }
 
-pub(super) fn profile(text: &str) -> Read<Profile> {
-    Profile::parse(text).ok_or_else(|| "a profile such as cs_6_0".to_owned())
+/// What `-T` asks for.
+#[derive(Clone, Copy)]
+pub(super) enum Product {
+    Shader(Profile),
+    RootSignature(hlsl_language::RootSignatureVersion),
+}
+
+pub(super) fn profile(text: &str) -> Read<Product> {
+    let product = Profile::parse(text).map(Product::Shader);
+    product
+        .or(Keyword::from_word(text).map(Product::RootSignature))
+        .ok_or_else(|| "a profile such as cs_6_0".to_owned())
 }
 
 /// `NAME=TEXT`, or `NAME` for `NAME=1`.

@@ -121,7 +121,7 @@ pub struct Binding<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct EntryPoint {
+pub struct EntryPoint<'a> {
     pub function: FunctionId,
     pub stage: Stage,
     /// `[numthreads]`, which every compute shader has.
@@ -131,6 +131,8 @@ pub struct EntryPoint {
     pub early_depth_stencil: bool,
     /// `[WaveOpsIncludeHelperLanes]`.
     pub wave_ops_include_helper_lanes: bool,
+    /// `[RootSignature]`, not yet parsed.
+    pub root_signature: Option<hlsl_syntax::ast::Text<'a>>,
 }
 
 /// The arguments of `[WaveSize]`.

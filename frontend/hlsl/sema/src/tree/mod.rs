@@ -57,7 +57,7 @@ pub struct Program<'a> {
     pub temporaries: usize,
     /// What runs before the entry point: the initialisation of statics whose values are not constant.
     pub initializers: Vec<Statement<'a>>,
-    pub entry_point: EntryPoint,
+    pub entry_point: EntryPoint<'a>,
 }
 
 impl<'a> Program<'a> {

@@ -6,18 +6,23 @@
 mod declaration;
 mod expression;
 mod statement;
+pub(crate) mod text;
 mod types;
 
 pub use declaration::*;
 pub use expression::*;
 pub use statement::*;
+pub use text::Text;
 pub use types::*;
 
 use crate::{Span, Symbol};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct TranslationUnit<'a> {
     pub declarations: &'a [Declaration<'a>],
+    /// What the macro that `-rootsig-define` names is at the end of the file, if it is defined.
+    pub root_signature: Option<Text<'a>>,
+    pub(crate) pieces: &'a [text::Piece],
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,9 +3,9 @@
 use super::path::PathContext;
 use super::{List, Parsed, Parser};
 use crate::Span;
-use crate::ast::{Expression, ExpressionKind, Modifier, Modifiers, Segment, UnaryOperator};
+use crate::ast::{Expression, ExpressionKind, Modifier, Modifiers, Segment, Text, UnaryOperator, text};
 use crate::literal::{self, Number};
-use crate::token::{Keyword, Kind, Word};
+use crate::token::{Keyword, Kind, Token, Word};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn expression(&mut self) -> Parsed<&'a Expression<'a>> {
@@ -262,10 +262,15 @@ impl<'a> Parser<'a, '_> {
         if !self.at(Kind::String) {
             return self.expected("string literal");
         }
-        let mut text = String::new();
+        let start = self.position;
         while self.at(Kind::String) {
-            text += &literal::string(self.advance().text());
+            self.advance();
         }
-        Ok(self.interner.arena().alloc_str(&text))
+        Ok(self.text(&self.tokens[start..self.position]).text)
+    }
+
+    pub(super) fn text(&mut self, tokens: &[Token<'a>]) -> Text<'a> {
+        let text = self.interner.arena().alloc_str(&text::join(tokens, &mut self.pieces));
+        Text { text, span: tokens.first().map_or(Span::NONE, |token| token.span) }
     }
 }

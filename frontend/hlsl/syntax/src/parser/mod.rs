@@ -46,6 +46,7 @@ struct Parser<'a, 'p> {
     errors: u32,
     /// Whether a `>` ends the expression.
     in_template_arguments: bool,
+    pieces: Vec<crate::ast::text::Piece>,
     /// Set in the first of the two passes over a record, to the number of method bodies that it has passed over.
     skipped_bodies: Option<u32>,
 }
@@ -68,8 +69,11 @@ pub(crate) fn run<'a>(
         errors: 0,
         in_template_arguments: false,
         skipped_bodies: None,
+        pieces: Vec::new(),
     };
-    TranslationUnit { declarations: parser.declarations(declaration::Context::Namespace, Kind::End) }
+    let declarations = parser.declarations(declaration::Context::Namespace, Kind::End);
+    let root_signature = tokens.root_signature.as_ref().map(|expansion| parser.text(expansion));
+    TranslationUnit { declarations, root_signature, pieces: interner.arena().alloc_slice_copy(&parser.pieces) }
 }
 
 impl<'a, 'p> Parser<'a, 'p> {

@@ -109,6 +109,7 @@ pub(crate) fn run<'a>(
     };
     preprocessor.enter_command_line();
     preprocessor.read_all();
+    preprocessor.output.root_signature = preprocessor.root_signature();
     (!preprocessor.stopped).then_some(preprocessor.output)
 }
 
@@ -138,6 +139,12 @@ impl<'a> Preprocessor<'a, '_> {
                 _ => self.output.push(token),
             }
         }
+    }
+
+    fn root_signature(&mut self) -> Option<Vec<Token<'a>>> {
+        let name = self.interner.intern(self.input.source_options.root_signature_macro.as_ref()?);
+        let define::Definition::Defined(definition) = self.macros.get(name) else { return None };
+        Some(self.expand_list(&[Token::new(Kind::Identifier, Some(name), definition.span)]))
     }
 
     /// The next token before macros are replaced. At the end of a file it is [`Kind::End`], again and again.
