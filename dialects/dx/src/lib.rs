@@ -13,8 +13,8 @@ mod types;
 pub use declarations::Declaration;
 pub use instructions::{Instruction, Predicate};
 pub use interface::*;
-pub use operation::{Form, Kind, Operation, Parameter, Returns};
-pub use structure::{AtomicOperation, Structure};
+pub use operation::{BIASES, Form, Kind, Operation, Parameter, Returns};
+pub use structure::{AtomicOperation, Structure, constant_of, is_undefined};
 pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
 
 use hlsl_ir::{Dialect, DialectTable};

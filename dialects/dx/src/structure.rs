@@ -94,6 +94,15 @@ operations! {
     }
 }
 
+/// The bits of a `dx.constant`.
+pub fn constant_of(value: Value<'_>) -> Option<u64> {
+    value.defined_by(Structure::Constant).map(|op| op.get(VALUE)[0])
+}
+
+pub fn is_undefined(value: Value<'_>) -> bool {
+    value.defined_by(Structure::Undefined).is_some()
+}
+
 fn verify_scalar(value: Value<'_>) -> Verdict {
     require!(stored_scalar(value.ty()).is_some(), "takes only signless scalars, not {}", value.ty());
     Ok(())

@@ -140,6 +140,8 @@ pub struct Options {
     pub legacy_resource_reservation: bool,
     /// `-pack-optimized`: signatures take as few registers as they can.
     pub optimized_packing: bool,
+    /// `-Gec`: `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values where they were in Direct3D 9.
+    pub legacy_semantics: bool,
     /// `-force-rootsig-ver`.
     pub root_signature_version: RootSignatureVersion,
     /// `-Qstrip_rootsignature`: the root signature is checked, but not written.
@@ -161,6 +163,7 @@ impl Default for Options {
             resources_may_alias: false,
             legacy_resource_reservation: false,
             optimized_packing: false,
+            legacy_semantics: false,
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
             vulkan: VulkanOptions::default(),

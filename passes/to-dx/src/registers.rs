@@ -4,13 +4,14 @@
 //! Texture2D a[2];  Texture2D b : register(t1);  Texture2D c;    =>    a: t2, t3    b: t1    c: t0
 //! ```
 //!
-//! Registers that are written down are taken first. Then, in the order of declaration, each other resource gets the
-//! lowest range that is free in its class and space. An unbounded array comes after all that has been taken.
+//! Registers that are written down are taken first. Then each other resource gets the lowest range that is free in its
+//! class and space, in the order of declaration but with texture buffers last. An unbounded array comes after all that
+//! has been taken.
 
 use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind};
-use hlsl_language::{Options, RegisterClass};
+use hlsl_language::{Options, RegisterClass, ResourceKind};
 use hlsl_resource_dialect::{DECLARATION, Handle, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,7 +20,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     module.body().walk(&mut |op| named.extend(op.try_get(DECLARATION)));
     let (used, unused): (Vec<_>, Vec<_>) =
         module.declarations(Resource::Declare).partition(|op| named.contains(op.get(NAME)));
-    let (explicit, automatic): (Vec<_>, Vec<_>) = used.into_iter().partition(|op| op.has(REGISTER));
+    let (explicit, mut automatic): (Vec<_>, Vec<_>) = used.into_iter().partition(|op| op.has(REGISTER));
 
     let mut taken = Taken::default();
     explicit.into_iter().try_for_each(|resource| taken.claim(resource))?;
@@ -29,6 +30,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         }
         resource.erase();
     }
+    automatic.sort_by_key(|&resource| handle(resource).kind == ResourceKind::TextureBuffer);
     for resource in automatic {
         let space = resource.try_get(REGISTER_SPACE).or(options.auto_binding_space).unwrap_or(0);
         let register = taken.first_free(class(resource), space, count(resource)?);
@@ -65,8 +67,13 @@ fn count(resource: Op<'_>) -> Result<Option<u32>> {
     elements(resource.get(TYPE)).map(u32::try_from).transpose().map_err(too_many)
 }
 
+/// The type of a declared resource, or of each in a declared array.
+pub(crate) fn handle(resource: Op<'_>) -> Handle<'_> {
+    Handle::of(resource.get(TYPE).without_arrays()).expect("the verifier checks the type")
+}
+
 fn class(resource: Op<'_>) -> RegisterClass {
-    Handle::of(resource.get(TYPE).without_arrays()).expect("the verifier checks the type").register_class()
+    handle(resource).register_class()
 }
 
 fn name(resource: Op<'_>) -> &str {

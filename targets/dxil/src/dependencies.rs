@@ -3,7 +3,7 @@
 //! A value depends on its operands, and where control flow meets, on the conditions that chose the way there.
 
 use crate::shader::{Components, Dependencies};
-use hlsl_dx_dialect::{Declaration, Kind, Operation, Parameter, SignatureElement, Structure, keys};
+use hlsl_dx_dialect::{Declaration, Kind, Operation, Parameter, SignatureElement, Structure, constant_of, keys};
 use hlsl_ir::control::Join;
 use hlsl_ir::{Block, Module, Op, Role, Value};
 use rustc_hash::FxHashMap;
@@ -131,7 +131,7 @@ impl<'c> Analysis<'c> {
         let parameters = op.kind::<Operation>().map_or(&[][..], |operation| operation.form().parameters);
         let [Parameter { kind: Kind::Element(_), .. }, _, column, ..] = parameters else { return 0 };
         let element = &self.elements[op.get(keys::SYMBOL)];
-        let known_row = crate::rules::constant(op.operand(0));
+        let known_row = constant_of(op.operand(0));
         let rows = (0..element.rows()).filter(|&row| known_row.is_none_or(|known| known == row.into()));
         rows.filter_map(|row| element.component(row, op.get(column.key())))
             .fold(0, |all, component| all | 1 << component)

@@ -2,11 +2,11 @@
 
 use crate::shader::Shader;
 use hlsl_dx_dialect::{
-    Declaration, Instruction, Kind, Operation, ResourceProperties, Returns, Structure, SystemValue, flat_array, keys,
-    stored_scalar,
+    BIASES, Declaration, Instruction, Kind, Operation, ResourceProperties, Returns, Structure, SystemValue,
+    constant_of, flat_array, is_undefined, keys, stored_scalar,
 };
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, OpKind, Result, Value};
+use hlsl_ir::{Module, Op, OpKind, Result};
 use hlsl_language::{Access, ResourceKind, Scalar, ShaderModel, Stage};
 use rustc_hash::FxHashMap;
 
@@ -39,15 +39,6 @@ pub(crate) fn check<'c>(module: Module<'c>, function: Op<'c>, shader: &Shader) -
         ensure!(op, may_be_partial || is_whole, "not all components of the output '{}' are written", output.semantic);
         Ok(())
     })
-}
-
-/// The bits of a constant.
-pub(crate) fn constant(value: Value<'_>) -> Option<u64> {
-    value.defined_by(Structure::Constant).map(|op| op.get(keys::VALUE)[0])
-}
-
-fn is_undefined(value: Value<'_>) -> bool {
-    value.defined_by(Structure::Undefined).is_some()
 }
 
 struct Rules<'a, 'c> {
@@ -154,7 +145,7 @@ impl<'c> Rules<'_, 'c> {
         match instruction {
             Instruction::UnsignedDivide | Instruction::SignedDivide => {
                 // A quotient of constants is folded, so the validator does not see it.
-                let is_refused = constant(op.operand(1)) == Some(0) && constant(op.operand(0)).is_none();
+                let is_refused = constant_of(op.operand(1)) == Some(0) && constant_of(op.operand(0)).is_none();
                 ensure!(op, !is_refused, "division by zero");
             }
             Instruction::FloatRemainder => ensure!(op, scalar != Some(Scalar::F64), "DXIL has no remainder of doubles"),
@@ -222,15 +213,15 @@ impl<'c> Rules<'_, 'c> {
 
     fn texture_operands(&self, op: Op<'c>, operation: Operation) -> Result {
         if operation == Operation::SampleBias {
-            let bias = op.named_operand("bias").and_then(constant).map_or(0.0, |bits| f32::from_bits(bits as u32));
-            ensure!(op, (-16.0..=15.99).contains(&bias), "a bias must lie between -16 and 15.99, not at {bias}");
+            let bias = op.named_operand("bias").and_then(constant_of).map_or(0.0, |bits| f32::from_bits(bits as u32));
+            ensure!(op, BIASES.contains(&bias), "a bias must lie between -16 and 15.99, not at {bias}");
         }
         // Gathers, which have two offsets, may compute them in every shader model.
         if self.shader.profile.model >= ShaderModel(6, 7) || op.named_operand("offset_z").is_none() {
             return Ok(());
         }
         for offset in ["offset_x", "offset_y", "offset_z"].into_iter().filter_map(|name| op.named_operand(name)) {
-            let fits = is_undefined(offset) || constant(offset).is_some_and(|bits| OFFSETS.contains(&(bits as i32)));
+            let fits = is_undefined(offset) || constant_of(offset).is_some_and(|bits| OFFSETS.contains(&(bits as i32)));
             ensure!(op, fits, "before shader model 6.7, a texel offset must be a constant from -8 to 7");
         }
         Ok(())

@@ -12,6 +12,9 @@ use hlsl_ir::verify::{Verdict, have_types};
 use hlsl_ir::{Effects, Op, OpInfo, require};
 use hlsl_language::{Scalar, Scalars, ShaderModel, Stage};
 
+/// The constant biases that a level of detail may have.
+pub const BIASES: std::ops::RangeInclusive<f32> = -16.0..=15.99;
+
 /// What an argument of an operation's call is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

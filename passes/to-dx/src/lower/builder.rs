@@ -1,7 +1,9 @@
 //! Builds `dx` operations. Constants are shared, and so are the pure operations that lowering itself repeats: handles,
 //! the arithmetic of addresses, and the registers of constant buffers.
 
-use hlsl_dx_dialect::{Instruction, Operation, Predicate, Structure, keys, scalar_type, stored_scalar};
+use hlsl_dx_dialect::{
+    Instruction, Operation, Predicate, Structure, constant_of, is_undefined, keys, scalar_type, stored_scalar,
+};
 use hlsl_ir::{Block, Context, Op, OpInfo, OpKind, Type, Types, Value, Values};
 use hlsl_language::{Keyword, Scalar};
 use indexmap::IndexMap;
@@ -23,10 +25,6 @@ pub(super) struct Builder<'c> {
     constants: FxHashMap<(Type<'c>, Option<u64>), Value<'c>>,
     /// The shared operations that dominate the point of building, in the order that they were made.
     available: IndexMap<Identity<'c>, Op<'c>, FxBuildHasher>,
-}
-
-pub(super) fn constant_of(value: Value<'_>) -> Option<u64> {
-    value.defined_by(Structure::Constant).map(|op| op.get(keys::VALUE)[0])
 }
 
 impl<'c> Builder<'c> {
@@ -132,7 +130,7 @@ impl<'c> Builder<'c> {
         if value.ty() == self.ty(to) {
             return value;
         }
-        if value.defined_by(Structure::Undefined).is_some() {
+        if is_undefined(value) {
             return self.undefined(to);
         }
         if to == Scalar::Bool {
@@ -203,7 +201,7 @@ impl<'c> Builder<'c> {
 
     /// The low and high words of a 64-bit number.
     pub(super) fn split(&mut self, value: Value<'c>, scalar: Scalar) -> Values<'c> {
-        if value.defined_by(Structure::Undefined).is_some() {
+        if is_undefined(value) {
             return self.padded(&[], 2, Scalar::U32);
         }
         if scalar.is_float() {

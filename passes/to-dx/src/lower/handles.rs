@@ -1,10 +1,9 @@
 //! Declarations of resources, their handles, and what is asked or counted of a resource as a whole.
 
 use super::Lowering;
-use super::builder::constant_of;
 use crate::registers;
-use hlsl_dx_dialect::{Binding, Declaration, Operation, ResourceProperties, Structure, handle_type, keys};
-use hlsl_ir::property::{NAME, TYPE};
+use hlsl_dx_dialect::{Binding, Declaration, Operation, ResourceProperties, Structure, constant_of, handle_type, keys};
+use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result, Values};
 use hlsl_language::Scalar;
 use hlsl_resource_dialect::{
@@ -15,7 +14,7 @@ use smallvec::smallvec;
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn declare_resources(&mut self, module: Module<'c>) -> Result {
         for old in module.declarations(Resource::Declare) {
-            let handle = Handle::of(old.get(TYPE).without_arrays()).expect("the verifier checks the type");
+            let handle = registers::handle(old);
             if let Some(block) = handle.element.filter(|_| old.has(BLOCK)) {
                 self.constant_layout.declare_block(block);
             }
@@ -55,7 +54,7 @@ impl<'c> Lowering<'_, 'c> {
         let source = Handle::of(op.value().ty()).ok_or_else(|| op.error("an array of resources is used as a whole"))?;
         let index = self.named(op, "index").first().copied().unwrap_or_else(|| self.builder.word(0));
         let ty = handle_type(op.context());
-        let handle = match op.try_get(DECLARATION).map(|name| self.declared[name]) {
+        let handle = match op.try_get(DECLARATION).map(|name| self.declared[name][0]) {
             Some(resource) => {
                 let binding = Binding::of(resource);
                 if let Some((index, count)) =
@@ -83,7 +82,7 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn update_counter(&mut self, op: Op<'c>) -> Values<'c> {
         let buffer = self.operand(op, 0);
         let declaration = op.operand(0).definition().and_then(|handle| handle.try_get(DECLARATION));
-        if let Some(owner) = declaration.map(|name| self.declared[name]).or(buffer.definition()) {
+        if let Some(owner) = declaration.map(|name| self.declared[name][0]).or(buffer.definition()) {
             ResourceProperties { counter: true, ..ResourceProperties::of(owner) }.store(owner);
         }
         let step = if op.has(DECREMENT) { u8::MAX } else { 1 };

@@ -1,8 +1,7 @@
 //! Operators and intrinsics. Most take the form that their row in the intrinsic table names.
 
-use super::builder::constant_of;
 use super::{Lowering, scalar_of};
-use hlsl_dx_dialect::{Instruction, Operation, Predicate};
+use hlsl_dx_dialect::{Instruction, Operation, Predicate, constant_of};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::intrinsic::DxForm;
 use hlsl_language::{Intrinsic, Keyword, Scalar};
@@ -91,10 +90,16 @@ impl<'c> Lowering<'_, 'c> {
             Intrinsic::GetRenderTargetSamplePosition => call(Operation::RenderTargetGetSamplePosition, &[]),
             Intrinsic::DiscardIf => self.discard(operands[0]),
             Intrinsic::IsHelperLane => smallvec![self.is_helper_lane()],
-            Intrinsic::EvaluateAttributeAtSample => self.evaluate(op, Operation::EvalSampleIndex)?,
-            Intrinsic::EvaluateAttributeCentroid => self.evaluate(op, Operation::EvalCentroid)?,
-            Intrinsic::EvaluateAttributeSnapped => self.evaluate(op, Operation::EvalSnapped)?,
-            Intrinsic::GetAttributeAtVertex => self.evaluate(op, Operation::AttributeAtVertex)?,
+            Intrinsic::EvaluateAttributeAtSample => {
+                smallvec![self.evaluate(op, Operation::EvalSampleIndex, operands[0])?]
+            }
+            Intrinsic::EvaluateAttributeCentroid => {
+                smallvec![self.evaluate(op, Operation::EvalCentroid, operands[0])?]
+            }
+            Intrinsic::EvaluateAttributeSnapped => smallvec![self.evaluate(op, Operation::EvalSnapped, operands[0])?],
+            Intrinsic::GetAttributeAtVertex => {
+                smallvec![self.evaluate(op, Operation::AttributeAtVertex, operands[0])?]
+            }
             _ => return Ok(None),
         }))
     }

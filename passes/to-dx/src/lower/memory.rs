@@ -1,9 +1,8 @@
 //! Flat local, constant and groupshared memory. A pointer is lowered to an array and an index into it.
 
-use super::builder::constant_of;
 use super::{Lowering, scalar_of};
 use hlsl_dialect::{Hlsl, INITIAL, SPACE, SYMBOL};
-use hlsl_dx_dialect::{AtomicOperation, Declaration, Structure, keys};
+use hlsl_dx_dialect::{AtomicOperation, Declaration, Structure, constant_of, is_undefined, keys};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Space, Type, Value, Values};
 use hlsl_language::Scalar;
@@ -57,7 +56,7 @@ impl<'c> Lowering<'_, 'c> {
     fn address_of(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         let old = self.symbols[op.get(SYMBOL)];
         let global = match self.declared.get(old.get(NAME)) {
-            Some(&global) => global,
+            Some(globals) => globals[0],
             None => self.declare_global(old)?,
         };
         let pointer = op.context().pointer(global.get(TYPE), global.get(keys::MEMORY));
@@ -94,7 +93,7 @@ impl<'c> Lowering<'_, 'c> {
             }
             Hlsl::Store => {
                 operands.push(self.operand(op, 1));
-                if operands[2].defined_by(Structure::Undefined).is_none() {
+                if !is_undefined(operands[2]) {
                     self.builder.inner.create(Structure::Store, &operands, &[]);
                 }
                 Values::new()

@@ -28,8 +28,8 @@ use hlsl_ir::property::NAME;
 use hlsl_ir::{Block, Dialect, Effects, Error, Module, Op, Result, Role, Value, Values};
 use hlsl_language::{Options, Scalar, Target};
 use hlsl_resource_dialect::{Layout, Resource, Rules};
-use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let old: Vec<_> = module.body().ops().collect();
@@ -37,7 +37,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let entry_point = the_entry_point(module)?;
     let source = symbols[entry_point.get(SYMBOL)];
     let function = module.builder(entry_point.location()).create(Declaration::Function, &[], &[]);
-    stage::entry_point(entry_point).store(function);
+    stage::entry_point(entry_point, options).store(function);
 
     let mut lowering = Lowering {
         options,
@@ -45,6 +45,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         function,
         symbols,
         declared: FxHashMap::default(),
+        names: FxHashSet::from_iter([function.get(NAME).to_owned()]),
         variables: FxHashMap::default(),
         values: FxHashMap::default(),
         constant_layout: Layout::new(Rules::ConstantBuffer, Target::Dxil, options),
@@ -97,8 +98,10 @@ struct Lowering<'a, 'c> {
     function: Op<'c>,
     /// The old declarations.
     symbols: FxHashMap<&'c str, Op<'c>>,
-    /// The new declaration for each old name.
-    declared: FxHashMap<&'c str, Op<'c>>,
+    /// The new declarations for each old name. Only an array of render targets has several.
+    declared: FxHashMap<&'c str, SmallVec<[Op<'c>; 1]>>,
+    /// The names of the new declarations.
+    names: FxHashSet<String>,
     variables: FxHashMap<&'c str, Variable<'c>>,
     /// The scalars of each old value. A pointer has the memory and an index, and a handle or label has itself.
     values: FxHashMap<Value<'c>, Values<'c>>,
@@ -213,15 +216,13 @@ impl<'c> Lowering<'_, 'c> {
         op.named_operand(name).map(|operand| self.scalars(operand)).unwrap_or_default()
     }
 
-    /// Makes the declaration that replaces `old`. Only the entry point's name is seen outside, so others give way to it.
+    /// Makes a declaration for `old`, under its name if that is free.
     fn declare(&mut self, old: Op<'c>, kind: Declaration) -> Op<'c> {
-        let mut name = old.get(NAME).to_owned();
-        while name == self.function.get(NAME) || name != old.get(NAME) && self.symbols.contains_key(&*name) {
-            name.push('_');
-        }
-        let new =
-            hlsl_ir::Builder::new(self.function.before(), old.location()).create(kind, &[], &[]).with(NAME, &name);
-        self.declared.insert(old.get(NAME), new);
+        let numbered = (1u32..).map(|number| format!("{}.{number}", old.get(NAME)));
+        let mut names = std::iter::once(old.get(NAME).to_owned()).chain(numbered);
+        let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
+        let new = hlsl_ir::Builder::new(self.function.before(), old.location()).create(kind, &[], &[]);
+        self.declared.entry(old.get(NAME)).or_default().push(new.with(NAME, &name));
         new
     }
 }

@@ -1,6 +1,5 @@
 //! The entry point, its inputs and outputs, and what only a pixel shader does with them.
 
-use super::builder::constant_of;
 use super::{Lowering, scalar_of};
 use crate::signature::{self, Passing};
 use hlsl_dialect::{
@@ -8,16 +7,17 @@ use hlsl_dialect::{
 };
 use hlsl_dx_dialect::{
     Declaration, EntryPoint, Instruction, Interpolation, Operation, Predicate, SignatureElement, Structure,
-    SystemValue, WaveSize, keys,
+    SystemValue, WaveSize, constant_of, is_undefined, keys,
 };
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Value, Values};
-use hlsl_language::{Intrinsic, Scalar, ShaderModel, Stage};
+use hlsl_language::{Intrinsic, Options, Scalar, ShaderModel, Stage};
 use smallvec::smallvec;
 
+const HELPER_LANES_IN_WAVES: ShaderModel = ShaderModel(6, 7);
 const HELPER_LANE_OPERATION: ShaderModel = ShaderModel(6, 6);
 
-pub(super) fn entry_point(op: Op<'_>) -> EntryPoint {
+pub(super) fn entry_point(op: Op<'_>, options: &Options) -> EntryPoint {
     let three = |numbers: &[u64]| [0, 1, 2].map(|index| numbers.get(index).map_or(0, |&number| number as u32));
     let wave_size = |[minimum, maximum, preferred]: [u32; 3]| match maximum == minimum {
         true => WaveSize { minimum, maximum: 0, preferred: 0 },
@@ -28,7 +28,9 @@ pub(super) fn entry_point(op: Op<'_>) -> EntryPoint {
         threads: op.try_get(THREADS).map(three),
         wave_size: op.try_get(WAVE_SIZE).map(three).map(wave_size),
         early_depth_stencil: op.has(EARLY_DEPTH_STENCIL),
-        waves_include_helper_lanes: op.has(WAVE_OPS_INCLUDE_HELPER_LANES),
+        waves_include_helper_lanes: op.has(WAVE_OPS_INCLUDE_HELPER_LANES)
+            && options.profile.stage == Stage::Pixel
+            && options.profile.model >= HELPER_LANES_IN_WAVES,
         root_signature: op.try_get(hlsl_dialect::ROOT_SIGNATURE).map(str::to_owned),
     }
 }
@@ -42,26 +44,28 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn declare_signatures(&mut self, module: Module<'c>) -> Result {
         for (direction, kind) in [(Direction::Input, Declaration::Input), (Direction::Output, Declaration::Output)] {
             for variable in signature::variables(module, direction, self.options)? {
-                if variable.is_in_signature() {
-                    variable.element.store(self.declare(variable.op, kind));
-                }
+                variable.elements().iter().for_each(|element| element.store(self.declare(variable.op, kind)));
                 self.variables.insert(variable.op.get(NAME), variable);
             }
         }
         Ok(())
     }
 
-    /// An operation on one scalar of the element that `op` names.
-    fn on_element(
-        &self,
+    /// Loads or stores one scalar of the variable that `op` names. `last` is the operand after the row.
+    fn access_element(
+        &mut self,
         op: Op<'c>,
         operation: Operation,
         scalar: Scalar,
-        operands: &[Value<'c>],
-        column: u32,
+        (row, column): (u32, u32),
+        last: Value<'c>,
     ) -> Op<'c> {
-        let element = self.declared[op.get(SYMBOL)].get(NAME);
-        self.builder.operation(operation, scalar, operands, &[column]).with(keys::SYMBOL, element)
+        let (element, row) = match &self.declared[op.get(SYMBOL)][..] {
+            [whole] => (whole.get(NAME), row),
+            rows => (rows[row as usize].get(NAME), 0),
+        };
+        let operands = [self.builder.word(row), last];
+        self.builder.operation(operation, scalar, &operands, &[column]).with(keys::SYMBOL, element)
     }
 
     pub(super) fn load_input(&mut self, op: Op<'c>) -> Values<'c> {
@@ -75,9 +79,8 @@ impl<'c> Lowering<'_, 'c> {
                     (self.builder.operation(operation, Scalar::U32, &[], &[column]).value(), Scalar::U32)
                 }
                 _ => {
-                    let (operands, stored) =
-                        ([self.builder.word(row), self.builder.undefined(Scalar::U32)], in_register(scalar));
-                    (self.on_element(op, Operation::LoadInput, stored, &operands, column).value(), stored)
+                    let (no_vertex, stored) = (self.builder.undefined(Scalar::U32), in_register(scalar));
+                    (self.access_element(op, Operation::LoadInput, stored, (row, column), no_vertex).value(), stored)
                 }
             };
             self.builder.convert(value, from, scalar)
@@ -88,22 +91,29 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn store_output(&mut self, op: Op<'c>) -> Values<'c> {
         let variable = &self.variables[op.get(SYMBOL)];
         let scalar = variable.element.scalar;
-        for ((row, column), value) in variable.cells().zip(self.scalars(op.operand(0))) {
-            if value.defined_by(Structure::Undefined).is_none() {
-                let operands = [self.builder.word(row), self.builder.convert(value, scalar, in_register(scalar))];
-                self.on_element(op, Operation::StoreOutput, in_register(scalar), &operands, column);
+        for (cell, value) in variable.cells().zip(self.scalars(op.operand(0))) {
+            if !is_undefined(value) {
+                let stored = self.builder.convert(value, scalar, in_register(scalar));
+                self.access_element(op, Operation::StoreOutput, in_register(scalar), cell, stored);
             }
         }
         Values::new()
     }
 
-    /// Reads again, in another way, the input that the first operand was loaded from.
-    pub(super) fn evaluate(&mut self, op: Op<'c>, operation: Operation) -> Result<Values<'c>> {
-        let (name, value) = (intrinsic_of(op).map_or("", |intrinsic| intrinsic.row().name), self.operand(op, 0));
+    /// Reads again, in another way, the input that `value` was loaded from.
+    pub(super) fn evaluate(&mut self, op: Op<'c>, operation: Operation, value: Value<'c>) -> Result<Value<'c>> {
+        // An index into an input has become a choice between its elements.
+        if let Some(choice) = value.defined_by(Instruction::Select) {
+            let (then, otherwise) =
+                (self.evaluate(op, operation, choice.operand(1))?, self.evaluate(op, operation, choice.operand(2))?);
+            return Ok(self.builder.instruction(Instruction::Select, &[choice.operand(0), then, otherwise]));
+        }
+        let name = intrinsic_of(op).map_or("", |intrinsic| intrinsic.row().name);
         let truth = value.defined_by(Instruction::Compare).map(|comparison| comparison.operand(0));
         let load = truth.unwrap_or(value).defined_by(Operation::LoadInput);
         let load = load.ok_or_else(|| op.error(format!("'{name}' needs an input of the pixel shader, unchanged")))?;
-        let declared = self.declared.values().find(|declaration| declaration.get(NAME) == load.get(keys::SYMBOL));
+        let declared =
+            self.declared.values().flatten().find(|declaration| declaration.get(NAME) == load.get(keys::SYMBOL));
         let element = SignatureElement::of(*declared.expect("the input was declared"));
         let at_vertex = operation == Operation::AttributeAtVertex;
         if at_vertex != (element.interpolation == Interpolation::Constant)
@@ -125,7 +135,7 @@ impl<'c> Lowering<'_, 'c> {
         let scalar = scalar_of(op.value());
         let read = self.builder.operation(operation, in_register(scalar), &operands, &immediates);
         let read = read.with(keys::SYMBOL, load.get(keys::SYMBOL)).value();
-        Ok(smallvec![self.builder.convert(read, in_register(scalar), scalar)])
+        Ok(self.builder.convert(read, in_register(scalar), scalar))
     }
 
     /// Before DXIL had `IsHelperLane`, a lane is a helper if it covers no sample or has been discarded.

@@ -1,8 +1,7 @@
 //! What goes through a sampler: sampling, gathering, levels of detail and feedback.
 
-use super::builder::constant_of;
 use super::{Lowering, scalar_of};
-use hlsl_dx_dialect::Operation;
+use hlsl_dx_dialect::{BIASES, Operation, constant_of};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::{ResourceKind, Scalar, ShaderModel};
 use hlsl_resource_dialect::{CLAMPED, COMPONENT, Handle, Resource};
@@ -36,13 +35,20 @@ impl<'c> Lowering<'_, 'c> {
     fn detail(&mut self, op: Op<'c>) -> Values<'c> {
         let mut detail = self.named(op, "level");
         if detail.is_empty() {
-            detail = self.named(op, "bias");
+            detail = self.named(op, "bias").into_iter().map(|bias| self.bias(bias)).collect();
             for name in ["gradient_x", "gradient_y"].into_iter().filter(|name| op.named_operand(name).is_some()) {
                 detail.extend(self.floats(op, name, 3));
             }
             detail.extend(self.floats(op, "clamp", 1));
         }
         detail
+    }
+
+    /// A constant bias is brought into the range that Direct3D allows.
+    fn bias(&mut self, bias: Value<'c>) -> Value<'c> {
+        let Some(bits) = constant_of(bias) else { return bias };
+        let clamped = f32::from_bits(bits as u32).clamp(*BIASES.start(), *BIASES.end());
+        self.builder.constant(Scalar::F32, clamped.to_bits().into())
     }
 
     fn check_sampler(&self, op: Op<'c>) -> Result {

@@ -22,8 +22,18 @@ pub(crate) struct Variable<'c> {
 }
 
 impl Variable<'_> {
-    pub(crate) fn is_in_signature(&self) -> bool {
-        !matches!(self.passing, Passing::Operation(_) | Passing::Zero)
+    /// What the signature lists for the variable. Render targets cannot be indexed, so each is an element.
+    pub(crate) fn elements(&self) -> Vec<SignatureElement> {
+        let target = |&index| SignatureElement {
+            indices: vec![index],
+            place: Some(Place { register: index, column: 0 }),
+            ..self.element.clone()
+        };
+        match self.passing {
+            Passing::Operation(_) | Passing::Zero => Vec::new(),
+            Passing::Target => self.element.indices.iter().map(target).collect(),
+            _ => vec![self.element.clone()],
+        }
     }
 
     /// The row and column of each of the variable's scalars.
@@ -62,8 +72,10 @@ fn has(variable: Op<'_>, name: &str) -> bool {
 
 fn describe<'c>(op: Op<'c>, options: &Options) -> Result<Variable<'c>> {
     let (semantic, direction, stage) = (op.get(SEMANTIC), op.get(DIRECTION), options.profile.stage);
-    let named =
-        semantics::system_value(semantic).ok_or_else(|| op.error(format!("'{semantic}' is not a system value")))?;
+    let legacy = semantics::legacy_system_value(semantic, stage, direction).filter(|_| options.legacy_semantics);
+    let named = legacy
+        .or_else(|| semantics::system_value(semantic))
+        .ok_or_else(|| op.error(format!("'{semantic}' is not a system value")))?;
     let passing = semantics::passing(named, stage, direction)
         .ok_or_else(|| op.error(format!("'{semantic}' cannot be an {direction} of a {stage} shader")))?;
     let system_value = if passing == Passing::Arbitrary { SystemValue::Arbitrary } else { named };
@@ -147,16 +159,9 @@ fn check_pair(earlier: &Variable<'_>, later: &Variable<'_>) -> Result {
 }
 
 fn pack(variables: &mut [Variable<'_>], direction: Direction, options: &Options) -> Result {
-    let mut packed = Vec::new();
-    for variable in variables {
-        match variable.passing {
-            Passing::Arbitrary | Passing::System | Passing::Generated | Passing::Distance => packed.push(variable),
-            Passing::Target => {
-                variable.element.place = Some(Place { register: variable.element.indices[0], column: 0 })
-            }
-            _ => {}
-        }
-    }
+    let is_packed =
+        |passing| matches!(passing, Passing::Arbitrary | Passing::System | Passing::Generated | Passing::Distance);
+    let packed: Vec<_> = variables.iter_mut().filter(|variable| is_packed(variable.passing)).collect();
     let item = |variable: &&mut Variable<'_>| packing::Item {
         passing: variable.passing,
         rows: variable.element.rows(),

@@ -35,6 +35,18 @@ pub(super) fn system_value(semantic: &str) -> Option<SystemValue> {
     SystemValue::ALL.iter().copied().find(|value| value.word().eq_ignore_ascii_case(semantic))
 }
 
+/// The system value that Direct3D 9 meant by a semantic.
+pub(super) fn legacy_system_value(semantic: &str, stage: Stage, direction: Direction) -> Option<SystemValue> {
+    match (&*semantic.to_ascii_uppercase(), stage, direction) {
+        ("POSITION", Stage::Vertex, Direction::Output) | ("VPOS", Stage::Pixel, Direction::Input) => {
+            Some(SystemValue::Position)
+        }
+        ("COLOR", Stage::Pixel, Direction::Output) => Some(SystemValue::Target),
+        ("DEPTH", Stage::Pixel, Direction::Output) => Some(SystemValue::Depth),
+        _ => None,
+    }
+}
+
 /// None where the stage has no such input or output.
 pub(super) fn passing(value: SystemValue, stage: Stage, direction: Direction) -> Option<Passing> {
     match (stage, direction) {

@@ -37,7 +37,10 @@ pub(super) const FLAGS: &[Flag] = &[
     set(&["Zpc"], Switch, "Store matrices column by column (default)",
         |draft, _| store(&mut draft.source().row_major, false)),
     set(&["Gec"], Switch, "Accept legacy source; implies -HV 2016",
-        |draft, _| store(&mut draft.source().legacy_compatibility, true)),
+        |draft, _| {
+            draft.options().legacy_semantics = true;
+            store(&mut draft.source().legacy_compatibility, true)
+        }),
 
     set(&["Od"], Switch, "Run only the passes that a valid output needs",
         |draft, _| store(&mut draft.options().optimization, 0)),
