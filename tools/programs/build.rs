@@ -8,8 +8,8 @@ use std::process::Command;
 use std::{env, fs};
 
 /// Libraries that are linked statically where the system has the archive: each shared one is mapped and relocated at
-/// every start.
-const STATIC_LIBRARIES: [&str; 3] = ["libstdc++.a", "libz.a", "libzstd.a"];
+/// every start. Each is the name that is asked for, and the archive that stands in for it.
+const STATIC_LIBRARIES: [(&str, &str); 2] = [("libstdc++.a", "libstdc++.a"), ("libgcc_s.a", "libgcc_eh.a")];
 
 fn find_archive(name: &str) -> Option<PathBuf> {
     let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
@@ -27,9 +27,9 @@ fn main() {
     // A position-independent program relocates all of LLVM's tables before `main`.
     println!("cargo::rustc-link-arg-bins=-no-pie");
 
-    // mlir-sys asks for these by name alone. The linker takes whichever kind the first folder has.
+    // These are asked for by name alone. The linker takes whichever kind the first folder has.
     let folder = env::var("OUT_DIR").expect("Cargo names a folder");
-    for (name, archive) in STATIC_LIBRARIES.into_iter().filter_map(|name| Some((name, find_archive(name)?))) {
+    for (name, archive) in STATIC_LIBRARIES.into_iter().filter_map(|(name, real)| Some((name, find_archive(real)?))) {
         let copy = fs::read(archive).and_then(|contents| fs::write(Path::new(&folder).join(name), contents));
         copy.expect("the archive can be copied");
     }

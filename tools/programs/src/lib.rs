@@ -6,6 +6,7 @@ use hlsl_mlir::{CommandLine, UsageError};
 use std::io::Write;
 use std::process::ExitCode;
 
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
