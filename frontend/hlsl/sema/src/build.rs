@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn known(&self, value: Value<'a>) -> Option<&'a [language::Constant]> {
         match value.kind {
             Constant(scalars) => Some(scalars),
+            Zero if self.leaf_count(value.ty) == 0 => Some(&[]),
             Global(id) => match self.globals[id.index()].storage {
                 crate::tree::Storage::Static { initial, constant: true } => initial,
                 _ => None,

@@ -168,6 +168,7 @@ impl<'a> Checker<'a, '_> {
         }
         if value.ty != to && self.known_integer(value) != Some(0) {
             self.require_flattenable(to, span)?;
+            self.require_flattenable(value.ty, span)?;
         }
         Ok(self.convert(value, to))
     }

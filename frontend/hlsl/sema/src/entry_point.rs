@@ -4,7 +4,7 @@ use crate::attribute::is_named;
 use crate::checker::{Checked, Checker, Refusal};
 use crate::scope::{Overload, ScopeId};
 use crate::tree::{EntryPoint, FunctionId, Type, WaveSize};
-use hlsl_language::{ShaderModel, Stage};
+use hlsl_language::{Keyword, ShaderModel, Stage};
 use hlsl_syntax::{Span, ast};
 
 /// Direct3D's limits on a thread group: on each axis, and in all.
@@ -83,10 +83,23 @@ impl<'a> Checker<'a, '_> {
                 let text = self.one_string(attribute)?;
                 entry.root_signature = Some(ast::Text { text, span: attribute.arguments[0].span });
             }
+            _ if is("shader") => self.check_stage(attribute, entry.stage)?,
             _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
             _ => {}
         }
         Ok(())
+    }
+
+    fn check_stage(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<()> {
+        let (name, span, profile) = (self.one_string(attribute)?, attribute.name.span, self.options.profile);
+        match Stage::from_word(name).filter(|&named| named != Stage::Library) {
+            Some(named) if named == stage => Ok(()),
+            Some(_) => self.error(
+                span,
+                format!("entry type '{stage}' from profile '{profile}' conflicts with shader attribute type '{name}'"),
+            ),
+            None => self.error(span, format!("unknown shader type '{name}'")),
+        }
     }
 
     fn thread_counts(&mut self, attribute: &ast::Attribute<'a>) -> Checked<[u32; 3]> {

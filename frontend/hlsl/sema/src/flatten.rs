@@ -121,6 +121,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn take(&self, stream: &mut Stream<'a>, ty: Type, span: Span) -> Value<'a> {
+        if self.leaf_count(ty) == 0 {
+            return self.zero(ty, span);
+        }
         if !stream.repeats
             && let Some(whole) = stream.values.pop_front_if(|value| value.ty == ty)
         {
@@ -186,6 +189,7 @@ impl<'a> Checker<'a, '_> {
     fn parts(&self, value: Value<'a>) -> Option<Values<'a>> {
         let span = value.span;
         Some(match self.types.kind(value.ty) {
+            _ if self.leaf_count(value.ty) == 0 => Values::new(),
             Kind::Array { element, length } => (0..length.unwrap_or(0))
                 .map(|index| self.element(value, self.number(index.into(), Basic::Uint, span), element, span))
                 .collect(),

@@ -128,10 +128,7 @@ impl Checker<'_, '_> {
                 (size * u64::from(length.unwrap_or(0)), alignment)
             }
             Kind::Struct(id) => {
-                let members = self.types.structure(id).members.iter().map(|member| self.size_and_alignment(member.ty));
-                let (end, alignment) = members.fold((0u64, 1), |(end, widest), (size, alignment)| {
-                    (end.next_multiple_of(alignment) + size, widest.max(alignment))
-                });
+                let (end, alignment) = self.records[id.index()].extent;
                 (end.next_multiple_of(alignment), alignment)
             }
             _ => self.arithmetic(ty).map_or((0, 1), |numeric| {

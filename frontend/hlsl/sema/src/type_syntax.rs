@@ -39,7 +39,7 @@ impl From<Type> for Qualified {
 }
 
 /// The most scalars that one type may hold.
-const LARGEST_TYPE: u64 = 1 << 30;
+pub(crate) const LARGEST_TYPE: u64 = 1 << 28;
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn resolve_type(&mut self, syntax: &ast::Type<'a>) -> Checked<Qualified> {
@@ -250,7 +250,7 @@ impl<'a> Checker<'a, '_> {
             _ => self.require_complete(element, span)?,
         }
         let array = self.types.intern(Kind::Array { element, length });
-        if self.leaf_count(array) > LARGEST_TYPE && !self.holds_resources(array) {
+        if self.leaf_count(array) > LARGEST_TYPE && self.resource(self.innermost(array)).is_none() {
             return self.error(span, "array is too large");
         }
         Ok(array)

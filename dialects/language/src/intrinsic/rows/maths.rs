@@ -115,7 +115,8 @@ rows! {
     /// The logarithm to base 10.
     Log10 = real("log10").expands(&[|x| x[0].unary(I::Log2) * consts::LOG10_2]);
     /// `x` to the power `y`. A negative `x` gives NaN, unless `y` is the constant 2.
-    Pow = function("pow").maps(REAL, XY).in_spirv(&[(REAL, Glsl("Pow"))]).expands(&[|x| pow(x[0], x[1])]);
+    Pow = function("pow").maps(REAL, XY).folds(|x| Some(x[0].with_float(x[0].to_f64().powf(x[1].to_f64()))))
+        .in_spirv(&[(REAL, Glsl("Pow"))]).expands(&[|x| pow(x[0], x[1])]);
 
     /// The sine of an angle in radians.
     Sin = real("sin").folds(|x| compute(x, f64::sin)).in_dx(&[(REAL, dxil("Sin"))]).in_spirv(&[(REAL, Glsl("Sin"))]);

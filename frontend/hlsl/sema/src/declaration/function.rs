@@ -64,6 +64,14 @@ impl<'a> Checker<'a, '_> {
                 format!("out-of-line definition of '{}' does not match any declaration", name.symbol),
             ),
             None => {
+                let gap = syntax
+                    .parameters
+                    .iter()
+                    .skip_while(|parameter| parameter.initializer.is_none())
+                    .find(|parameter| parameter.initializer.is_none());
+                if let Some(name) = gap.map(|parameter| parameter.name.last.name) {
+                    self.report(name.span, format!("missing default argument on parameter '{}'", name.symbol));
+                }
                 self.schedule(id);
                 self.add_overload(owner, name, Overload::Function(id))
             }
@@ -142,6 +150,9 @@ impl<'a> Checker<'a, '_> {
         self.check_operator_name(symbol.as_str(), record.is_some(), span)?;
         self.check_modifiers(&syntax.result, Site::Function)?;
         self.check_function_attributes(syntax.attributes);
+        if let ast::TypeKind::Record(ast::Record { members: Some(_), span, .. }) = syntax.result.kind {
+            return self.error(*span, "a struct cannot be defined in the result type of a function");
+        }
         let result = self.resolve_type(&syntax.result)?;
         if result.ty == Type::STRING || matches!(self.types.kind(result.ty), Kind::Array { length: None, .. }) {
             return self.error(span, format!("a function cannot return '{}'", self.show(result.ty)));

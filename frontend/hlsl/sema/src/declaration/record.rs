@@ -7,7 +7,7 @@ use crate::numeric::{Basic, Form, Numeric};
 use crate::scope::{Entity, ScopeId, ScopeKind, Space};
 use crate::template::{Argument, TemplateId};
 use crate::tree::{Interface, Member, Struct, StructId, Type};
-use crate::type_syntax::Qualified;
+use crate::type_syntax::{LARGEST_TYPE, Qualified};
 use crate::types::Kind;
 use hlsl_language::LanguageVersion;
 use hlsl_syntax::Span;
@@ -27,6 +27,8 @@ pub(crate) struct Record<'a> {
     /// What `leaf_count` and `stored_count` give.
     pub(crate) leaves: u64,
     pub(crate) stored: u64,
+    /// Where the last member ends in a structured buffer, and the widest alignment.
+    pub(crate) extent: (u64, u64),
     /// How many bits of the last member are taken, if it holds bit-fields.
     used_bits: Option<u32>,
 }
@@ -86,6 +88,7 @@ impl<'a> Checker<'a, '_> {
             holds_resources: false,
             leaves: 0,
             stored: 0,
+            extent: (0, 1),
             used_bits: None,
         });
         (id, self.types.intern(Kind::Struct(id)))
@@ -171,8 +174,17 @@ impl<'a> Checker<'a, '_> {
         if matches!(self.types.kind(qualified.ty), Kind::Array { length: None, .. }) {
             return self.error(name.span, "array dimensions of struct/class members must be explicit");
         }
+        if self.records[id.index()].leaves.saturating_add(self.leaf_count(qualified.ty)) > LARGEST_TYPE {
+            return self.error(name.span, "struct is too large");
+        }
         let member = self.member_of(syntax, qualified)?;
+        if self.holds_resources(qualified.ty) {
+            self.uniforms.resource_members.insert((id, self.types.structure(id).members.len()), qualified);
+        }
         match syntax.bit_width {
+            Some(_) if !syntax.annotations.is_empty() => {
+                return self.error(name.span, "bitfields are not allowed with HLSL annotations");
+            }
             Some(width) => self.add_bit_field(id, member, width)?,
             None => self.add_field(id, member),
         }
@@ -192,9 +204,11 @@ impl<'a> Checker<'a, '_> {
 
     fn add_member(&mut self, id: StructId, member: Member<'a>) {
         let (stored, holds_resources) = (self.stored_count(member.ty), self.holds_resources(member.ty));
+        let (size, alignment) = self.size_and_alignment(member.ty);
         self.types.structs[id.index()].members.push(member);
         let record = &mut self.records[id.index()];
         record.stored = record.stored.saturating_add(stored);
+        record.extent = (record.extent.0.next_multiple_of(alignment) + size, record.extent.1.max(alignment));
         record.holds_resources |= holds_resources;
         record.used_bits = None;
     }

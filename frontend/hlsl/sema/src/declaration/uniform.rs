@@ -18,10 +18,12 @@ pub(crate) struct Uniforms {
     /// The `cbuffer` or `tbuffer` that is being declared.
     block: Option<Block>,
     globals: Option<Block>,
-    /// The resources in the order of declaration, and whether each is a part of a struct.
-    resources: Vec<(GlobalId, bool)>,
+    /// The resources in the order of declaration.
+    resources: Vec<(GlobalId, Turn)>,
     /// For a struct that holds resources, the struct of its other members.
     data_structs: FxHashMap<StructId, Type>,
+    /// The modifiers of the members of structs that are resources.
+    pub(super) resource_members: FxHashMap<(StructId, usize), Qualified>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,8 +32,26 @@ struct Block {
     id: StructId,
 }
 
+/// When a resource gets its automatic register in DXIL.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Globals,
+    Plain,
+    InStruct,
+    InBlock,
+    TextureBuffer,
+}
+
+const GLOBALS: &str = "$Globals";
+
 /// The most resources that one uniform struct may hold.
 const MOST_PARTS: u64 = 1 << 16;
+
+impl Binding<'_> {
+    fn qualified(self, qualified: Qualified) -> Self {
+        Self { globally_coherent: qualified.globally_coherent, normalization: qualified.normalization, ..self }
+    }
+}
 
 impl Uniforms {
     pub(super) fn is_in_block(&self) -> bool {
@@ -40,12 +60,10 @@ impl Uniforms {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// DXC gives DXIL's first automatic registers to `$Globals`, and its last to the resources in structs.
     pub(crate) fn binding_order(&self) -> Vec<GlobalId> {
         let mut resources = self.uniforms.resources.clone();
         if !self.targets_vulkan() {
-            let globals = self.uniforms.globals.map(|block| block.global);
-            resources.sort_by_key(|&(id, is_part)| (Some(id) != globals, is_part));
+            resources.sort_by_key(|resource| resource.1);
         }
         resources.into_iter().map(|resource| resource.0).collect()
     }
@@ -65,13 +83,19 @@ impl<'a> Checker<'a, '_> {
         let (id, contents) = self.new_struct(name, span, ScopeId::FILE);
         self.records[id.index()].state = State::Complete;
         let ty = self.types.intern(Kind::Resource(Resource::new(kind, Access::Read, Some(contents))));
-        let global = self.new_resource(name, ty, Binding { is_block: true, ..binding }, span, false);
+        let global = self.new_resource(name, ty, Binding { is_block: true, ..binding }, span, Turn::Plain);
         Block { global, id }
     }
 
-    fn new_resource(&mut self, name: &'a str, ty: Type, binding: Binding<'a>, span: Span, is_part: bool) -> GlobalId {
+    fn new_resource(&mut self, name: &'a str, ty: Type, binding: Binding<'a>, span: Span, turn: Turn) -> GlobalId {
         let id = self.new_global(Global { name, span, ty, precise: false, storage: Storage::Resource(binding) });
-        self.uniforms.resources.push((id, is_part));
+        let turn = match self.resource(self.innermost(ty)).map(|resource| resource.kind) {
+            Some(ResourceKind::TextureBuffer) => Turn::TextureBuffer,
+            _ if name == GLOBALS => Turn::Globals,
+            _ if self.uniforms.is_in_block() && !binding.is_block => Turn::InBlock,
+            _ => turn,
+        };
+        self.uniforms.resources.push((id, turn));
         id
     }
 
@@ -95,17 +119,31 @@ impl<'a> Checker<'a, '_> {
         if attributes.push_constant {
             qualified.ty = self.push_constant_type(qualified.ty, name.span)?;
         }
-        if let Some(resource) = self.resource(self.innermost(qualified.ty)) {
+        // For DXIL, each element of an array in a buffer is bound alone, as it is in a struct.
+        let is_split = self.uniforms.is_in_block()
+            && !self.targets_vulkan()
+            && self.is_aggregate(qualified.ty)
+            && !self.is_unsized(qualified.ty)
+            && syntax.annotations.is_empty();
+        if let Some(resource) = self.resource(self.innermost(qualified.ty)).filter(|_| !is_split) {
+            self.check_image_format(attributes.binding.image_format, resource, name.span)?;
             let binding =
                 self.binding(syntax.annotations, syntax.attributes, resource.kind.register_class(resource.access))?;
-            let binding = Binding {
-                globally_coherent: qualified.globally_coherent,
-                normalization: qualified.normalization,
-                ..binding
-            };
-            let id = self.new_resource(name.symbol.as_str(), qualified.ty, binding, name.span, false);
+            let id = self.new_resource(
+                name.symbol.as_str(),
+                qualified.ty,
+                binding.qualified(qualified),
+                name.span,
+                Turn::Plain,
+            );
             let value = self.uniform_value(id);
             return Ok(Entity::Value(if attributes.push_constant { self.contents(value) } else { value }));
+        }
+        if attributes.binding.vulkan_binding.is_some() && !self.holds_resources(qualified.ty) {
+            return self.error(
+                name.span,
+                format!("variable '{}' will be placed in a buffer so cannot have vk::binding attribute", name.symbol),
+            );
         }
         let value = self.block_member(syntax, qualified)?;
         // Old shaders write to their uniforms.
@@ -124,7 +162,7 @@ impl<'a> Checker<'a, '_> {
         if let Ok(binding) = self.binding(syntax.annotations, syntax.attributes, RegisterClass::ShaderResource) {
             let ty =
                 self.types.intern(Kind::Resource(Resource::new(ResourceKind::ByteAddressBuffer, Access::Read, None)));
-            self.new_resource(syntax.name.last.name.symbol.as_str(), ty, binding, syntax.name.span(), false);
+            self.new_resource(syntax.name.last.name.symbol.as_str(), ty, binding, syntax.name.span(), Turn::Plain);
         }
     }
 
@@ -181,12 +219,12 @@ impl<'a> Checker<'a, '_> {
             let annotations: Vec<_> = syntax.annotations.iter().filter(is_of_class).copied().collect();
             bindings[class.index()] = self.binding(&annotations, syntax.attributes, class)?;
         }
-        Ok(self.assemble(ty, data, member.name, &mut bindings, span))
+        Ok(self.assemble(qualified, data, member.name, &mut bindings, span))
     }
 
     fn add_to_block(&mut self, member: Member<'a>) -> Value<'a> {
         let block = self.uniforms.block.or(self.uniforms.globals).unwrap_or_else(|| {
-            let block = self.new_block("$Globals", ResourceKind::ConstantBuffer, Binding::default(), member.span);
+            let block = self.new_block(GLOBALS, ResourceKind::ConstantBuffer, Binding::default(), member.span);
             *self.uniforms.globals.insert(block)
         });
         self.add_field(block.id, member);
@@ -221,18 +259,24 @@ impl<'a> Checker<'a, '_> {
     /// Builds the value of a uniform from its `data` and from new resources, which take consecutive registers.
     fn assemble(
         &mut self,
-        ty: Type,
+        qualified: Qualified,
         data: Option<Value<'a>>,
         name: &str,
         bindings: &mut [Binding<'a>; 4],
         span: Span,
     ) -> Value<'a> {
-        let mut parts = Values::new();
+        let (ty, mut parts) = (qualified.ty, Values::new());
         match (self.types.kind(ty), data) {
             (_, Some(data)) if data.ty == ty => return data,
             (Kind::Resource(resource), _) => {
                 let class = resource.kind.register_class(resource.access).index();
-                let id = self.new_resource(self.arena.alloc_str(name), ty, bindings[class], span, true);
+                let id = self.new_resource(
+                    self.arena.alloc_str(name),
+                    ty,
+                    bindings[class].qualified(qualified),
+                    span,
+                    Turn::InStruct,
+                );
                 bindings[class].register = bindings[class].register.map(|register| register.saturating_add(1));
                 for binding in bindings {
                     binding.vulkan_binding = binding.vulkan_binding.map(|number| number.saturating_add(1));
@@ -243,16 +287,24 @@ impl<'a> Checker<'a, '_> {
                 for index in 0..length.unwrap_or(0) {
                     let number = self.number(index.into(), Basic::Uint, span);
                     let part = data.zip(self.data_type(element)).map(|(data, ty)| self.element(data, number, ty, span));
-                    parts.push(self.assemble(element, part, &format!("{name}.{index}"), bindings, span));
+                    parts.push(self.assemble(
+                        Qualified { ty: element, ..qualified },
+                        part,
+                        &format!("{name}.{index}"),
+                        bindings,
+                        span,
+                    ));
                 }
             }
             (Kind::Struct(id), _) => {
                 let mut indices = 0..;
-                for member in self.types.structure(id).members.clone() {
+                for (member, number) in self.types.structure(id).members.clone().into_iter().zip(0..) {
+                    let declared =
+                        self.uniforms.resource_members.get(&(id, number)).copied().unwrap_or(member.ty.into());
                     let index = self.data_type(member.ty).and_then(|_| indices.next());
                     let part = data.zip(index).map(|(data, index)| self.member(data, index, span));
                     let name = if member.is_base { name.to_owned() } else { format!("{name}.{}", member.name) };
-                    parts.push(self.assemble(member.ty, part, &name, bindings, span));
+                    parts.push(self.assemble(declared, part, &name, bindings, span));
                 }
             }
             _ => {}
@@ -317,6 +369,7 @@ impl<'a> Checker<'a, '_> {
             if !self.applies(register) || (is_for_profile && register.profile.is_none()) {
                 continue;
             }
+            let earlier = binding.register.filter(|_| is_for_profile == register.profile.is_some());
             is_for_profile = register.profile.is_some();
             match register.slot {
                 Some((letter, _)) if class.word().starts_with(letter) => {
@@ -330,6 +383,9 @@ impl<'a> Checker<'a, '_> {
                         .error(register.span, format!("invalid register specification, expected '{class}' binding"));
                 }
                 None => {}
+            }
+            if earlier.is_some() && earlier != binding.register {
+                return self.error(register.span, "conflicting register semantics");
             }
             binding.space = register.space.or(binding.space);
         }

@@ -145,7 +145,7 @@ impl<'a> Checker<'a, '_> {
     fn shared_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
         let mut qualified = self.object_type(&syntax.ty, syntax.name.last.name)?;
         if self.holds_resources(qualified.ty) {
-            return self.error(syntax.name.span(), "'groupshared' memory cannot hold resources");
+            return self.unsupported(syntax.name.span(), "a resource in 'groupshared' memory");
         }
         if self.initializer(syntax, &mut qualified)?.is_some() {
             self.warn(

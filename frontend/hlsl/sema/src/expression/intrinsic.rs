@@ -176,6 +176,9 @@ impl<'a> Checker<'a, '_> {
         let Some(common) = generic.clone().map(|index| types[index].basic).reduce(Basic::common) else {
             return Some(Basic::Float);
         };
+        if row.name == "fma" && types.iter().any(|ty| ty.basic.scalar() != Scalar::F64 && !ty.basic.is_literal()) {
+            return None;
+        }
         let has_floats = signature.scalars.contains(Scalar::F32);
         let widens = !has_floats && !self.options.native_16bit;
         let stays_literal = row.effects == Effects::Pure
@@ -193,8 +196,8 @@ impl<'a> Checker<'a, '_> {
         if signature.scalars.contains(basic.scalar()) {
             return Some(basic);
         }
-        // Reinterpreting the bits of a converted value is never what was meant.
-        let is_exact = row.emits == Emits::Other(Intrinsic::Bitcast) || row.name == "fma";
+        // Reinterpreting or clamping a converted value is never what was meant.
+        let is_exact = row.emits == Emits::Other(Intrinsic::Bitcast) || row.name.starts_with("pack_clamp");
         let closest = signature.scalars.closest(basic.scalar()).filter(|_| !is_exact || common.is_literal())?;
         Some(Basic::of(closest, self.options.native_16bit))
     }

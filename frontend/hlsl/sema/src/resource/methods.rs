@@ -291,6 +291,9 @@ impl<'a> Checker<'a, '_> {
             Method::Sample if !(scalar.is_float() || samples_integers) || scalar.scalar().bits() == 64 => {
                 return self.error(span, format!("cannot Sample from resource containing {}", self.show(element)));
             }
+            Method::GatherRaw if !scalar.scalar().is_unsigned_integer() || self.leaf_count(element) != 1 => {
+                return self.error(span, format!("cannot GatherRaw from resource containing {}", self.show(element)));
+            }
             Method::Load | Method::Sample => element,
             Method::Gather { .. } | Method::GatherRaw => Type::vector(scalar, 4),
             Method::LevelOfDetail { .. } => Type::FLOAT,

@@ -136,6 +136,32 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
+    /// Refuses a `[[vk::image_format]]` whose numbers are of another kind or width than the texels.
+    pub(crate) fn check_image_format(&mut self, format: Option<&str>, resource: Resource, span: Span) -> Checked<()> {
+        let Some(format) = format.filter(|&format| format != "unknown") else { return Ok(()) };
+        let Some(scalar) = resource
+            .element
+            .filter(|_| resource.kind.has_texels())
+            .and_then(|ty| self.texel_scalar(ty))
+            .map(Basic::scalar)
+        else {
+            return self.error(span, "'image_format' attribute only applies to textures and typed buffers");
+        };
+        let is_of_kind = match format {
+            _ if format.ends_with('i') && resource.access == Access::Read => !scalar.is_float(),
+            _ if format.ends_with("ui") => !scalar.is_float() && !scalar.is_signed_integer(),
+            _ if format.ends_with('i') => scalar.is_signed_integer(),
+            _ => scalar.is_float(),
+        };
+        if !is_of_kind || format.contains("64") != (scalar.bits() == 64) {
+            return self.error(
+                span,
+                format!("the image format '{format}' and the sampled type '{scalar}' are not compatible"),
+            );
+        }
+        Ok(())
+    }
+
     /// The one type of all the scalars in a texel.
     fn texel_scalar(&self, ty: Type) -> Option<Basic> {
         let mut runs = Vec::new();

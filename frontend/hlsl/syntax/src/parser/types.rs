@@ -130,8 +130,6 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn base_type(&mut self, modifiers: Modifiers, attributes: &[Attribute<'a>]) -> Parsed<Type<'a>> {
         let span = self.peek().span;
-        let pragmas = &self.pack_matrix[..self.pack_matrix.partition_point(|&(index, _)| index <= self.position)];
-        let pack_matrix = pragmas.last().map(|&(_, orientation)| orientation);
         let kind = match self.keyword() {
             Some(Keyword::Struct | Keyword::Class | Keyword::Interface) => self.record_type(attributes)?,
             Some(Keyword::Enum) => self.enum_type()?,
@@ -144,6 +142,8 @@ impl<'a> Parser<'a, '_> {
             _ if self.at_name() || self.at(Kind::ColonColon) => self.named_type()?,
             _ => return self.expected("a type"),
         };
+        let pragmas = &self.pack_matrix[..self.pack_matrix.partition_point(|&(index, _)| index < self.position)];
+        let pack_matrix = pragmas.last().map(|&(_, orientation)| orientation);
         Ok(Type { kind, modifiers, dimensions: &[], pack_matrix, span })
     }
 
