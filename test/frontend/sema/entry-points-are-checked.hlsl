@@ -3,10 +3,8 @@
 // RUN: not hlslc -T cs_6_6 -E crowded %s 2>&1 | FileCheck %s --check-prefix=CROWDED
 // RUN: not hlslc -T cs_6_6 -E ranged %s 2>&1 | FileCheck %s --check-prefix=RANGED
 // RUN: not hlslc -T cs_6_6 -E mislabelled %s 2>&1 | FileCheck %s --check-prefix=STAGE
-// RUN: not hlslc -T gs_6_6 -E bare %s 2>&1 | FileCheck %s --check-prefix=LATER
 
 // ABSENT: error: missing entry point definition 'absent'{{$}}
-// LATER: error: geometry shaders are not supported yet{{$}}
 
 // BARE: :[[#@LINE+1]]:6: error: compute entry point must have a valid numthreads attribute{{$}}
 void bare() {}

@@ -4,10 +4,12 @@ use crate::checker::{Checker, Value};
 use crate::numeric::Basic;
 use hlsl_syntax::ast;
 
+pub(crate) const UAV_MEMORY: i64 = 1;
+
 const CONSTANTS: &[(&str, i64)] = &[
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
-    ("UAV_MEMORY", 1),
+    ("UAV_MEMORY", UAV_MEMORY),
     ("GROUP_SHARED_MEMORY", 2),
     ("NODE_INPUT_MEMORY", 4),
     ("NODE_OUTPUT_MEMORY", 8),

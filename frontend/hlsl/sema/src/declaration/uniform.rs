@@ -375,9 +375,9 @@ impl<'a> Checker<'a, '_> {
                 Some((letter, _)) if class.word().starts_with(letter) => {
                     binding.register = self.register_number(register)?
                 }
-                // Direct3D 9 bound textures to sampler registers. DXC passes over these, and the reverse.
-                Some(('s', _)) if class == RegisterClass::ShaderResource => continue,
-                Some(('t', _)) if class == RegisterClass::Sampler => continue,
+                // Direct3D 9 bound textures to sampler registers. DXC takes only the space of these, and of the reverse.
+                Some(('s', _)) if class == RegisterClass::ShaderResource => {}
+                Some(('t', _)) if class == RegisterClass::Sampler => {}
                 Some(_) => {
                     return self
                         .error(register.span, format!("invalid register specification, expected '{class}' binding"));
