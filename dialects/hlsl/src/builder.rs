@@ -196,6 +196,14 @@ impl<'c> Builder<'c> {
         composite.ty().element().map_or(composite, |element| self.make(Hlsl::Index, &[composite, index], element))
     }
 
+    /// The part of any composite that an index names. That of a struct's member is a constant.
+    pub fn part_at(&mut self, composite: Value<'c>, index: Value<'c>) -> Value<'c> {
+        match crate::constant_index(index).filter(|&part| composite.ty().part(part).is_some()) {
+            Some(part) => self.extract(composite, part),
+            None => self.index(composite, index),
+        }
+    }
+
     /// Chosen components of a vector, and then of a second. The sources and the result may be scalars.
     #[track_caller]
     pub fn shuffle(&mut self, first: Value<'c>, second: Option<Value<'c>>, lanes: &[u32]) -> Value<'c> {

@@ -8,6 +8,8 @@ pub mod fold;
 mod intrinsics;
 mod ops;
 mod options;
+mod pointers;
+mod stage;
 mod types;
 mod values;
 mod verify;
@@ -16,6 +18,8 @@ pub use builder::Builder;
 pub use intrinsics::{IntrinsicOp, intrinsic_of};
 pub use ops::*;
 pub use options::{options, set_options};
+pub use pointers::{is_step, retype_steps};
+pub use stage::*;
 pub use types::{decoration, numeric_of, numeric_type, scalars_of};
 pub use values::{constant_bits, constant_index, constant_scalar};
 

@@ -1,18 +1,10 @@
 //! The structural operations, and the keys of their properties.
 
-use crate::verify::{declarations, memory, values};
-use hlsl_ir::property::{Any, Flag, Key, Literal, NAME, Number, Numbers, OfType, Reference, TYPE, Text, Word};
+use crate::stage::*;
+use crate::verify::{declarations, memory, stage, values};
+use hlsl_ir::property::{Flag, Key, Literal, NAME, Number, Numbers, Reference, TYPE, Text, Word};
 use hlsl_ir::{Effects, OpInfo, Space, control, operations};
-use hlsl_language::{Stage, keywords};
 use hlsl_resource_dialect::{ALIGNMENT, OPERATION};
-
-keywords! {
-    /// Which way a stage variable's value goes.
-    pub enum Direction {
-        Input = "input",
-        Output = "output",
-    }
-}
 
 /// The operation may be rewritten in ways that change a float's rounding, its NaNs or the sign of its zero.
 pub const FAST: Key<Flag> = Key::new("fast");
@@ -31,28 +23,6 @@ pub const ROW_MAJOR: Key<Flag> = Key::new("row_major");
 /// The number by which Vulkan knows a specialization constant.
 pub const CONSTANT_ID: Key<Number> = Key::new("id");
 
-/// The name by which the application knows an entry point.
-pub const ENTRY_NAME: Key<Text> = Key::new("name");
-pub const STAGE: Key<Word<Stage>> = Key::new("stage");
-/// `[numthreads]`.
-pub const THREADS: Key<Numbers> = Key::new("threads");
-/// The arguments of `[WaveSize]`: the least size, then perhaps the greatest, then perhaps the preferred one.
-pub const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
-pub const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
-pub const WAVE_OPS_INCLUDE_HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_helper_lanes");
-/// The text of the root signature, which only DXIL has.
-pub const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
-pub const SIGNATURE: Key<OfType> = Key::new("signature");
-pub const INITIALIZER: Key<Reference> = Key::new("initializer");
-
-pub const DIRECTION: Key<Word<Direction>> = Key::new("direction");
-/// A semantic without its index, in the letter case of the source.
-pub const SEMANTIC: Key<Text> = Key::new("semantic");
-/// The semantic index of each row of a stage variable.
-pub const SEMANTIC_INDICES: Key<Numbers> = Key::new("indices");
-/// A dictionary of [decorations](crate::decoration).
-pub const DECORATIONS: Key<Any> = Key::new("decorations");
-
 const fn write(name: &'static str) -> OpInfo {
     OpInfo::new(name).effects(Effects::Write).results(0)
 }
@@ -62,7 +32,8 @@ operations! {
     pub enum Hlsl in Hlsl {
         /// Makes a function the start of a shader. The `signature` is a struct with a member for each parameter, and
         /// then one for the result, whose decorations give directions and semantics. The `initializer` runs first. A
-        /// function with no parameters and no result needs no signature.
+        /// function with no parameters and no result needs no signature. A hull shader's `patch_function` runs once for
+        /// the patch, after all control points, and starts with statics of its own.
         EntryPoint = OpInfo::declaration("entry_point")
             .properties(&[
                 SYMBOL.required(),
@@ -72,14 +43,26 @@ operations! {
                 WAVE_SIZE.optional(),
                 EARLY_DEPTH_STENCIL.optional(),
                 WAVE_OPS_INCLUDE_HELPER_LANES.optional(),
+                INPUT_PRIMITIVE.optional(),
+                INPUT_VERTICES.optional(),
+                TOPOLOGY.optional(),
+                OUTPUT_VERTICES.optional(),
+                OUTPUT_PRIMITIVES.optional(),
+                INSTANCES.optional(),
+                DOMAIN.optional(),
+                PARTITIONING.optional(),
+                MAX_TESS_FACTOR_BITS.optional(),
+                PATCH_FUNCTION.optional(),
+                PATCH_SIGNATURE.optional(),
                 ROOT_SIGNATURE.optional(),
                 SIGNATURE.optional(),
                 INITIALIZER.optional(),
             ])
-            .verify(declarations::entry_point)
-            .verify_reference(declarations::entry_point_function),
+            .verify(stage::entry_point)
+            .verify_reference(stage::entry_point_function),
         /// An input or output of the stage: a scalar, vector or matrix, or an array of them. It has a semantic index for
         /// each of its rows: one for a vector, and for a matrix one for each column, or with `row_major` each row.
+        /// In a `group` with a `count`, the type is that of one vertex or primitive.
         StageVariable = OpInfo::declaration("stage_variable")
             .properties(&[
                 NAME.required(),
@@ -87,11 +70,14 @@ operations! {
                 DIRECTION.required(),
                 SEMANTIC.required(),
                 SEMANTIC_INDICES.required(),
+                GROUP.optional(),
+                COUNT.optional(),
+                STREAM.optional(),
                 DECORATIONS.optional(),
             ])
-            .verify(declarations::stage_variable),
+            .verify(stage::stage_variable),
         /// A variable outside functions. One that is `private` or `constant` starts as its `initial` value, or as zero.
-        /// One that is `groupshared` starts undefined.
+        /// One that is `groupshared` starts undefined, and so does the `payload`, except in a mesh shader.
         Global = OpInfo::declaration("global")
             .properties(&[NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional()])
             .verify(declarations::global),
@@ -198,12 +184,43 @@ operations! {
             .results(1)
             .properties(&[OPERATION.required()])
             .verify(memory::atomic),
-        /// The value of an input.
-        LoadInput = OpInfo::new("load_input").properties(&[SYMBOL.required()]).verify_reference(declarations::load_input),
-        /// Sets an output. Components that are undefined need not be written.
+
+        /// The value of an input, for the `ui32` `vertex` if it has one for each.
+        LoadInput = OpInfo::new("load_input")
+            .optional_operands(&["vertex"])
+            .properties(&[SYMBOL.required()])
+            .verify_reference(stage::load_input),
+        /// In a patch-constant function, what the hull shader gave for a control point.
+        LoadOutput = OpInfo::new("load_output")
+            .operands(&["vertex"])
+            .properties(&[SYMBOL.required()])
+            .verify_reference(stage::load_output),
+        /// Sets an output. Components that are undefined need not be written. A hull shader sets its own control point.
+        /// A mesh shader names the `vertex` or primitive, and may set only the element, row or component that the
+        /// `ui32` `path` leads to.
         StoreOutput = write("store_output")
             .operands(&["value"])
+            .optional_operands(&["vertex"])
+            .indices("path")
             .properties(&[SYMBOL.required()])
-            .verify_reference(declarations::store_output),
+            .verify_reference(stage::store_output),
+        /// A pointer to an array with an element for each vertex or primitive, whose members that are not structs are the
+        /// `variables`, in order. Expanding an entry point makes it, and lowering to `resource` removes it.
+        StageMemory = OpInfo::new("stage_memory").properties(&[VARIABLES.required()]).verify(stage::stage_memory),
+        /// `Append` of a geometry shader. The stream is its `ui32` number, which must fold to a constant. Lowering to
+        /// `resource` turns it into `hlsl.store_output` and `hlsl.emit_vertex`.
+        Append = write("append").operands(&["stream", "vertex"]).verify(|op| stage::unsigned(op, 1)),
+        /// Adds a vertex, made of the outputs as they are now, to a stream. After lowering to `resource` the stream is a
+        /// constant. The outputs are undefined afterwards.
+        EmitVertex = write("emit_vertex").operands(&["stream"]).verify(|op| stage::unsigned(op, 1)),
+        /// `RestartStrip`. The stream is as for `hlsl.emit_vertex`.
+        RestartStrip = write("restart_strip").operands(&["stream"]).verify(|op| stage::unsigned(op, 1)),
+        /// `SetMeshOutputCounts`.
+        SetMeshOutputCounts = write("set_mesh_output_counts")
+            .operands(&["vertices", "primitives"])
+            .verify(|op| stage::unsigned(op, 2)),
+        /// Waits for the group, and launches groups of mesh shaders with the struct that `payload` points to. After
+        /// lowering to `resource`, that is the module's one global in the space `payload`.
+        DispatchMesh = write("dispatch_mesh").operands(&["x", "y", "z", "payload"]).verify(stage::dispatch_mesh),
     }
 }

@@ -18,6 +18,20 @@ pub mod decoration {
     pub const OUT: &str = "out";
     /// A unit, in an entry point's signature: the parameter is `inout`.
     pub const INOUT: &str = "inout";
+    /// A unit, in a signature: an array with an element for each vertex. It is a geometry shader's primitive, the patch
+    /// that a hull or domain shader takes, or with `out` a mesh shader's `vertices`.
+    pub const PER_VERTEX: &str = "per_vertex";
+    /// A unit, in a signature, with `out`: a mesh shader's `primitives`.
+    pub const PER_PRIMITIVE: &str = "per_primitive";
+    /// A unit, in a signature, with `out`: a mesh shader's `indices`.
+    pub const INDICES: &str = "indices";
+    /// A unit, in a signature: a mesh shader's `payload`.
+    pub const PAYLOAD: &str = "payload";
+    /// A unit, in a patch function's signature: the `OutputPatch`, an array.
+    pub const OUTPUT_PATCH: &str = "output_patch";
+    /// A type, in a signature: the parameter is a geometry shader's stream of such vertices. Its own type is `ui32`, the
+    /// stream's number.
+    pub const STREAM: &str = "stream";
     /// A unit: the interpolation modifier `linear`.
     pub const LINEAR: &str = "linear";
     /// A unit: `nointerpolation`.

@@ -25,6 +25,12 @@ hlsl_language::keywords! {
         Groupshared = "groupshared",
         /// The contents of a resource.
         Resource = "resource",
+        /// The payload of an amplification shader, which the group shares, or of a mesh shader, which only reads it.
+        Payload = "payload",
+        /// The stage's inputs for each vertex, which never change.
+        Input = "input",
+        /// A mesh shader's outputs, which are only written.
+        Output = "output",
     }
 }
 

@@ -25,6 +25,8 @@ keywords! {
 
         /// Every handle names its resource directly.
         HandlesResolved = "handles-resolved",
+        /// Streams, patches and mesh outputs are accessed through stage variables, and a payload is a global.
+        StageObjectsLowered = "stage-objects-lowered",
         /// Buffers are accessed through the `resource` dialect alone. No pass destroys this.
         Resource = "resource",
 

@@ -16,15 +16,19 @@
 //! }
 //! ```
 
-use crate::interface::{Interface, Names, Port};
-use hlsl_dialect::{Builder, Direction, Hlsl, INITIALIZER, SIGNATURE, SYMBOL, decoration};
+use crate::interface::{Interface, Multiplicity, Names};
+use crate::port::Port;
+use hlsl_dialect::{
+    Builder, Direction, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, PATCH_FUNCTION, PATCH_SIGNATURE, SIGNATURE, SPACE,
+    STAGE, SYMBOL, decoration,
+};
 use hlsl_ir::control::RESULT;
-use hlsl_ir::property::NAME;
-use hlsl_ir::{Member, Module, Op, Result, Type, Values};
-use hlsl_language::Options;
+use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::{Attribute, Error, Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
+use hlsl_language::{Options, Stage};
 
 fn is_unexpanded(entry_point: &Op<'_>) -> bool {
-    entry_point.has(SIGNATURE) || entry_point.has(INITIALIZER)
+    entry_point.has(SIGNATURE) || entry_point.has(PATCH_SIGNATURE) || entry_point.has(INITIALIZER)
 }
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
@@ -37,51 +41,162 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
     let symbols = module.symbols();
     let mut names = Names::new(symbols.keys().copied());
     for entry_point in module.declarations(Hlsl::EntryPoint).filter(is_unexpanded) {
-        expand(module, entry_point, symbols[entry_point.get(SYMBOL)], &mut names)?;
+        let mut expansion = Expansion {
+            module,
+            entry_point,
+            names: &mut names,
+            inputs: Interface::new(Direction::Input, entry_point),
+            outputs: Interface::new(Direction::Output, entry_point),
+            streams: 0,
+        };
+        let stage = entry_point.get(STAGE);
+        let control_point =
+            Multiplicity { group: Some(Group::Vertex), count: entry_point.try_get(OUTPUT_VERTICES), stream: None };
+        let patch = Multiplicity { group: Some(Group::Patch), ..Multiplicity::default() };
+        let own = Sides {
+            input: if stage == Stage::Domain { patch } else { Multiplicity::default() },
+            output: if stage == Stage::Hull { control_point } else { Multiplicity::default() },
+        };
+        let of_patch = Sides { input: Multiplicity::default(), output: patch };
+        for (function, signature, sides) in [(SYMBOL, SIGNATURE, own), (PATCH_FUNCTION, PATCH_SIGNATURE, of_patch)] {
+            if let Some(name) = entry_point.try_get(function) {
+                let wrapper = expansion.wrap(symbols[name], entry_point.try_get(signature), sides)?;
+                entry_point.with(function, wrapper.get(NAME)).with_optional(signature, None);
+            }
+        }
+        entry_point.with_optional(INITIALIZER, None);
     }
     Ok(())
 }
 
-fn expand<'c>(module: Module<'c>, entry_point: Op<'c>, function: Op<'c>, names: &mut Names) -> Result {
-    let members: Vec<Member> =
-        entry_point.try_get(SIGNATURE).and_then(Type::members).into_iter().flat_map(|list| list.iter()).collect();
-    let (parameters, result) = members.split_at(function.block(0).argument_count());
+/// What a function's ordinary inputs and outputs are.
+#[derive(Clone, Copy)]
+struct Sides {
+    input: Multiplicity,
+    output: Multiplicity,
+}
 
-    let name = names.unique(format!("{}.entry", function.get(NAME)));
-    let wrapper = module.builder(function.location()).create(Hlsl::Func, &[], &[]).with(NAME, &name);
-    let mut builder = Builder::new(wrapper);
-    let mut inputs = Interface::new(Direction::Input, entry_point, function.location());
-    let mut outputs = Interface::new(Direction::Output, entry_point, function.location());
-    // The result comes first among the outputs, as in DXC.
-    let result = result.first().map(|&member| outputs.add(member, names)).transpose()?;
+struct Expansion<'a, 'c> {
+    module: Module<'c>,
+    entry_point: Op<'c>,
+    names: &'a mut Names,
+    inputs: Interface<'c>,
+    outputs: Interface<'c>,
+    streams: u32,
+}
 
-    if let Some(initializer) = entry_point.try_get(INITIALIZER) {
-        builder.create(Hlsl::Call, &[], &[]).with(SYMBOL, initializer);
+/// An array for each vertex or primitive, as the parameter of one and their number.
+fn one_of<'c>(builder: &Builder<'c>, parameter: Member<'c>, group: Group) -> Result<(Member<'c>, Multiplicity)> {
+    let TypeKind::Array { length: count @ Some(_), element } = parameter.ty.kind() else {
+        return Err(Error::new(builder.location, format!("'{}' must be an array", parameter.name())));
+    };
+    Ok((parameter.with_type(element), Multiplicity { group: Some(group), count, stream: None }))
+}
+
+impl<'c> Expansion<'_, 'c> {
+    fn wrap(&mut self, function: Op<'c>, signature: Option<Type<'c>>, sides: Sides) -> Result<Op<'c>> {
+        let members: Vec<Member> = signature.and_then(Type::members).into_iter().flat_map(|list| list.iter()).collect();
+        let (parameters, result) = members.split_at(function.block(0).argument_count());
+        let name = self.names.unique(format!("{}.entry", function.get(NAME)));
+        let wrapper = self.module.builder(function.location()).create(Hlsl::Func, &[], &[]).with(NAME, &name);
+        let mut builder = Builder::new(wrapper);
+        self.inputs.begin(function);
+        self.outputs.begin(function);
+        // The result comes first among the outputs, as in DXC.
+        let result = result.first().map(|&member| self.outputs.add(member, sides.output, self.names)).transpose()?;
+
+        if let Some(initializer) = self.entry_point.try_get(INITIALIZER) {
+            builder.create(Hlsl::Call, &[], &[]).with(SYMBOL, initializer);
+        }
+        let (mut arguments, mut written) = (Values::new(), Vec::new());
+        for &parameter in parameters {
+            arguments.push(match self.special_argument(&mut builder, parameter)? {
+                Some(argument) => argument,
+                None => self.ordinary_argument(&mut builder, parameter, sides, &mut written)?,
+            });
+        }
+        let call = builder
+            .create(Hlsl::Call, &arguments, function.try_get(RESULT).as_slice())
+            .with(SYMBOL, function.get(NAME));
+        if let Some(result) = result {
+            result.store(&mut builder, call.value());
+        }
+        for (port, variable) in written {
+            let value = builder.load(variable);
+            port.store(&mut builder, value);
+        }
+        builder.create(Hlsl::Return, &[], &[]);
+        Ok(wrapper)
     }
-    let mut arguments = Values::new();
-    let mut written: Vec<(Port, _)> = Vec::new();
-    for &parameter in parameters {
+
+    /// `written` gains the variable that is to be copied out after the call, if any.
+    fn ordinary_argument(
+        &mut self,
+        builder: &mut Builder<'c>,
+        parameter: Member<'c>,
+        sides: Sides,
+        written: &mut Vec<(Port<'c>, Value<'c>)>,
+    ) -> Result<Value<'c>> {
         let [out, inout] = [decoration::OUT, decoration::INOUT].map(|name| parameter.decoration(name).is_some());
-        let value = if out { None } else { Some(inputs.add(parameter, names)?.load(&mut builder)) };
-        if !out && !inout {
-            arguments.extend(value);
-            continue;
+        let input =
+            if out { None } else { Some(self.inputs.add(parameter, sides.input, self.names)?.load(builder, None)) };
+        if let Some(value) = input.filter(|_| !inout) {
+            return Ok(value);
         }
         let variable = builder.variable(parameter.ty);
-        value.into_iter().for_each(|value| builder.store(variable, value));
-        arguments.push(variable);
-        written.push((outputs.add(parameter, names)?, variable));
+        input.into_iter().for_each(|value| builder.store(variable, value));
+        written.push((self.outputs.add(parameter, sides.output, self.names)?, variable));
+        Ok(variable)
     }
-    let call =
-        builder.create(Hlsl::Call, &arguments, function.try_get(RESULT).as_slice()).with(SYMBOL, function.get(NAME));
-    if let Some(result) = result {
-        result.store(&mut builder, call.value());
+
+    /// The argument for a stream, a payload, or an array of vertices or primitives.
+    fn special_argument(&mut self, builder: &mut Builder<'c>, parameter: Member<'c>) -> Result<Option<Value<'c>>> {
+        let is = |name| parameter.decoration(name).is_some();
+        let argument = if let Some(vertex) = parameter.decoration(decoration::STREAM).and_then(Attribute::as_type) {
+            let number = self.stream(builder, parameter.with_type(vertex))?;
+            if !is(decoration::OUT) && !is(decoration::INOUT) {
+                return Ok(Some(number));
+            }
+            let variable = builder.variable(number.ty());
+            builder.store(variable, number);
+            variable
+        } else if is(decoration::PAYLOAD) {
+            let payload = payload(self.module, builder, &self.names.unique("payload".to_owned()), parameter.ty);
+            builder.load(payload)
+        } else if is(decoration::PER_PRIMITIVE) || (is(decoration::PER_VERTEX) && is(decoration::OUT)) {
+            let group = if is(decoration::PER_VERTEX) { Group::Vertex } else { Group::Primitive };
+            let (element, multiplicity) = one_of(builder, parameter, group)?;
+            self.outputs.add(element, multiplicity, self.names)?.memory(builder, parameter.ty, Space::Output)
+        } else if is(decoration::INDICES) {
+            let (element, multiplicity) = one_of(builder, parameter, Group::Indices)?;
+            let named =
+                Member::new(element.name(), element.ty, [(decoration::SEMANTIC, builder.context().text("indices"))]);
+            self.outputs.add(named, multiplicity, self.names)?.memory(builder, parameter.ty, Space::Output)
+        } else if is(decoration::PER_VERTEX) || is(decoration::OUTPUT_PATCH) {
+            let (element, multiplicity) = one_of(builder, parameter, Group::Vertex)?;
+            let port = match is(decoration::OUTPUT_PATCH) {
+                true => self.outputs.find(element)?,
+                false => self.inputs.add(element, multiplicity, self.names)?,
+            };
+            // Forwarding the copy makes the shader read each vertex where it uses it.
+            let memory = port.memory(builder, parameter.ty, Space::Input);
+            builder.load(memory)
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(argument))
     }
-    for (port, variable) in written {
-        let value = builder.load(variable);
-        port.store(&mut builder, value);
+
+    fn stream(&mut self, builder: &mut Builder<'c>, vertex: Member<'c>) -> Result<Value<'c>> {
+        self.outputs.add(vertex, Multiplicity { stream: Some(self.streams), ..Multiplicity::default() }, self.names)?;
+        self.streams += 1;
+        Ok(builder.uint(self.streams - 1))
     }
-    builder.create(Hlsl::Return, &[], &[]);
-    entry_point.with(SYMBOL, &name).with_optional(SIGNATURE, None).with_optional(INITIALIZER, None);
-    Ok(())
+}
+
+/// Declares a payload, and gives a pointer to it.
+pub(crate) fn payload<'c>(module: Module<'c>, builder: &mut Builder<'c>, name: &str, ty: Type<'c>) -> Value<'c> {
+    let global = hlsl_ir::Builder::new(module.body().start(), builder.location).create(Hlsl::Global, &[], &[]);
+    global.with(NAME, name).with(TYPE, ty).with(SPACE, Space::Payload);
+    builder.create(Hlsl::AddressOf, &[], &[module.context().pointer(ty, Space::Payload)]).with(SYMBOL, name).value()
 }

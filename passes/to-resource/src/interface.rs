@@ -3,9 +3,12 @@
 //! An array of structs becomes an array for each member. A semantic on a struct covers all that is inside it, and
 //! its index counts up row by row.
 
-use hlsl_dialect::{Builder, DECORATIONS, DIRECTION, Direction, Hlsl, SEMANTIC, SEMANTIC_INDICES, SYMBOL, decoration};
+use crate::port::{Port, is_leaf};
+use hlsl_dialect::{
+    COUNT, DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
+};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Attribute, Error, Location, Member, Op, Result, Type, TypeKind, Value, Values};
+use hlsl_ir::{Attribute, Error, Member, Op, Result, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Far more than any stage has room for. It bounds the work on a huge array.
@@ -27,20 +30,25 @@ impl Names {
     }
 }
 
+/// A semantic in capitals and its index, within a group and a stream.
+type Slot = (String, u64, Option<Group>, Option<u32>);
+
 /// The inputs of one entry point, or its outputs.
 pub(crate) struct Interface<'c> {
     direction: Direction,
     builder: hlsl_ir::Builder<'c>,
-    /// Each semantic that is in use, in capitals, with its index.
-    used: FxHashSet<(String, u64)>,
+    /// The variable of each semantic that is in use.
+    declared: FxHashMap<Slot, Op<'c>>,
+    /// The slots that the current function has named. A hull shader's two functions may share an input.
+    used: FxHashSet<Slot>,
 }
 
-/// The stage variables of one parameter or result.
-pub(crate) struct Port<'c> {
-    ty: Type<'c>,
-    variables: Vec<Op<'c>>,
-    /// For each leaf of the value, in order, its variable.
-    leaves: Vec<usize>,
+/// What the variables of a parameter have a value for, beside the invocation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Multiplicity {
+    pub group: Option<Group>,
+    pub count: Option<u32>,
+    pub stream: Option<u32>,
 }
 
 /// A stage variable that is not yet declared.
@@ -58,17 +66,12 @@ struct Planned<'c> {
 #[derive(Default)]
 struct Plan<'c> {
     variables: Vec<Planned<'c>>,
-    leaves: Vec<usize>,
     /// The members from the parameter down to the one that is being visited, and their numbers.
     members: Vec<Member<'c>>,
     path: Vec<usize>,
     variable_at: FxHashMap<Vec<usize>, usize>,
     /// By the path of the member that has the semantic.
     next_index: FxHashMap<Vec<usize>, u64>,
-}
-
-fn is_leaf(ty: Type<'_>) -> bool {
-    ty.without_arrays().members().is_none()
 }
 
 /// `TEXCOORD3` is `TEXCOORD` and 3.
@@ -128,7 +131,6 @@ impl<'c> Plan<'c> {
         let planned = &mut self.variables[variable];
         planned.count = in_array.then(|| planned.count.unwrap_or(0) + 1);
         planned.indices.extend(indices);
-        self.leaves.push(variable);
         Ok(())
     }
 
@@ -147,103 +149,99 @@ impl<'c> Plan<'c> {
 
 impl<'c> Interface<'c> {
     /// The variables are declared before `entry_point`.
-    pub fn new(direction: Direction, entry_point: Op<'c>, location: Location<'c>) -> Self {
-        Self { direction, builder: hlsl_ir::Builder::new(entry_point.before(), location), used: FxHashSet::default() }
+    pub fn new(direction: Direction, entry_point: Op<'c>) -> Self {
+        let builder = hlsl_ir::Builder::before(entry_point);
+        Self { direction, builder, declared: FxHashMap::default(), used: FxHashSet::default() }
     }
 
-    /// Declares the stage variables of a parameter or result.
-    pub fn add(&mut self, parameter: Member<'c>, names: &mut Names) -> Result<Port<'c>> {
-        let location = self.builder.location;
+    /// Goes on to the parameters of a function.
+    pub fn begin(&mut self, function: Op<'c>) {
+        self.builder.location = function.location();
+        self.used.clear();
+    }
+
+    fn error(&self, text: String) -> Error {
+        Error::new(self.builder.location, text)
+    }
+
+    fn plan(&self, parameter: Member<'c>) -> Result<Vec<Planned<'c>>> {
+        let refuse = |why| Err(self.error(format!("the {} '{}' {why}", self.direction, parameter.name())));
         if parameter.ty.contains(&Type::is_handle) {
-            return Err(Error::new(
-                location,
-                format!("the {} '{}' cannot hold a resource", self.direction, parameter.name()),
-            ));
+            return refuse("cannot hold a resource");
         }
         if parameter.ty.scalar_count() > 4 * MOST_ROWS {
-            return Err(Error::new(location, format!("the {} '{}' is too large", self.direction, parameter.name())));
+            return refuse("is too large");
         }
         let mut plan = Plan::default();
-        plan.visit_member(parameter, 0, false).map_err(|text| Error::new(location, text))?;
-        let variables =
-            plan.variables.into_iter().map(|planned| self.declare(planned, names)).collect::<Result<_>>()?;
-        Ok(Port { ty: parameter.ty, variables, leaves: plan.leaves })
+        plan.visit_member(parameter, 0, false).map_err(|text| self.error(text))?;
+        Ok(plan.variables)
     }
 
-    fn declare(&mut self, planned: Planned<'c>, names: &mut Names) -> Result<Op<'c>> {
-        let Planned { leaf, count, semantic, spelling, indices, decorations } = planned;
+    /// Declares the stage variables of a parameter or result, whose type is that of one vertex or primitive.
+    pub fn add(&mut self, parameter: Member<'c>, multiplicity: Multiplicity, names: &mut Names) -> Result<Port<'c>> {
+        let variables = self.plan(parameter)?.into_iter().map(|planned| self.declare(planned, multiplicity, names));
+        Ok(Port { ty: parameter.ty, variables: variables.collect::<Result<_>>()? })
+    }
+
+    /// The variables that another function has declared for the control points.
+    pub fn find(&self, parameter: Member<'c>) -> Result<Port<'c>> {
+        let multiplicity = Multiplicity { group: Some(Group::Vertex), ..Multiplicity::default() };
+        let find = |planned: Planned<'c>| {
+            let missing =
+                || self.error(format!("the hull shader has no output '{}' of type {}", planned.name(), planned.ty()));
+            self.shared(&planned, multiplicity).ok_or_else(missing)
+        };
+        Ok(Port { ty: parameter.ty, variables: self.plan(parameter)?.into_iter().map(find).collect::<Result<_>>()? })
+    }
+
+    fn shared(&self, planned: &Planned<'c>, multiplicity: Multiplicity) -> Option<Op<'c>> {
+        let variable = *self.declared.get(&planned.slots(multiplicity).next()?)?;
+        (variable.get(TYPE) == planned.ty() && variable.get(SEMANTIC_INDICES) == planned.indices).then_some(variable)
+    }
+
+    fn declare(&mut self, planned: Planned<'c>, multiplicity: Multiplicity, names: &mut Names) -> Result<Op<'c>> {
         let (context, direction) = (self.builder.context(), self.direction);
         // The semantic of a Vulkan built-in means nothing.
-        if !decorations.iter().any(|&(name, _)| name == decoration::BUILTIN)
-            && let Some(index) =
-                indices.iter().find(|&&index| !self.used.insert((semantic.to_ascii_uppercase(), index)))
-        {
-            let text = format!("{direction} semantic '{semantic}{index}' is used more than once");
-            return Err(Error::new(self.builder.location, text));
+        let is_builtin = planned.decorations.iter().any(|&(name, _)| name == decoration::BUILTIN);
+        let slots: Vec<_> = planned.slots(multiplicity).filter(|_| !is_builtin).collect();
+        if let Some((_, index, ..)) = slots.iter().find(|&slot| !self.used.insert(slot.clone())) {
+            return Err(
+                self.error(format!("{direction} semantic '{}{index}' is used more than once", planned.semantic))
+            );
+        }
+        if slots.iter().any(|slot| self.declared.contains_key(slot)) {
+            let differs = || self.error(format!("the hull shader's {direction} '{}' has another type", planned.name()));
+            return self.shared(&planned, multiplicity).ok_or_else(differs);
         }
         let prefix = if direction == Direction::Input { "in" } else { "out" };
-        let spelling = spelling.map_or_else(|| format!("{semantic}{}", indices[0]), str::to_owned);
-        Ok((self.builder.create(Hlsl::StageVariable, &[], &[]))
-            .with(NAME, &names.unique(format!("{prefix}.var.{spelling}")))
-            .with(TYPE, count.map_or(leaf, |_| context.array(leaf, count)))
+        let variable = (self.builder.create(Hlsl::StageVariable, &[], &[]))
+            .with(NAME, &names.unique(format!("{prefix}.var.{}", planned.name())))
+            .with(TYPE, planned.ty())
             .with(DIRECTION, direction)
-            .with(SEMANTIC, semantic)
-            .with(SEMANTIC_INDICES, &indices)
-            .with_optional(DECORATIONS, (!decorations.is_empty()).then(|| context.dictionary(decorations))))
+            .with(SEMANTIC, planned.semantic)
+            .with(SEMANTIC_INDICES, &planned.indices)
+            .with_optional(GROUP, multiplicity.group)
+            .with_optional(COUNT, multiplicity.count)
+            .with_optional(STREAM, multiplicity.stream)
+            .with_optional(
+                DECORATIONS,
+                (!planned.decorations.is_empty()).then(|| context.dictionary(planned.decorations)),
+            );
+        self.declared.extend(slots.into_iter().map(|slot| (slot, variable)));
+        Ok(variable)
     }
 }
 
-impl<'c> Port<'c> {
-    /// The value of the parameter.
-    pub fn load(&self, builder: &mut Builder<'c>) -> Value<'c> {
-        let load = |variable: &Op<'c>| {
-            builder.create(Hlsl::LoadInput, &[], &[variable.get(TYPE)]).with(SYMBOL, variable.get(NAME))
-        };
-        // Each variable's value, and how many of its elements are taken.
-        let mut loaded: Vec<_> = self.variables.iter().map(|variable| (load(variable).value(), 0)).collect();
-        let mut leaves = self.leaves.iter();
-        assemble(builder, self.ty, &mut |builder, ty| {
-            let (value, taken) = &mut loaded[*leaves.next().expect("each leaf has a variable")];
-            *taken += 1;
-            if value.ty() == ty { *value } else { builder.extract(*value, *taken - 1) }
-        })
+impl<'c> Planned<'c> {
+    fn ty(&self) -> Type<'c> {
+        self.count.map_or(self.leaf, |_| self.leaf.context().array(self.leaf, self.count))
     }
 
-    pub fn store(&self, builder: &mut Builder<'c>, value: Value<'c>) {
-        let mut parts = vec![Values::new(); self.variables.len()];
-        let mut leaves = self.leaves.iter();
-        disassemble(builder, value, &mut |leaf| parts[*leaves.next().expect("each leaf has a variable")].push(leaf));
-        for (variable, parts) in self.variables.iter().zip(parts) {
-            let ty = variable.get(TYPE);
-            let mut value = if parts[0].ty() == ty { parts[0] } else { builder.construct(ty, &parts) };
-            if variable.try_get(DECORATIONS).is_some_and(|decorations| decorations.entry(decoration::PRECISE).is_some())
-            {
-                value = builder.value(Hlsl::Precise, &[value], ty);
-            }
-            builder.create(Hlsl::StoreOutput, &[value], &[]).with(SYMBOL, variable.get(NAME));
-        }
+    fn name(&self) -> String {
+        self.spelling.map_or_else(|| format!("{}{}", self.semantic, self.indices[0]), str::to_owned)
     }
-}
 
-fn assemble<'c>(
-    builder: &mut Builder<'c>,
-    ty: Type<'c>,
-    leaf: &mut impl FnMut(&mut Builder<'c>, Type<'c>) -> Value<'c>,
-) -> Value<'c> {
-    if is_leaf(ty) {
-        return leaf(builder, ty);
-    }
-    if ty.scalar_count() == 0 {
-        return builder.zero(ty);
-    }
-    let parts: Values = ty.parts().map(|part| assemble(builder, part, leaf)).collect();
-    builder.construct(ty, &parts)
-}
-
-fn disassemble<'c>(builder: &mut Builder<'c>, value: Value<'c>, leaf: &mut impl FnMut(Value<'c>)) {
-    if is_leaf(value.ty()) {
-        leaf(value);
-    } else if value.ty().scalar_count() > 0 {
-        builder.parts(value).into_iter().for_each(|part| disassemble(builder, part, leaf));
+    fn slots(&self, Multiplicity { group, stream, .. }: Multiplicity) -> impl Iterator<Item = Slot> {
+        self.indices.iter().map(move |&index| (self.semantic.to_ascii_uppercase(), index, group, stream))
     }
 }

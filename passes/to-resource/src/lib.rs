@@ -4,6 +4,8 @@ mod accesses;
 mod entry_points;
 mod handles;
 mod interface;
+mod port;
+mod stages;
 
 use hlsl_pass_graph::{Check, Fact, Pass};
 
@@ -19,12 +21,16 @@ pub const PASSES: &[Pass] = &[
         .needs(&[Fact::EntryPointsExpanded, Fact::NoCalls, Fact::NoStatics, Fact::Simplified, Fact::NoDeadCode])
         .establishes(&[Fact::HandlesResolved])
         .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
+    Pass::new("hlsl-lower-stage-objects", "Lower streams, patches, mesh outputs and payloads", stages::run)
+        .needs(&[Fact::HandlesResolved])
+        .establishes(&[Fact::StageObjectsLowered])
+        .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
     Pass::new(
         "lower-to-resource",
         "Turn accesses through pointers into resources into resource operations",
         accesses::run,
     )
-    .needs(&[Fact::HandlesResolved])
+    .needs(&[Fact::HandlesResolved, Fact::StageObjectsLowered])
     .establishes(&[Fact::Resource])
     .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
 ];
@@ -32,5 +38,6 @@ pub const PASSES: &[Pass] = &[
 pub const CHECKS: &[Check] = &[
     Check::new(Fact::EntryPointsExpanded, entry_points::check),
     Check::new(Fact::HandlesResolved, handles::check),
+    Check::new(Fact::StageObjectsLowered, stages::check),
     Check::new(Fact::Resource, accesses::check),
 ];

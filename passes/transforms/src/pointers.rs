@@ -1,13 +1,10 @@
 //! What pointers point into.
 
+pub use hlsl_dialect::{is_step, retype_steps};
+
 use hlsl_dialect::{Hlsl, SYMBOL};
 use hlsl_ir::{Op, Space, Value};
 use hlsl_resource_dialect::Handle;
-
-/// Whether an operation makes a pointer to a part of what its first operand points to.
-pub fn is_step(op: Op<'_>) -> bool {
-    matches!(op.kind(), Some(Hlsl::Member | Hlsl::Element))
-}
 
 /// The pointer from which steps lead to this one.
 pub fn base(mut pointer: Value<'_>) -> Value<'_> {
@@ -39,7 +36,7 @@ impl<'c> Storage<'c> {
 /// Whether what is read through a pointer or a handle stays the same while the shader runs.
 pub fn is_read_only(source: Value<'_>) -> bool {
     match source.ty().space() {
-        Some(Space::Constant) => true,
+        Some(Space::Constant | Space::Input) => true,
         Some(Space::Resource) => base(source).definition().is_some_and(|access| is_read_only(access.operand(0))),
         Some(_) => false,
         None => Handle::of(source.ty()).is_some_and(|handle| !handle.is_writable()),
@@ -49,15 +46,4 @@ pub fn is_read_only(source: Value<'_>) -> bool {
 /// Whether `accept` holds for every user of a pointer, and of the pointers that accepted steps make from it.
 pub fn all_users<'c>(pointer: Value<'c>, accept: &mut impl FnMut(Op<'c>) -> bool) -> bool {
     pointer.uses().into_iter().all(|user| accept(user.op) && (!is_step(user.op) || all_users(user.op.value(), accept)))
-}
-
-/// Gives the steps from a pointer the space that the pointer now has.
-pub fn retype_steps(pointer: Value<'_>) {
-    let Some(space) = pointer.ty().space() else { return };
-    for step in pointer.uses().into_iter().filter(|user| is_step(user.op)).map(|user| user.op.value()) {
-        if let Some(pointee) = step.ty().pointee().filter(|_| step.ty().space() != Some(space)) {
-            step.set_type(step.context().pointer(pointee, space));
-            retype_steps(step);
-        }
-    }
 }

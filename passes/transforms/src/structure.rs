@@ -12,7 +12,8 @@ pub fn functions(module: Module<'_>) -> impl Iterator<Item = Op<'_>> {
 
 /// The names of the functions that entry points start at.
 pub fn entry_functions(module: Module<'_>) -> Vec<&str> {
-    let names = |entry| [Op::try_get(entry, SYMBOL), entry.try_get(hlsl_dialect::INITIALIZER)];
+    let names =
+        |entry| [SYMBOL, hlsl_dialect::INITIALIZER, hlsl_dialect::PATCH_FUNCTION].map(|key| Op::try_get(entry, key));
     module.declarations(Hlsl::EntryPoint).flat_map(names).flatten().collect()
 }
 

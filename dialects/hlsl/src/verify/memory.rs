@@ -87,7 +87,7 @@ pub fn load_with_status(op: Op<'_>) -> Verdict {
 
 pub fn store(op: Op<'_>) -> Verdict {
     let (pointee, space) = pointer(op.operand(0))?;
-    require!(space != Space::Constant, "cannot write to a constant");
+    require!(!matches!(space, Space::Constant | Space::Input), "cannot write to a constant");
     has_type("value", op.operand(1), pointee)
 }
 

@@ -2,15 +2,22 @@
 
 pub mod declarations;
 pub mod memory;
+pub mod stage;
 pub mod values;
 
+use crate::Hlsl;
 use crate::types::is_value_type;
 use hlsl_ir::verify::Verdict;
-use hlsl_ir::{Type, Value, require};
+use hlsl_ir::{Op, OpKind, Type, Value, require};
 use hlsl_language::Scalar;
 
 fn value_type(ty: Type<'_>) -> Verdict {
     require!(is_value_type(ty), "cannot have the type {ty}");
+    Ok(())
+}
+
+fn is_declared_by(target: Op<'_>, kind: Hlsl) -> Verdict {
+    require!(target.is(kind), "needs a 'hlsl.{}', not a '{}'", kind.info().name, target.name());
     Ok(())
 }
 

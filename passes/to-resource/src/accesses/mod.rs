@@ -84,7 +84,7 @@ impl<'c> Lowering<'c> {
         };
         let pointer = op.operand(0);
         if !points_into_resource(pointer) {
-            if kind == Hlsl::Atomic && pointer.ty().space() != Some(Space::Groupshared) {
+            if kind == Hlsl::Atomic && !matches!(pointer.ty().space(), Some(Space::Groupshared | Space::Payload)) {
                 return Err(op.error("an atomic operation needs groupshared memory or a writable resource"));
             }
             return Ok(());

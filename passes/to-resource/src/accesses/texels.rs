@@ -34,7 +34,7 @@ impl<'c> Lowering<'c> {
             self.builder.create_with_optional(Resource::LoadTexel, &operands, &[("sample", texel.sample)], &results);
         let stored = self.value_read(read);
         let element = self.builder.texel_to_element(handle, stored);
-        path.iter().fold(element, |composite, &step| self.part_of_value(composite, step))
+        path.iter().fold(element, |composite, &step| self.builder.part_at(composite, step))
     }
 
     pub(super) fn store_into_texel(&mut self, texel: Texel<'c>, path: &[Value<'c>], mut value: Value<'c>) {
@@ -45,13 +45,6 @@ impl<'c> Lowering<'c> {
         let operands =
             [texel.handle, texel.coordinate, self.builder.element_to_texel(Handle::of_value(texel.handle), value)];
         self.builder.create_with_optional(Resource::StoreTexel, &operands, &[("sample", texel.sample)], &[]);
-    }
-
-    fn part_of_value(&mut self, composite: Value<'c>, step: Value<'c>) -> Value<'c> {
-        match constant_index(step).filter(|&part| composite.ty().part(part).is_some()) {
-            Some(part) => self.builder.extract(composite, part),
-            None => self.builder.index(composite, step),
-        }
     }
 
     /// `composite`, with `value` at the end of `path`.

@@ -1,0 +1,56 @@
+//! What the geometry, tessellation and mesh stages work on. The words are those of HLSL's attributes and modifiers.
+
+use crate::keywords;
+
+keywords! {
+    /// What a geometry shader takes.
+    pub enum InputPrimitive {
+        Point = "point",
+        Line = "line",
+        Triangle = "triangle",
+        LineWithAdjacency = "lineadj",
+        TriangleWithAdjacency = "triangleadj",
+    }
+}
+
+impl InputPrimitive {
+    pub const fn vertices(self) -> u32 {
+        match self {
+            Self::Point => 1,
+            Self::Line => 2,
+            Self::Triangle => 3,
+            Self::LineWithAdjacency => 4,
+            Self::TriangleWithAdjacency => 6,
+        }
+    }
+}
+
+keywords! {
+    /// What a geometry shader, a mesh shader or the tessellator gives. Only the tessellator's triangles have a winding.
+    pub enum Topology {
+        Point = "point",
+        Line = "line",
+        Triangle = "triangle",
+        Clockwise = "triangle_cw",
+        CounterClockwise = "triangle_ccw",
+    }
+}
+
+keywords! {
+    /// The shape of a patch.
+    pub enum Domain {
+        Isoline = "isoline",
+        Triangle = "tri",
+        Quad = "quad",
+    }
+}
+
+keywords! {
+    /// How the tessellator rounds its factors.
+    pub enum Partitioning {
+        Integer = "integer",
+        PowerOfTwo = "pow2",
+        FractionalOdd = "fractional_odd",
+        FractionalEven = "fractional_even",
+    }
+}
