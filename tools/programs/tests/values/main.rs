@@ -1,0 +1,33 @@
+//! Generated shaders, run on Vulkan and held to values that are computed here, without the compiler's help.
+
+mod cases;
+mod element_wise;
+mod program;
+mod random_programs;
+
+use hlsl_mlir::{CommandLine, NoIncludes, Settings, Source};
+use hlsl_runner::Script;
+
+fn settings(flags: &str) -> Settings {
+    let common = "-T cs_6_2 -enable-16bit-types -fspv-target-env=vulkan1.2 generated.hlsl";
+    CommandLine::parse(common.split(' ').chain(flags.split_whitespace())).unwrap().settings
+}
+
+fn source(text: &str) -> Source<'_> {
+    Source { name: "generated.hlsl", contents: text.as_bytes() }
+}
+
+fn compile(shader: &str, flags: &str) -> Vec<u8> {
+    let compiled = hlsl_mlir::compile(source(shader), &settings(flags), &mut NoIncludes);
+    compiled.unwrap_or_else(|error| panic!("{shader}\nwith '{flags}': {error}")).bytes
+}
+
+/// Checks that a shader compiles to DXIL, and runs it as SPIR-V. Gives the words that it leaves in `Out`.
+fn run(shader: &str, flags: &str) -> Vec<String> {
+    compile(shader, flags);
+    let bytes = compile(shader, &format!("-spirv {flags}"));
+    let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let results = hlsl_runner::run(&words, &Script::from_comments(shader).unwrap()).unwrap().results;
+    let line = results.lines().find_map(|line| line.strip_prefix("Out = ")).expect("the shader writes Out");
+    line.split_whitespace().map(str::to_owned).collect()
+}
