@@ -81,10 +81,3 @@ pub fn ancestor_in<'c>(block: Block<'c>, op: Op<'c>) -> Option<Op<'c>> {
     let inside_function = |op: &Op<'c>| op.role() != Role::Function;
     [op].into_iter().chain(op.ancestors()).take_while(inside_function).find(|op| op.parent_block() == block)
 }
-
-/// The number of operations inside `op`, at any depth.
-pub fn size(op: Op<'_>) -> u64 {
-    let mut count = 0;
-    op.walk(&mut |_| count += 1);
-    count
-}

@@ -1,7 +1,7 @@
 //! Identities of the operators and intrinsics that hold for every value.
 
 use super::evaluate::{constant_result, constants_of, materialize, uniform_constant};
-use super::{conversions, is_undefined, same_value};
+use super::{conversions, is_undefined, negated, same_value};
 use crate::{Builder, Hlsl, IntrinsicOp, constant_bits, intrinsic_of};
 use hlsl_ir::{Op, Value};
 use hlsl_language::Intrinsic::{self, *};
@@ -41,22 +41,24 @@ fn unary<'c>(builder: &mut Builder<'c>, intrinsic: Intrinsic, x: Value<'c>) -> O
     match (intrinsic, intrinsic_of(source)?) {
         (Neg, Neg) | (Not, Not) => Some(source.operand(0)),
         (Abs, Abs) | (Saturate, Saturate) => Some(x),
-        (Not, comparison) => {
-            // With a NaN, `!(x < y)` is not `x >= y`.
-            let is_ordered = || source.operand(0).ty().scalar().is_some_and(Scalar::is_integer);
-            let opposite = match comparison {
-                Lt if is_ordered() => Ge,
-                Le if is_ordered() => Gt,
-                Gt if is_ordered() => Le,
-                Ge if is_ordered() => Lt,
-                Eq if is_ordered() => Ne,
-                Ne if is_ordered() => Eq,
-                _ => return None,
-            };
-            Some(builder.intrinsic(opposite, &source.operands()))
-        }
+        (Not, _) => opposite_comparison(builder, x),
         _ => None,
     }
+}
+
+fn opposite_comparison<'c>(builder: &mut Builder<'c>, truth: Value<'c>) -> Option<Value<'c>> {
+    let comparison = truth.definition()?;
+    let opposite = match intrinsic_of(comparison)? {
+        Lt => Ge,
+        Le => Gt,
+        Gt => Le,
+        Ge => Lt,
+        Eq => Ne,
+        Ne => Eq,
+        _ => return None,
+    };
+    // With a NaN, `!(x < y)` is not `x >= y`.
+    comparison.operand(0).ty().scalar()?.is_integer().then(|| builder.intrinsic(opposite, &comparison.operands()))
 }
 
 fn float<'c>(builder: &mut Builder<'c>, intrinsic: Intrinsic, x: Value<'c>, y: Value<'c>) -> Option<Value<'c>> {
@@ -97,6 +99,7 @@ fn with_constant<'c>(builder: &mut Builder<'c>, intrinsic: Intrinsic, x: Value<'
         (Or, _) if all_ones => Some(y),
         (Ne, 0) if x.defined_by(Hlsl::Cast).is_some() || scalar == Scalar::Bool => Some(builder.cast(x, Scalar::Bool)),
         (Eq, 1) if scalar == Scalar::Bool => Some(x),
+        (Xor, 1) if scalar == Scalar::Bool => opposite_comparison(builder, x),
         (Shl | Shr, _) if bits >= scalar.bits().into() => apply(intrinsic, bits % u64::from(scalar.bits())),
         (Div, _) if is_unsigned_power => apply(Shr, bits.ilog2().into()),
         (Rem, _) if is_unsigned_power => apply(And, bits - 1),
@@ -133,19 +136,21 @@ fn select<'c>(builder: &mut Builder<'c>, condition: Value<'c>, x: Value<'c>, y: 
     if is_undefined(x) {
         return Some(y);
     }
-    if let Some(negation) = condition.defined_by(IntrinsicOp(Not)) {
-        return Some(builder.intrinsic(Select, &[negation.operand(0), y, x]));
+    if let Some(opposite) = negated(condition) {
+        return Some(builder.intrinsic(Select, &[opposite, y, x]));
     }
     if let Some((choices, count)) = constant_bits(condition).zip(x.ty().lanes()) {
         let lanes: Vec<_> =
             (0..count).map(|lane| if choices[lane as usize] != 0 { lane } else { count + lane }).collect();
         return Some(builder.shuffle(x, Some(y), &lanes));
     }
-    let truth =
-        |value| uniform_constant(value).filter(|constant| constant.scalar() == Scalar::Bool).map(Constant::to_bool);
-    match (truth(x), truth(y)) {
-        (Some(true), _) => Some(builder.intrinsic(Or, &[condition, y])),
-        (_, Some(false)) => Some(builder.intrinsic(And, &[condition, x])),
+    let scalar = x.ty().scalar().filter(|scalar| !scalar.is_float())?;
+    let bits = |value| uniform_constant(value).map(Constant::bits);
+    match (scalar, bits(x), bits(y)) {
+        (_, Some(1), Some(0)) => Some(builder.cast(condition, scalar)),
+        (Scalar::Bool, Some(0), Some(1)) => Some(builder.intrinsic(Xor, &[condition, y])),
+        (Scalar::Bool, Some(1), _) => Some(builder.intrinsic(Or, &[condition, y])),
+        (Scalar::Bool, _, Some(0)) => Some(builder.intrinsic(And, &[condition, x])),
         _ => None,
     }
 }

@@ -15,6 +15,7 @@ pub use fast::fold_fast;
 
 use crate::{Builder, Hlsl, constant_bits, intrinsic_of};
 use hlsl_ir::{Op, Value};
+use hlsl_language::{Constant, Intrinsic};
 
 /// A simpler value for an operation with one result, which is exactly the same. `builder` stands before the operation,
 /// and makes whatever the value needs. The caller replaces the operation.
@@ -39,6 +40,17 @@ pub fn fold<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
 pub fn same_value<'c>(first: Value<'c>, second: Value<'c>) -> bool {
     first == second
         || constant_bits(first).is_some_and(|bits| constant_bits(second) == Some(bits) && first.ty() == second.ty())
+}
+
+/// The `bool` of which a value is the negation. DXIL spells that as `xor` with true.
+pub fn negated(value: Value<'_>) -> Option<Value<'_>> {
+    let op = value.definition()?;
+    let is_negation = match intrinsic_of(op)? {
+        Intrinsic::Not => true,
+        Intrinsic::Xor => uniform_constant(op.operand(1)) == Some(Constant::from_bool(true)),
+        _ => false,
+    };
+    is_negation.then(|| op.operand(0))
 }
 
 fn is_undefined(value: Value<'_>) -> bool {

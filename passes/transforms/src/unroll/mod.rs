@@ -12,15 +12,16 @@
 
 mod trip_count;
 
-use crate::structure::{functions, replace_terminator, size};
+use crate::structure::{functions, replace_terminator};
 use hlsl_dialect::{Hlsl, constant_bits};
 use hlsl_ir::control::{NO_UNROLL, UNROLL};
 use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Type, Value, Values};
 use hlsl_language::Options;
+use hlsl_resource_dialect::Resource;
 use trip_count::{LastIteration, last_iteration};
 
-/// The most operations that a loop may become without having asked to be unrolled.
-const SMALL: u64 = 160;
+/// The most instructions that a loop may become without having asked to be unrolled.
+const SMALL: u64 = 200;
 /// The most operations that unrolling may add to a function.
 pub const BUDGET: u64 = 1 << 21;
 
@@ -47,36 +48,47 @@ pub fn unroll_within<'c>(op: Op<'c>, options: &Options, budget: &mut u64, clean:
 }
 
 fn plan<'c>(repeat: Op<'c>, options: &Options, budget: &mut u64) -> Option<LastIteration<'c>> {
-    let size = size(repeat);
-    let allowance = if repeat.has(UNROLL) || needs_constants(repeat) {
-        *budget
+    let (mut size, mut cost, mut is_required) = (0, 0, repeat.has(UNROLL) || carries_resource(repeat));
+    repeat.walk(&mut |op| {
+        size += 1;
+        cost += cost_of(op);
+        is_required |= needs_constant(op);
+    });
+    let most = if is_required {
+        u64::MAX
     } else if options.optimization > 0 && !repeat.has(NO_UNROLL) {
-        SMALL.min(*budget)
+        SMALL / cost.max(1)
     } else {
         0
     };
-    let last = last_iteration(repeat, allowance / size)?;
+    let last = last_iteration(repeat, most.min(*budget / size))?;
     *budget -= last.number * size;
     Some(last)
 }
 
-/// Whether a loop computes something that must be constant: which of several resources to use, or a texel offset.
-fn needs_constants(repeat: Op<'_>) -> bool {
-    let is_variable = |value: Value<'_>| constant_bits(value).is_none();
-    let chooses_resource = |op: Op<'_>| {
-        let is_declared = |array: Op<'_>| array.info().dialect != hlsl_ir::Dialect::Hlsl || array.is(Hlsl::Index);
-        op.is(Hlsl::Index)
-            && op.value().ty().contains(&Type::is_handle)
-            && !op.operand(0).definition().is_some_and(is_declared)
-    };
-    let offsets_texel = |op: Op<'_>| {
-        op.info().optional_operands.contains(&"offset")
-            && !op.is(hlsl_resource_dialect::Resource::Gather)
-            && op.named_operand("offset").is_some_and(is_variable)
-    };
-    let carries_resource = repeat.operands().iter().any(|initial| initial.ty().contains(&Type::is_handle));
-    carries_resource
-        || repeat.try_walk(&mut |op| if chooses_resource(op) || offsets_texel(op) { Err(()) } else { Ok(()) }).is_err()
+/// Roughly how many scalar instructions an operation becomes.
+fn cost_of(op: Op<'_>) -> u64 {
+    use Hlsl::*;
+    match op.kind() {
+        Some(Constant | Undefined | Construct | Extract | Insert | Shuffle | Splat | Yield | Member | AddressOf) => 0,
+        _ => op.operands().iter().chain(&op.results()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
+    }
+}
+
+/// Which of several declared resources a shader uses cannot be left to run time.
+fn carries_resource(repeat: Op<'_>) -> bool {
+    repeat.operands().iter().any(|initial| initial.ty().contains(&Type::is_handle))
+}
+
+/// Whether an operation chooses among resources, or offsets a texel, by something that is not yet constant.
+fn needs_constant(op: Op<'_>) -> bool {
+    if op.is(Hlsl::Index) {
+        let is_declared = |array: Op<'_>| array.is(Resource::Handle) || array.is(Hlsl::Index);
+        return op.value().ty().contains(&Type::is_handle) && !op.operand(0).definition().is_some_and(is_declared);
+    }
+    op.info().optional_operands.contains(&"offset")
+        && !op.is(Resource::Gather)
+        && op.named_operand("offset").is_some_and(|offset| constant_bits(offset).is_none())
 }
 
 fn unroll<'c>(repeat: Op<'c>, last: LastIteration<'c>) -> Op<'c> {

@@ -46,8 +46,12 @@ fn shader(cases: &[Case], scalar: Scalar, is_constant: bool) -> String {
     let (mut body, mut inputs, mut count) = (String::new(), Vec::new(), 0);
     for (case, (shape, components)) in cases.iter().flat_map(|case| SHAPES.map(|shape| (case, shape))) {
         for first in (0..SAMPLES).step_by(components.len()) {
-            write!(body, "  {{ {scalar}{shape} r, s; uint{shape} low, high;").unwrap();
-            for (index, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let is_named = |name: &str| case.expression.split(|c: char| !c.is_alphanumeric()).any(|word| word == name);
+            body += "  {";
+            for (ty, name) in [(scalar, "r"), (scalar, "s"), (Scalar::U32, "low"), (Scalar::U32, "high")] {
+                body.extend(is_named(name).then(|| format!(" {ty}{shape} {name};")));
+            }
+            for (index, name) in ["x", "y", "z"].into_iter().enumerate().filter(|(_, name)| is_named(name)) {
                 let component = |sample| {
                     inputs.push(operand(case, scalar, index, sample));
                     let last = inputs.len() - 1;
@@ -118,6 +122,7 @@ fn unfolded(shader: &str) -> Vec<Intrinsic> {
 fn check(scalar: Scalar) {
     let cases: Vec<_> = cases().into_iter().filter(|case| case.scalars.contains(scalar)).collect();
     assert_eq!(unfolded(&shader(&cases, scalar, true)), []);
+    crate::compile(&shader(&cases, scalar, false), "");
     let mut faults = Vec::new();
     for (is_constant, when) in [(true, "folded"), (false, "at run time")] {
         let results = crate::run(&shader(&cases, scalar, is_constant), "");

@@ -22,9 +22,8 @@ fn compile(shader: &str, flags: &str) -> Vec<u8> {
     compiled.unwrap_or_else(|error| panic!("{shader}\nwith '{flags}': {error}")).bytes
 }
 
-/// Checks that a shader compiles to DXIL, and runs it as SPIR-V. Gives the words that it leaves in `Out`.
+/// Runs a shader as SPIR-V, and gives the words that it leaves in `Out`.
 fn run(shader: &str, flags: &str) -> Vec<String> {
-    compile(shader, flags);
     let bytes = compile(shader, &format!("-spirv {flags}"));
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let results = hlsl_runner::run(&words, &Script::from_comments(shader).unwrap()).unwrap().results;

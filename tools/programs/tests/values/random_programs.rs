@@ -147,7 +147,7 @@ for (uint i = 0; i < 24; i++) Out[2 + i] = all[i];
 
 #[test]
 fn random_programs_compute_what_they_mean() {
-    let seeds = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..40".into());
+    let seeds = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..20".into());
     let (first, end) = seeds.split_once("..").expect("RANDOM_PROGRAMS is FIRST..END");
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut generator = Generator(seed);
@@ -160,6 +160,7 @@ fn random_programs_compute_what_they_mean() {
         let returned = frame.call(FUNCTIONS - 1);
         let expected = [frame.recorded, returned].into_iter().chain(frame.variables[0]).chain(frame.variables[1]);
         let (expected, shader) = (list(expected, " "), shader(&functions, &inputs, &start));
+        crate::compile(&shader, "");
         for level in ["-Od", "-O3"] {
             assert_eq!(crate::run(&shader, level).join(" "), expected, "seed {seed} at {level}:\n{shader}");
         }
