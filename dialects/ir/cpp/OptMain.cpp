@@ -114,6 +114,8 @@ Arguments hlslOptParseArguments(const Host *given, MlirDialectRegistry registry,
   llvm::cl::SetVersionPrinter([](raw_ostream &stream) { stream << unwrap(host.version) << '\n'; });
   static llvm::cl::opt<bool> printPassGraph("print-pass-graph", llvm::cl::desc("Print the pass graph as DOT"));
   static auto files = registerAndParseCLIOptions(count, arguments, "Runs passes of hlsl-mlir", *unwrap(registry));
+  // The Rust side of a context has no locks, and MlirOptMain would turn threads back on after parsing.
+  static_cast<llvm::cl::opt<bool> *>(llvm::cl::getRegisteredOptions().lookup("mlir-disable-threading"))->setValue(true);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   return {wrap(StringRef(files.first)), wrap(StringRef(files.second)), printPassGraph,
           !config.shouldShowDialects() && !config.shouldListPasses()};
