@@ -70,9 +70,7 @@ fn store_indexed_arrays(function: Op<'_>) {
         let Some(array) = op.is(Hlsl::Index).then(|| op.operand(0)) else { return };
         let is_long =
             matches!(array.ty().kind(), TypeKind::Array { length: Some(length), .. } if length > LONGEST_SELECTED);
-        // `EvaluateAttribute…` must still be able to tell which input it is given.
-        let is_input = array.defined_by(Hlsl::LoadInput).is_some();
-        if !is_long || is_input || constant_index(op.operand(1)).is_some() {
+        if !is_long || constant_index(op.operand(1)).is_some() {
             return;
         }
         builder.replace(op);

@@ -2,12 +2,12 @@
 
 use crate::shader::Shader;
 use hlsl_dx_dialect::{
-    BIASES, Declaration, Instruction, Kind, Operation, ResourceProperties, Returns, Structure, SystemValue,
-    constant_of, flat_array, is_undefined, keys, stored_scalar,
+    BIASES, Declaration, Form, Instruction, Interpolation, Kind, Operation, ResourceProperties, Returns, Structure,
+    SystemValue, constant_of, flat_array, is_undefined, keys, stored_scalar,
 };
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, OpKind, Result};
-use hlsl_language::{Access, ResourceKind, Scalar, ShaderModel, Stage};
+use hlsl_ir::{Module, Op, OpKind, Result, Role};
+use hlsl_language::{Access, Constant, ResourceKind, Scalar, ShaderModel, Stage};
 use rustc_hash::FxHashMap;
 
 const GROUPSHARED_BYTES: u64 = 32 * 1024;
@@ -32,6 +32,7 @@ pub(crate) fn check<'c>(module: Module<'c>, function: Op<'c>, shader: &Shader) -
     rules.entry_point(function)?;
     rules.groupshared(module)?;
     module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))?;
+    rules.conservative_depth(module)?;
     function.try_walk(&mut |op| rules.operation(op))?;
     module.declarations(Declaration::Output).zip(shader.outputs.declared()).try_for_each(|(op, output)| {
         let may_be_partial = matches!(output.system_value, SystemValue::Arbitrary | SystemValue::Target);
@@ -99,9 +100,27 @@ impl<'c> Rules<'_, 'c> {
         Ok(())
     }
 
+    /// A depth that is promised to move one way is compared with the position's, which must lie inside the primitive.
+    fn conservative_depth(&self, module: Module<'c>) -> Result {
+        let Shader { inputs, outputs, .. } = self.shader;
+        let is_conservative = |value| matches!(value, SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual);
+        if !outputs.declared().any(|output| is_conservative(output.system_value))
+            || inputs.declared().any(|input| input.needs_sample_frequency())
+        {
+            return Ok(());
+        }
+        module.declarations(Declaration::Input).zip(inputs.declared()).try_for_each(|(op, input)| {
+            let is_inside = input.system_value != SystemValue::Position
+                || input.interpolation == Interpolation::NoPerspectiveCentroid;
+            ensure!(op, is_inside, "with a conservative depth output, 'SV_Position' must be 'centroid' or 'sample'");
+            Ok(())
+        })
+    }
+
     /// Checks a declaration, or a handle from a heap.
     fn resource(&self, op: Op<'c>) -> Result {
-        let ResourceProperties { kind, access, size, .. } = ResourceProperties::of(op);
+        let ResourceProperties { kind, access, size, coherent, counter, .. } = ResourceProperties::of(op);
+        ensure!(op, !(coherent && counter), "a buffer whose counter is used cannot be 'globallycoherent'");
         let in_pixel_shader = self.shader.profile.stage == Stage::Pixel;
         ensure!(
             op,
@@ -127,6 +146,9 @@ impl<'c> Rules<'_, 'c> {
     }
 
     fn operation(&mut self, op: Op<'c>) -> Result {
+        let may_take_undefined =
+            op.kind::<Operation>().is_some() || op.role().is_terminator() || op.role() == Role::Loop;
+        ensure!(op, may_take_undefined || !op.operands().into_iter().any(is_undefined), "an undefined value is read");
         if let Some(instruction) = op.kind::<Instruction>() {
             return self.instruction(op, instruction);
         }
@@ -184,6 +206,19 @@ impl<'c> Rules<'_, 'c> {
         let immediate = || form.immediates().next().map_or(0, |parameter| op.get(parameter.key()));
         match operation {
             Operation::StoreOutput => *self.written.entry(op.get(keys::SYMBOL)).or_default() |= 1 << immediate(),
+            Operation::Barrier | Operation::BarrierByMemoryType => self.barrier(op, form)?,
+            Operation::Asin
+            | Operation::Acos
+            | Operation::Log
+            | Operation::DerivCoarseX
+            | Operation::DerivCoarseY
+            | Operation::DerivFineX
+            | Operation::DerivFineY => {
+                let value = constant_of(op.operand(0))
+                    .zip(form.overload(op))
+                    .map(|(bits, scalar)| Constant::from_bits(scalar, bits));
+                ensure!(op, !value.is_some_and(|value| value.to_f64().is_infinite()), "this has no value at infinity");
+            }
             Operation::AtomicBinOp | Operation::AtomicCompareExchange => self.atomic(op)?,
             Operation::BufferUpdateCounter => {
                 let handle = op.operand(0).definition().unwrap_or(op);
@@ -208,6 +243,44 @@ impl<'c> Rules<'_, 'c> {
             _ if form.returns == Returns::Texel => self.texture_operands(op, operation)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    fn barrier(&self, op: Op<'c>, form: &Form) -> Result {
+        const DEVICE_FENCE: u32 = 2;
+        const RESOURCE_MEMORY: u32 = 1;
+        const GROUPSHARED_MEMORY: u32 = 2;
+        const ALL_MEMORY: u32 = 15;
+        const GROUP_SEMANTICS: u32 = 3;
+        const DEVICE_SCOPE: u32 = 4;
+
+        let flags: Vec<_> = form.immediates().map(|parameter| op.get(parameter.key())).collect();
+        let needs_group = match flags[..] {
+            [memory, semantics] => {
+                // `ALL_MEMORY` stands for what the stage has.
+                let named = if memory == ALL_MEMORY { RESOURCE_MEMORY } else { memory };
+                ensure!(
+                    op,
+                    named <= RESOURCE_MEMORY | GROUPSHARED_MEMORY,
+                    "this stage has no memory of the kind {named}"
+                );
+                ensure!(
+                    op,
+                    semantics <= GROUP_SEMANTICS | DEVICE_SCOPE,
+                    "{semantics} is not a set of barrier semantics"
+                );
+                let reaches_device = semantics & DEVICE_SCOPE == 0 || named & RESOURCE_MEMORY != 0;
+                ensure!(op, reaches_device, "DEVICE_SCOPE needs memory that other groups can see");
+                named & GROUPSHARED_MEMORY != 0 || semantics & GROUP_SEMANTICS != 0
+            }
+            _ => flags != [DEVICE_FENCE],
+        };
+        let stage = self.shader.profile.stage;
+        ensure!(
+            op,
+            !needs_group || stage == Stage::Compute,
+            "this barrier needs a thread group, which a {stage} shader lacks"
+        );
         Ok(())
     }
 

@@ -2,9 +2,10 @@
 //! the arithmetic of addresses, and the registers of constant buffers.
 
 use hlsl_dx_dialect::{
-    Instruction, Operation, Predicate, Structure, constant_of, is_undefined, keys, scalar_type, stored_scalar,
+    Instruction, Kind, Operation, Predicate, Returns, Structure, constant_of, is_undefined, keys, scalar_type,
+    stored_scalar,
 };
-use hlsl_ir::{Block, Context, Op, OpInfo, OpKind, Type, Types, Value, Values};
+use hlsl_ir::{Block, Context, Op, OpInfo, OpKind, Role, Type, Types, Use, Value, Values};
 use hlsl_language::{Keyword, Scalar};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,6 +13,15 @@ use smallvec::SmallVec;
 
 /// All that makes a pure operation what it is: its row, operands, first result's type and properties.
 type Identity<'c> = (*const OpInfo, Values<'c>, Type<'c>, SmallVec<[u64; 4]>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Literal {
+    Bits(u64),
+    /// Stands for an operand that an operation has no use for.
+    Unused,
+    /// What the shader left undefined.
+    Uninitialized,
+}
 
 pub(super) struct Builder<'c> {
     pub(super) inner: hlsl_ir::Builder<'c>,
@@ -21,8 +31,7 @@ pub(super) struct Builder<'c> {
     entry: Block<'c>,
     /// By [`Scalar`].
     types: [Type<'c>; Scalar::ALL.len()],
-    /// With no bits, an undefined value.
-    constants: FxHashMap<(Type<'c>, Option<u64>), Value<'c>>,
+    constants: FxHashMap<(Type<'c>, Literal), Value<'c>>,
     /// The shared operations that dominate the point of building, in the order that they were made.
     available: IndexMap<Identity<'c>, Op<'c>, FxBuildHasher>,
 }
@@ -69,18 +78,18 @@ impl<'c> Builder<'c> {
         known
     }
 
-    fn literal(&mut self, ty: Type<'c>, bits: Option<u64>) -> Value<'c> {
-        *self.constants.entry((ty, bits)).or_insert_with(|| {
+    fn literal(&mut self, ty: Type<'c>, literal: Literal) -> Value<'c> {
+        *self.constants.entry((ty, literal)).or_insert_with(|| {
             let start = hlsl_ir::Builder::new(self.entry.start(), self.inner.location);
-            match bits {
-                Some(bits) => start.create(Structure::Constant, &[], &[ty]).with(keys::VALUE, &[bits]).value(),
-                None => start.value(Structure::Undefined, &[], ty),
+            match literal {
+                Literal::Bits(bits) => start.create(Structure::Constant, &[], &[ty]).with(keys::VALUE, &[bits]).value(),
+                _ => start.value(Structure::Undefined, &[], ty),
             }
         })
     }
 
     pub(super) fn constant(&mut self, scalar: Scalar, bits: u64) -> Value<'c> {
-        self.literal(self.ty(scalar), Some(bits))
+        self.literal(self.ty(scalar), Literal::Bits(bits))
     }
 
     pub(super) fn word(&mut self, value: u32) -> Value<'c> {
@@ -88,7 +97,31 @@ impl<'c> Builder<'c> {
     }
 
     pub(super) fn undefined(&mut self, scalar: Scalar) -> Value<'c> {
-        self.literal(self.ty(scalar), None)
+        self.literal(self.ty(scalar), Literal::Unused)
+    }
+
+    pub(super) fn uninitialized(&mut self, scalar: Scalar) -> Value<'c> {
+        self.literal(self.ty(scalar), Literal::Uninitialized)
+    }
+
+    /// Makes zero of each uninitialized value that is computed with, which the validator would refuse. Whether DXC
+    /// refuses such a shader depends on what its optimiser happens to remove. A value that is only passed on stays
+    /// undefined, and so does one that is stored to a resource, which export then reports.
+    pub(super) fn settle_uninitialized(&mut self) {
+        for &scalar in Scalar::ALL {
+            let Some(&value) = self.constants.get(&(self.ty(scalar), Literal::Uninitialized)) else { continue };
+            let zero = self.constant(scalar, 0);
+            for Use { op, operand } in value.uses() {
+                let is_stored = op.kind::<Operation>().is_some_and(|operation| {
+                    let form = operation.form();
+                    form.returns == Returns::Nothing
+                        && form.operands().nth(operand).is_some_and(|o| o.kind == Kind::Overloaded)
+                });
+                if !is_stored && op.role() != Role::Loop && !op.role().is_terminator() {
+                    op.set_operand(operand, zero);
+                }
+            }
+        }
     }
 
     /// The values, and then undefined ones until there are `count`.
@@ -108,7 +141,7 @@ impl<'c> Builder<'c> {
 
     /// An instruction on an integer and a constant.
     pub(super) fn with_constant(&mut self, instruction: Instruction, value: Value<'c>, bits: u64) -> Value<'c> {
-        let constant = self.literal(value.ty(), Some(bits));
+        let constant = self.literal(value.ty(), Literal::Bits(bits));
         self.shared(self.create(instruction, &[value, constant], &[value.ty()])).value()
     }
 
@@ -131,7 +164,7 @@ impl<'c> Builder<'c> {
             return value;
         }
         if is_undefined(value) {
-            return self.undefined(to);
+            return self.uninitialized(to);
         }
         if to == Scalar::Bool {
             return self.truth(value, from);
@@ -202,7 +235,7 @@ impl<'c> Builder<'c> {
     /// The low and high words of a 64-bit number.
     pub(super) fn split(&mut self, value: Value<'c>, scalar: Scalar) -> Values<'c> {
         if is_undefined(value) {
-            return self.padded(&[], 2, Scalar::U32);
+            return Values::from_elem(self.uninitialized(Scalar::U32), 2);
         }
         if scalar.is_float() {
             return self.operation(Operation::SplitDouble, scalar, &[value], &[]).results();

@@ -25,25 +25,25 @@ impl<'c> Lowering<'_, 'c> {
             return Err(op.error("a block of constants gives no status"));
         }
         let start = Address { place: block, register: self.builder.word(0), offset: 0 };
-        self.follow(op, start, &op.rest())
+        Ok(self.follow(op, start, &op.rest()))
     }
 
-    fn follow(&mut self, op: Op<'c>, address: Address<'c>, path: &[Value<'c>]) -> Result<Values<'c>> {
+    fn follow(&mut self, op: Op<'c>, address: Address<'c>, path: &[Value<'c>]) -> Values<'c> {
         let Some((&step, rest)) = path.split_first() else {
             let offsets = self.constant_layout.scalar_offsets(address.place);
-            return Ok(offsets
-                .into_iter()
-                .map(|offset| self.read_scalar(op, address.register, address.offset + offset))
-                .collect());
+            let read = |offset| self.read_scalar(op, address.register, address.offset.saturating_add(offset));
+            return offsets.into_iter().map(read).collect();
         };
         let part = |this: &Self, index| {
             let (offset, place) = this.constant_layout.part(address.place, index);
-            Address { place, offset: address.offset + offset, ..address }
+            Address { place, offset: address.offset.saturating_add(offset), ..address }
         };
         let count = address.place.ty.part_count().unwrap_or(1);
         if let Some(index) = constant_index(step) {
             if index >= count {
-                return Err(op.error(format!("the index {} is past the end of {count} elements", index as i32)));
+                // Unrolling leaves such reads in code that never runs, and the validator would refuse them.
+                let zero = self.builder.constant(scalar_of(op.value()), 0);
+                return Values::from_elem(zero, op.value().ty().scalar_count() as usize);
             }
             return self.follow(op, part(self, index), rest);
         }
@@ -54,15 +54,15 @@ impl<'c> Lowering<'_, 'c> {
             return self.follow(op, Address { place, register, ..address }, rest);
         }
         // The components of a register cannot be indexed, so each is read and one is selected.
-        let mut chosen = self.follow(op, part(self, 0), rest)?;
+        let mut chosen = self.follow(op, part(self, 0), rest);
         for candidate in 1..count {
             let number = self.builder.word(candidate);
             let is_wanted = self.builder.compare(Predicate::Equal, index, number);
-            for (chosen, value) in chosen.iter_mut().zip(self.follow(op, part(self, candidate), rest)?) {
+            for (chosen, value) in chosen.iter_mut().zip(self.follow(op, part(self, candidate), rest)) {
                 *chosen = self.builder.instruction(Instruction::Select, &[is_wanted, value, *chosen]);
             }
         }
-        Ok(chosen)
+        chosen
     }
 
     fn read_scalar(&mut self, op: Op<'c>, base: Value<'c>, offset: u32) -> Value<'c> {

@@ -57,11 +57,9 @@ impl<'c> Lowering<'_, 'c> {
         let handle = match op.try_get(DECLARATION).map(|name| self.declared[name][0]) {
             Some(resource) => {
                 let binding = Binding::of(resource);
-                if let Some((index, count)) =
-                    constant_of(index).zip(binding.count).filter(|&(i, count)| i >= count.into())
-                {
-                    return Err(op.error(format!("the index {index} is past the end of an array of {count} resources")));
-                }
+                // Unrolling leaves constant indices past the end in code that never runs. The validator refuses them.
+                let is_past = constant_of(index).zip(binding.count).is_some_and(|(index, count)| index >= count.into());
+                let index = if is_past { self.builder.word(0) } else { index };
                 let register = self.builder.offset(index, binding.register);
                 self.builder
                     .inner

@@ -111,7 +111,7 @@ impl<'c> Lowering<'_, 'c> {
         masks.reduce(|all, one| all.into_iter().zip(one).map(both).collect()).unwrap_or_default()
     }
 
-    /// Before DXIL had `QuadVote`, each lane combines its row, and then the other row.
+    /// Before DXIL had `QuadVote`, each lane reads the other three.
     fn quad_vote(&mut self, condition: Value<'c>, combine: Instruction) -> Value<'c> {
         if self.options.profile.model >= Operation::QuadVote.form().since {
             return self
@@ -119,11 +119,9 @@ impl<'c> Lowering<'_, 'c> {
                 .operation(Operation::QuadVote, Scalar::Bool, &[condition], &[(combine == Instruction::And).into()])
                 .value();
         }
-        let mut vote = self.builder.convert(condition, Scalar::Bool, Scalar::U32);
-        for direction in [0, 1] {
-            let across = self.builder.operation(Operation::QuadOp, Scalar::U32, &[vote], &[direction]).value();
-            vote = self.builder.instruction(combine, &[vote, across]);
-        }
+        let own = self.builder.convert(condition, Scalar::Bool, Scalar::U32);
+        let across = |direction| self.builder.operation(Operation::QuadOp, Scalar::U32, &[own], &[direction]).value();
+        let vote = (0..3).map(across).fold(own, |vote, other| self.builder.instruction(combine, &[vote, other]));
         self.builder.convert(vote, Scalar::U32, Scalar::Bool)
     }
 }

@@ -56,6 +56,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     lowering.declare_signatures(module)?;
     lowering.track_discards(source);
     lowering.block(source.block(0))?;
+    lowering.builder.settle_uninitialized();
     sweep(function.block(0));
     old.into_iter().rev().for_each(Op::erase);
     Ok(())
@@ -150,7 +151,7 @@ impl<'c> Lowering<'_, 'c> {
             Hlsl::Specialized => self.literal(op.value(), self.symbols[op.get(SYMBOL)].get(VALUE)),
             Hlsl::Undefined if op.value().ty().contains(&hlsl_ir::Type::is_handle) => Values::new(),
             Hlsl::Undefined => {
-                scalars_of(op.value().ty()).into_iter().map(|scalar| self.builder.undefined(scalar)).collect()
+                scalars_of(op.value().ty()).into_iter().map(|scalar| self.builder.uninitialized(scalar)).collect()
             }
             Hlsl::Cast => {
                 smallvec![self.builder.convert(self.operand(op, 0), scalar_of(op.operand(0)), scalar_of(op.value()))]

@@ -116,7 +116,8 @@ fn interpolation(op: Op<'_>, system_value: SystemValue, scalar: Scalar) -> Inter
 
 fn check(variable: &Variable<'_>, options: &Options) -> Result {
     let element = &variable.element;
-    let (demand, first_model) = (semantics::demand(element.system_value), semantics::first_model(element.system_value));
+    let (demand, first_model) =
+        (semantics::demand(element.system_value, variable.passing), semantics::first_model(element.system_value));
     let is_constant = element.interpolation == Interpolation::Constant;
     let complaint = if options.profile.model < first_model {
         format!("needs shader model {first_model}")

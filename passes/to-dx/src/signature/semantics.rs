@@ -132,7 +132,7 @@ pub(super) struct Demand {
     pub(super) description: &'static str,
 }
 
-pub(super) fn demand(value: SystemValue) -> Demand {
+pub(super) fn demand(value: SystemValue, passing: Passing) -> Demand {
     const REAL: Scalars = Scalars::of(&[Scalar::F16, Scalar::F32]);
     const UNSIGNED: Scalars = Scalars::of(&[Scalar::U16, Scalar::U32]);
     const INTEGER: Scalars = Scalars::of(&[Scalar::I16, Scalar::I32]).union(UNSIGNED);
@@ -148,8 +148,7 @@ pub(super) fn demand(value: SystemValue) -> Demand {
             (INTEGER, 1..=3, 0, "one to three integers")
         }
         SystemValue::IsFrontFace | SystemValue::CullPrimitive => (INTEGER.union(Scalars::BOOL), 1..=1, 0, "bool"),
-        SystemValue::GroupIndex | SystemValue::ViewId | SystemValue::InnerCoverage => (INTEGER, 1..=1, 0, "uint"),
-        SystemValue::StartVertexLocation | SystemValue::StartInstanceLocation => (INTEGER, 1..=1, 0, "an integer"),
+        _ if matches!(passing, Passing::Operation(_)) => (INTEGER, 1..=1, 0, "an integer"),
         _ if value.is_depth() => (REAL, 1..=1, 0, "float"),
         _ => (UNSIGNED, 1..=1, 0, "uint"),
     };

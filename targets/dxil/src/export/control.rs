@@ -80,7 +80,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         for (index, value) in join.values().into_iter().enumerate().filter(|(_, value)| value.is_used()) {
             let first = target.edges[0].values[index];
             let differs = target.edges.iter().any(|edge| edge.values[index] != first);
-            let merged = if differs { self.builder.phi(first.ty()) } else { first };
+            let merged = if differs { self.builder.phi(first.ty()) } else { first.or_zero() };
             for edge in target.edges.iter().filter(|_| differs) {
                 self.builder.add_incoming(merged, edge.values[index], edge.from);
             }

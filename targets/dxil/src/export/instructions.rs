@@ -1,7 +1,7 @@
 //! Exports plain instructions, constants and accesses to memory.
 
 use super::{Exporter, Memory, Symbol, not_lowered};
-use crate::llvm::{self, ValueKind, codes};
+use crate::llvm::{self, codes};
 use hlsl_dx_dialect::{AtomicOperation, Instruction, Operation, Predicate, Structure, flat_array, keys};
 use hlsl_ir::{Op, Result};
 use hlsl_language::Keyword;
@@ -34,7 +34,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             self.builder.mark_fast(value);
         }
         // The builder folds what has no meaning to `poison`, which the validator refuses wherever it is read.
-        if value.kind() == ValueKind::Undefined { value.ty().constant(0) } else { value }
+        value.or_zero()
     }
 
     fn structure(&mut self, op: Op<'c>) -> Result<Option<llvm::Value<'m>>> {

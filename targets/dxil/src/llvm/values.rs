@@ -112,6 +112,11 @@ impl<'m> Value<'m> {
         !unsafe { LLVMGetFirstUse(self.0) }.is_null()
     }
 
+    /// This integer or float, or zero if it is undefined.
+    pub(crate) fn or_zero(self) -> Self {
+        if self.kind() == ValueKind::Undefined { self.ty().constant(0) } else { self }
+    }
+
     /// The bits of a number.
     pub(crate) fn bits(self) -> u64 {
         unsafe {
