@@ -108,6 +108,7 @@ fn only_a_template_takes_arguments() {
         "g(a.x < float(b), c > d) + a.Load<vector<int, 2>>(0)",
         "(g((a.x < construct(b)), (c > d)) + a.Load<1>(0))",
     );
+    reads("", "misspelt<float>(a)", "misspelt<1>(a)");
     reads("", "vk::RawBufferLoad<float>(a)", "RawBufferLoad<1>(a)");
     reads("", "Buffer<vector<int, 2>>a=b, c", "declares 2");
 }

@@ -62,12 +62,19 @@ impl<'a> Parser<'a, '_> {
         self.token(index).kind == Kind::Less
             && match (context, entity) {
                 (PathContext::Type, _) | (_, Entity::TypeTemplate(_) | Entity::ValueTemplate) => true,
+                // No comparison reads `f < float >`, so the checker gets to say what is wrong with `f`.
+                (PathContext::Expression, _) if self.is_lone_type(index + 1) => true,
                 (PathContext::Declarator, _) | (_, Entity::Unknown) => {
                     let next = self.skip_arguments(index).map(|end| self.token(end).kind);
                     matches!(next, Some(Kind::OpenParen | Kind::ColonColon))
                 }
                 _ => false,
             }
+    }
+
+    fn is_lone_type(&self, index: usize) -> bool {
+        matches!(self.token(index + 1).kind, Kind::Greater | Kind::Comma)
+            && self.token(index).identifier().is_some_and(|name| self.scopes.step(None, name).is_type())
     }
 
     /// An identifier, or `operator` with its symbol.

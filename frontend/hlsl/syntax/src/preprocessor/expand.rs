@@ -8,8 +8,12 @@ use smallvec::SmallVec;
 
 /// How deeply macro calls may nest in each other's arguments.
 const ARGUMENT_DEPTH: u32 = 256;
-/// How many tokens all expansions may come to. It stops macros that grow exponentially.
-const EXPANDED_TOKENS: usize = 1 << 24;
+/// How many tokens one list may hold. It bounds the memory of macros that grow exponentially.
+const LIST_LENGTH: usize = 1 << 24;
+/// How many tokens all expansions may copy. It bounds their time.
+const WORK: usize = 1 << 28;
+/// What an expansion costs apart from its tokens.
+const EXPANSION_WORK: usize = 8;
 
 struct Argument<'a> {
     written: Vec<Token<'a>>,
@@ -34,6 +38,11 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
+    fn may_expand(&self, token: &Token<'a>) -> bool {
+        let name = token.identifier().filter(|_| !token.hidden);
+        name.is_some_and(|name| self.is_defined(name) || self.in_condition)
+    }
+
     /// Replaces the macros in a list of tokens, as if nothing followed it.
     pub(super) fn expand_list(&mut self, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
         let (mut input, mut output) = (self.new_list(), self.new_list());
@@ -51,6 +60,7 @@ impl<'a> Preprocessor<'a, '_> {
                 token if token.kind == Kind::End => break,
                 token => output.push(token),
             }
+            self.charge(1, output.len(), last.span);
         }
         self.argument_depth -= 1;
         output
@@ -123,6 +133,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn substitute(&mut self, name: Token<'a>, definition: &Macro<'a>, arguments: &mut Arguments<'a>) -> Vec<Token<'a>> {
+        self.charge(EXPANSION_WORK, 0, name.span);
         let expansion = self.sources.expand(name.span, definition.span);
         let mut output = self.new_list();
         let mut body = definition.body.iter().map(|token| Token { span: Span { expansion, ..token.span }, ..*token });
@@ -141,6 +152,9 @@ impl<'a> Preprocessor<'a, '_> {
                 None => output.push(token),
                 Some(argument) if stringifies => output.push(self.stringify(&argument.written, token)),
                 Some(argument) if pastes || left_operand.is_some() => output.extend_from_slice(&argument.written),
+                Some(Argument { written, expanded: None }) if !written.iter().any(|it| self.may_expand(it)) => {
+                    output.extend_from_slice(written);
+                }
                 Some(Argument { written, expanded }) => {
                     output.extend_from_slice(expanded.get_or_insert_with(|| self.expand_list(written)));
                 }
@@ -149,7 +163,7 @@ impl<'a> Preprocessor<'a, '_> {
             if let Some(first) = output.get_mut(start) {
                 first.follows_space = follows_space;
             }
-            self.count_tokens(output.len() - start, name.span);
+            self.charge(output.len() - start, output.len(), name.span);
             if left_operand.is_some_and(|left| left < start) {
                 let is_rest = definition.variadic && parameter.is_some_and(|index| index + 1 == arguments.len());
                 self.paste(&mut output, start, is_rest, token.span);
@@ -162,9 +176,10 @@ impl<'a> Preprocessor<'a, '_> {
         output
     }
 
-    fn count_tokens(&mut self, count: usize, span: Span) {
-        self.expanded_tokens += count + 1;
-        if self.expanded_tokens > EXPANDED_TOKENS {
+    /// Records work that has gone into a list of this length.
+    fn charge(&mut self, work: usize, length: usize, span: Span) {
+        self.work += work;
+        if self.work > WORK || length.max(self.output.list.len()) > LIST_LENGTH {
             self.stop(span, "macros expand to too many tokens");
         }
     }
@@ -177,7 +192,7 @@ impl<'a> Preprocessor<'a, '_> {
         }
         let Some(right) = output.get(seam) else { return };
         let text = [left.text(), right.text()].concat();
-        self.count_tokens(text.len() / size_of::<Token<'_>>(), span);
+        self.charge(text.len(), 0, span);
         match lexer::scan(&text) {
             (kind, length) if length == text.len() && kind != Kind::OpenComment => {
                 let token = self.make_token(kind, &text, Token { span, ..left });
@@ -190,7 +205,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn stringify(&mut self, tokens: &[Token<'a>], hash: Token<'a>) -> Token<'a> {
         let text = literal::quote(&spell(tokens));
-        self.count_tokens(text.len() / size_of::<Token<'_>>(), hash.span);
+        self.charge(text.len(), 0, hash.span);
         self.make_token(Kind::String, &text, hash)
     }
 }

@@ -43,7 +43,8 @@ struct Preprocessor<'a, 'p> {
     /// The next value of `__COUNTER__`.
     counter: u32,
     argument_depth: u32,
-    expanded_tokens: usize,
+    /// Roughly how many tokens expansions have copied.
+    work: usize,
     /// Whether `defined` is an operator.
     in_condition: bool,
     /// Set by an error after which nothing more is read.
@@ -103,7 +104,7 @@ pub(crate) fn run<'a>(
         output: Tokens::default(),
         counter: 0,
         argument_depth: 0,
-        expanded_tokens: 0,
+        work: 0,
         in_condition: false,
         stopped: false,
     };
