@@ -1,10 +1,11 @@
 //! Turns the values of a statement into bytes, and the bytes back into text after the run.
 
-use crate::{Error, number::Number, script::Word};
+use crate::number::{Class, Number};
+use crate::{Error, script::Word};
 use std::fmt::Write;
 
 /// More values than this are a slip of the keyboard.
-const MOST_VALUES: usize = 1 << 26;
+pub(crate) const MOST_VALUES: usize = 1 << 26;
 
 /// Where one number lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +82,25 @@ impl Contents {
         }
         self.bytes.resize(shape.size(self.bytes.len()), 0);
         Ok(())
+    }
+
+    /// How many values were given.
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn of_rgba8(pixels: &[u8]) -> Self {
+        let number = Number { class: Class::Unsigned, bytes: 1 };
+        let slots = (0..pixels.len()).map(|offset| Slot { offset, number }).collect();
+        Self { bytes: pixels.to_vec(), slots, first_typed: None }
+    }
+
+    /// `count` copies of these values, one after the other.
+    pub fn repeat(&self, count: usize) -> Self {
+        let size = self.bytes.len();
+        let copy =
+            |index: usize| self.slots.iter().map(move |&slot| Slot { offset: slot.offset + index * size, ..slot });
+        Self { bytes: self.bytes.repeat(count), slots: (0..count).flat_map(copy).collect(), ..*self }
     }
 
     fn put(&mut self, slot: Slot, bits: u64) -> usize {

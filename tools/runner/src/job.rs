@@ -1,21 +1,28 @@
 //! Pairs the statements of a script with the variables of a module.
 
-use crate::Error;
 use crate::contents::{Contents, Shape};
 use crate::format::Format;
-use crate::reflect::{Image, Place, Shader, Variable};
-use crate::script::{Script, Statement, Word};
+use crate::number::Class;
+use crate::reflect::{Image, Place, Variable};
+use crate::script::{Script, Statement, Word, size};
+use crate::{Error, Outcome, Picture, drawing};
 use ash::vk;
 use spirv::Dim;
 
 /// How compilers name the counter of a buffer.
 const COUNTER_PREFIX: &str = "counter.var.";
 
-/// Everything that one dispatch reads and writes.
+/// What the device is asked to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    Dispatch([u32; 3]),
+    Draw { vertices: u32, instances: u32, screen: [u32; 2] },
+}
+
+/// Everything that one run reads and writes.
 pub(crate) struct Job<'s> {
-    pub groups: [u32; 3],
     pub resources: Vec<Resource<'s>>,
-    pub warnings: Vec<Error>,
+    warnings: Vec<Error>,
 }
 
 /// The data of a variable, or of one element of an array of descriptors.
@@ -26,7 +33,7 @@ pub(crate) struct Resource<'s> {
     pub contents: Contents,
     pub settings: Settings,
     /// The statement that gave it, which decides the order of the results.
-    statement: usize,
+    statement: Option<usize>,
 }
 
 /// The words before the values of a typed buffer, a texture or a sampler.
@@ -42,10 +49,10 @@ pub(crate) struct Settings {
 }
 
 impl<'s> Job<'s> {
-    pub fn new(shader: &'s Shader, script: &Script) -> Result<Self, Error> {
+    pub fn new(variables: impl Iterator<Item = &'s Variable>, script: &Script) -> Result<Self, Error> {
         let mut matcher = Matcher { script, used: vec![false; script.statements.len()] };
         let mut resources = Vec::new();
-        for variable in &shader.variables {
+        for variable in variables {
             match variable.length {
                 None => resources.extend(matcher.resource(variable, None)?),
                 Some(length) => {
@@ -57,16 +64,31 @@ impl<'s> Job<'s> {
                 }
             }
         }
-        resources.sort_by_key(|resource| resource.statement);
+        resources.sort_by_key(|resource| resource.statement.unwrap_or(usize::MAX));
         let unused = script.statements.iter().zip(matcher.used).filter(|(_, used)| !used);
         let warn = |name: &Word| name.error(format!("the shader uses nothing named '{}'", name.text));
         let warnings = unused.map(|(statement, _)| warn(&statement.name)).collect();
-        Ok(Self { groups: script.groups.unwrap_or([1; 3]), resources, warnings })
+        Ok(Self { resources, warnings })
     }
 
-    pub fn results(&self) -> String {
+    pub fn outcome(self, device: String) -> Outcome {
+        let results = self.lines(|resource| resource.variable.writable);
+        let targets = self.lines(|resource| resource.variable.place.is_target() && resource.statement.is_some());
+        let first = self.resources.into_iter().find(|resource| resource.variable.place == Place::Color(0));
+        let picture =
+            first.filter(|target| target.settings.format.is_some_and(|format| format.name == Picture::FORMAT));
+        let picture =
+            picture.map(|Resource { settings: Settings { size: [width, height, _], .. }, contents, .. }| Picture {
+                width,
+                height,
+                pixels: contents.bytes,
+            });
+        Outcome { device, results, targets, picture, warnings: self.warnings }
+    }
+
+    fn lines(&self, is_wanted: impl Fn(&Resource<'_>) -> bool) -> String {
         let mut text = String::new();
-        for resource in self.resources.iter().filter(|resource| resource.variable.writable) {
+        for resource in self.resources.iter().filter(|resource| is_wanted(resource)) {
             text += &resource.name;
             text += " =";
             resource.contents.print(&mut text);
@@ -104,10 +126,18 @@ impl<'a> Matcher<'a> {
     /// The data of one descriptor; none for a specialisation constant that keeps its default.
     fn resource<'s>(&mut self, variable: &'s Variable, element: Option<u32>) -> Result<Option<Resource<'s>>, Error> {
         let name = script_name(variable, element);
-        let statement = self.find(&name).unwrap_or(usize::MAX);
+        let statement = self.find(&name);
         let (mut contents, mut settings) = (Contents::default(), Settings::default());
         let is_sampler = matches!(variable.place, Place::Descriptor { kind: vk::DescriptorType::SAMPLER, .. });
         match (self.take(&name), variable.image) {
+            (Some(Statement { name, picture: Some(_), .. }), image) if !takes_picture(variable, image) => {
+                return Err(
+                    name.error(format!("'{}' is not a 2D texture of floats, so it takes no picture", name.text))
+                );
+            }
+            (statement, Some(image)) if variable.place.is_target() => {
+                (settings, contents) = drawing::cleared_target(variable, image, statement, self.script.screen())?;
+            }
             (Some(statement), Some(image)) => (settings, contents) = texels(statement, image)?,
             (Some(statement), None) if is_sampler => {
                 if let [word, ..] = settings.read(&statement.words)? {
@@ -134,14 +164,23 @@ impl<'a> Matcher<'a> {
     }
 }
 
+fn takes_picture(variable: &Variable, image: Option<Image>) -> bool {
+    let fits = |image: Image| image.dimension == Dim::Dim2D && image.component.class == Class::Float;
+    !variable.place.is_target() && image.is_some_and(fits)
+}
+
 /// The settings and the texels of a texture or a typed buffer.
 fn texels(statement: &Statement, image: Image) -> Result<(Settings, Contents), Error> {
-    let Statement { name, words } = statement;
+    let Statement { name, words, picture } = statement;
     if image.multisampled {
         return Err(name.error("multisampled textures are not supported"));
     }
     let layers = if image.dimension == Dim::DimCube { 6 } else { 1 };
     let mut settings = Settings { mips: 1, layers, ..Settings::default() };
+    if let Some(Picture { width, height, pixels }) = picture {
+        let settings = Settings { format: Format::named(Picture::FORMAT), size: [*width, *height, 1], ..settings };
+        return Ok((settings, Contents::of_rgba8(pixels)));
+    }
     let values = settings.read(words)?;
     let format = settings.format.or_else(|| Format::declared(image.format, image.component));
     let format = format.ok_or_else(|| name.error(format!("'{}' needs a format, such as r32f", name.text)))?;
@@ -221,15 +260,5 @@ impl Settings {
     pub fn mip_bytes(&self, mip: u32) -> usize {
         let factors = self.mip_size(mip).into_iter().chain([self.layers]);
         factors.fold(self.format.map_or(0, Format::bytes), |bytes, factor| bytes.saturating_mul(factor as usize))
-    }
-}
-
-/// `4x2` or `4x2x3`.
-fn size(text: &str) -> Option<[u32; 3]> {
-    let lengths = text.split('x').map(|length| length.parse().ok().filter(|&length| length > 0));
-    match lengths.collect::<Option<Vec<u32>>>()?[..] {
-        [width, height] => Some([width, height, 1]),
-        [width, height, depth] => Some([width, height, depth]),
-        _ => None,
     }
 }

@@ -1,4 +1,4 @@
-//! Runs a SPIR-V compute shader on Vulkan, with data from a few readable lines.
+//! Runs a compute shader, or draws with a vertex and a pixel shader, on Vulkan and with data from a few readable lines.
 //!
 //! ```text
 //! dispatch 2
@@ -10,14 +10,21 @@
 //! module. `docs/hlsl-run.md` describes the format.
 
 mod contents;
+mod drawing;
 mod format;
 mod job;
 mod number;
+mod picture;
 mod reflect;
 mod script;
 mod vulkan;
 
+pub use picture::Picture;
 pub use script::Script;
+
+use job::{Job, Work};
+use reflect::Shader;
+use spirv::ExecutionModel;
 
 /// Something wrong with a script, a module or the device.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,19 +43,40 @@ impl Error {
 
 /// What a run gave.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The name of the device.
     pub device: String,
     /// A line for each resource that the shader can write, in the script's order and syntax.
     pub results: String,
+    /// The same for each render target that the script names.
+    pub targets: String,
+    /// The first render target, if it has the format `rgba8`.
+    pub picture: Option<Picture>,
     /// The statements that name nothing in the module. The optimiser removes unused resources, so this is no error.
     pub warnings: Vec<Error>,
 }
 
 /// Runs the compute entry point of `module` once. The module must be valid: drivers do not check it.
 pub fn run(module: &[u32], script: &Script) -> Result<Outcome, Error> {
-    let shader = reflect::Shader::read(module)?;
-    let mut job = job::Job::new(&shader, script)?;
-    let device = vulkan::dispatch(module, &shader, &mut job)?;
-    Ok(Outcome { device, results: job.results(), warnings: job.warnings })
+    if let Some(word) = &script.drawing_word {
+        return Err(word.error(format!("'{}' is for drawing, and this is a compute shader", word.text)));
+    }
+    let shaders = [Shader::read(module, ExecutionModel::GLCompute)?];
+    let mut job = Job::new(shaders[0].variables.iter(), script)?;
+    let device = vulkan::execute(&shaders, &mut job, Work::Dispatch(script.groups.unwrap_or([1; 3])))?;
+    Ok(job.outcome(device))
+}
+
+/// Draws a list of triangles once, with Direct3D's conventions. The modules must be valid.
+pub fn draw(vertex: &[u32], pixel: &[u32], script: &Script) -> Result<Outcome, Error> {
+    if script.groups.is_some() {
+        return Err(Error::new("'dispatch' is for compute shaders; use 'draw' and 'screen'"));
+    }
+    let shaders = [Shader::read(vertex, ExecutionModel::Vertex)?, Shader::read(pixel, ExecutionModel::Fragment)?];
+    let variables = drawing::variables(&shaders)?;
+    let mut job = Job::new(variables.iter(), script)?;
+    let work = drawing::work(&job, script)?;
+    let device = vulkan::execute(&shaders, &mut job, work)?;
+    Ok(job.outcome(device))
 }

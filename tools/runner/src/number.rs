@@ -37,6 +37,7 @@ const NAMES: [(&str, Class, usize); 15] = [
 
 impl Number {
     pub const UINT: Self = Self { class: Class::Unsigned, bytes: 4 };
+    pub const FLOAT: Self = Self { class: Class::Float, bytes: 4 };
 
     /// The type that `word` names. HLSL's `_t` may follow.
     pub fn named(word: &str) -> Option<Self> {

@@ -1,4 +1,5 @@
-//! Reads what a module expects of its application: resources, their layouts and specialisation constants.
+//! Reads what a module expects of its application: resources with their layouts, specialisation constants, and
+//! stage inputs and outputs.
 
 use crate::Error;
 use crate::contents::{Shape, Slot};
@@ -8,13 +9,33 @@ use rspirv::dr::{Instruction, Module, Operand};
 use spirv::{Capability, Decoration, Dim, ExecutionModel, ImageFormat, Op, StorageClass};
 use std::collections::HashMap;
 
-pub(crate) struct Shader {
+pub(crate) struct Shader<'m> {
+    pub words: &'m [u32],
     pub entry_point: String,
     pub capabilities: Vec<Capability>,
     pub variables: Vec<Variable>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+}
+
+/// A stage input or output that is no built-in.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Port {
+    pub semantic: String,
+    pub rows: Rows,
+}
+
+/// Vectors of one type, in consecutive locations.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Rows {
+    pub location: u32,
+    pub count: u32,
+    pub components: u32,
+    pub number: Number,
 }
 
 /// Anything that a script can give a value to.
+#[derive(Clone)]
 pub(crate) struct Variable {
     pub name: String,
     pub place: Place,
@@ -32,6 +53,22 @@ pub(crate) enum Place {
     Descriptor { set: u32, binding: u32, kind: DescriptorType },
     PushConstants,
     Specialization(u32),
+    VertexInput(Rows),
+    Color(u32),
+    Depth,
+}
+
+impl Place {
+    pub fn is_target(self) -> bool {
+        matches!(self, Self::Color(_) | Self::Depth)
+    }
+}
+
+impl Variable {
+    pub fn new(name: String, place: Place) -> Self {
+        let (shape, members) = Default::default();
+        Self { name, place, length: None, writable: false, shape, members, image: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,12 +80,11 @@ pub(crate) struct Image {
     pub format: ImageFormat,
 }
 
-impl Shader {
-    pub fn read(words: &[u32]) -> Result<Self, Error> {
+impl<'m> Shader<'m> {
+    pub fn read(words: &'m [u32], model: ExecutionModel) -> Result<Self, Error> {
         let module = rspirv::dr::load_words(words).map_err(|error| Error::new(format!("malformed SPIR-V: {error}")))?;
-        let is_compute = |entry: &&Instruction| entry.operands[0] == Operand::ExecutionModel(ExecutionModel::GLCompute);
-        let entry = module.entry_points.iter().find(is_compute);
-        let entry = entry.ok_or_else(|| Error::new("only compute shaders can be run"))?;
+        let entry = module.entry_points.iter().find(|entry| entry.operands[0] == Operand::ExecutionModel(model));
+        let entry = entry.ok_or_else(|| Error::new(format!("the module has no {model:?} entry point")))?;
 
         let reader = Reader::new(&module);
         let mut variables = Vec::new();
@@ -61,7 +97,11 @@ impl Shader {
             let name = || reader.name(instruction.result_id.unwrap_or(0), None);
             variables.push(variable.ok_or_else(|| Error::new(format!("'{}' is of no supported kind", name())))?);
         }
+        let ports = |storage| module.types_global_values.iter().filter_map(|line| reader.port(line, storage)).collect();
         Ok(Self {
+            words,
+            inputs: ports(StorageClass::Input),
+            outputs: ports(StorageClass::Output),
             entry_point: entry.operands[2].unwrap_literal_string().to_owned(),
             capabilities: module.capabilities.iter().map(|line| line.operands[0].unwrap_capability()).collect(),
             variables,
@@ -129,8 +169,26 @@ impl<'m> Reader<'m> {
     }
 
     fn blank(&self, id: u32, place: Place) -> Variable {
-        let (shape, members) = Default::default();
-        Variable { name: self.name(id, None), place, length: None, writable: false, shape, members, image: None }
+        Variable::new(self.name(id, None), place)
+    }
+
+    fn port(&self, declaration: &Instruction, storage: StorageClass) -> Option<Port> {
+        let id = declaration.result_id.filter(|_| declaration.class.opcode == Op::Variable)?;
+        let location = self.decoration(id, None, Decoration::Location)?;
+        (declaration.operands[0] == Operand::StorageClass(storage)).then_some(())?;
+        let (mut count, mut components) = (1, 1);
+        let mut of = self.operand(self.definitions.get(&declaration.result_type?)?, 1)?;
+        loop {
+            match of.class.opcode {
+                Op::TypeArray => count *= word(self.operand(of, 1)?.operands.first()?),
+                Op::TypeMatrix => count *= word(&of.operands[1]),
+                Op::TypeVector => components = word(&of.operands[1]),
+                _ => break,
+            }
+            of = self.operand(of, 0)?;
+        }
+        let semantic = self.name(id, None).rsplit('.').next()?.to_owned();
+        Some(Port { semantic, rows: Rows { location, count, components, number: number(of)? } })
     }
 
     fn constant(&self, constant: &Instruction) -> Option<Variable> {
@@ -169,7 +227,7 @@ impl<'m> Reader<'m> {
 
     fn image(&self, image: &Instruction, variable: &mut Variable) -> Option<DescriptorType> {
         let operands = &image.operands;
-        let dimension = operands[1].unwrap_dim();
+        let dimension = Some(operands[1].unwrap_dim()).filter(|&dimension| dimension != Dim::DimSubpassData)?;
         variable.writable = word(&operands[5]) == 2;
         variable.image = Some(Image {
             dimension,

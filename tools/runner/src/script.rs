@@ -1,15 +1,22 @@
 //! Splits the text of a script into statements and words. What the words mean depends on the module.
 
-use crate::Error;
+use crate::{Error, Picture};
 
 /// What starts a line of a script inside a shader.
 const MARKER: &str = "// hlsl-run:";
 
-/// The data and the dispatch size of one run.
+const DEFAULT_SCREEN: [u32; 2] = [256, 256];
+
+/// The data and the size of one run.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub(crate) statements: Vec<Statement>,
     pub(crate) groups: Option<[u32; 3]>,
+    /// The counts of vertices and of instances.
+    pub(crate) draw: Option<[u32; 2]>,
+    screen: Option<[u32; 2]>,
+    /// The first `draw` or `screen`.
+    pub(crate) drawing_word: Option<Word>,
 }
 
 /// `name = words…`.
@@ -17,17 +24,19 @@ pub struct Script {
 pub(crate) struct Statement {
     pub name: Word,
     pub words: Vec<Word>,
+    /// Texels that stand in for the values.
+    pub picture: Option<Picture>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
     pub text: String,
-    place: (usize, usize),
+    place: Option<(usize, usize)>,
 }
 
 impl Word {
     pub fn error(&self, message: impl Into<String>) -> Error {
-        Error { place: Some(self.place), message: message.into() }
+        Error { place: self.place, message: message.into() }
     }
 
     /// Reads a number that counts something.
@@ -48,6 +57,17 @@ impl Script {
         Self::read(source, |line| line.find(MARKER).map(|start| start + MARKER.len()))
     }
 
+    /// Gives a texture the texels of a picture, in place of any that the script has for it.
+    pub fn set_texture(&mut self, name: &str, picture: Picture) {
+        self.statements.retain(|statement| statement.name.text != name);
+        let name = Word { text: name.to_owned(), place: None };
+        self.statements.push(Statement { name, words: Vec::new(), picture: Some(picture) });
+    }
+
+    pub(crate) fn screen(&self) -> [u32; 2] {
+        self.screen.unwrap_or(DEFAULT_SCREEN)
+    }
+
     fn read(text: &str, start: impl Fn(&str) -> Option<usize>) -> Result<Self, Error> {
         let mut script = Self::default();
         for (index, line) in text.lines().enumerate() {
@@ -65,27 +85,58 @@ impl Script {
                 if self.statements.iter().any(|earlier| earlier.name.text == name.text) {
                     return Err(name.error(format!("'{}' is given twice", name.text)));
                 }
-                self.statements.push(Statement { name: name.clone(), words: rest.to_vec() });
+                self.statements.push(Statement { name: name.clone(), words: rest.to_vec(), picture: None });
             }
-            [first, sizes @ ..] if first.text == "dispatch" => {
-                if self.groups.is_some() {
-                    return Err(first.error("'dispatch' is given twice"));
-                }
-                if !(1..=3).contains(&sizes.len()) {
-                    return Err(first.error("'dispatch' takes one to three group counts"));
-                }
-                let mut groups = [1; 3];
-                for (group, size) in groups.iter_mut().zip(sizes) {
-                    *group = size.count()?;
-                }
-                self.groups = Some(groups);
+            [first, counts @ ..] if first.text == "dispatch" => {
+                set_once(&mut self.groups, first, padded(first, counts, "one to three group counts")?)?;
+            }
+            [first, counts @ ..] if first.text == "draw" => {
+                set_once(&mut self.draw, first, padded(first, counts, "a count of vertices, and one of instances")?)?;
+                self.drawing_word.get_or_insert(first.clone());
+            }
+            [first, rest @ ..] if first.text == "screen" => {
+                let sizes: Vec<_> = rest.iter().map(|word| size(&word.text)).collect();
+                let [Some([width, height, 1])] = sizes[..] else {
+                    return Err(first.error("'screen' takes a size such as 640x480"));
+                };
+                set_once(&mut self.screen, first, [width, height])?;
+                self.drawing_word.get_or_insert(first.clone());
             }
             [first, ..] => match self.statements.last_mut() {
                 Some(statement) => statement.words.extend_from_slice(words),
-                None => return Err(first.error("expected 'NAME = VALUES' or 'dispatch X Y Z'")),
+                None => return Err(first.error("expected 'NAME = VALUES', 'dispatch', 'draw' or 'screen'")),
             },
         }
         Ok(())
+    }
+}
+
+fn set_once<T>(place: &mut Option<T>, keyword: &Word, value: T) -> Result<(), Error> {
+    match place.replace(value) {
+        Some(_) => Err(keyword.error(format!("'{}' is given twice", keyword.text))),
+        None => Ok(()),
+    }
+}
+
+/// The counts after a keyword. Those that are left out are 1.
+fn padded<const N: usize>(keyword: &Word, words: &[Word], expected: &str) -> Result<[u32; N], Error> {
+    if !(1..=N).contains(&words.len()) {
+        return Err(keyword.error(format!("'{}' takes {expected}", keyword.text)));
+    }
+    let mut counts = [1; N];
+    for (count, word) in counts.iter_mut().zip(words) {
+        *count = word.count()?;
+    }
+    Ok(counts)
+}
+
+/// `4x2` or `4x2x3`.
+pub(crate) fn size(text: &str) -> Option<[u32; 3]> {
+    let lengths = text.split('x').map(|length| length.parse().ok().filter(|&length| length > 0));
+    match lengths.collect::<Option<Vec<u32>>>()?[..] {
+        [width, height] => Some([width, height, 1]),
+        [width, height, depth] => Some([width, height, depth]),
+        _ => None,
     }
 }
 
@@ -98,7 +149,7 @@ fn split(line: &str, start: usize, number: usize) -> Vec<Word> {
         match words.last_mut() {
             _ if blank => {}
             Some(word) if inside && character != '=' => word.text.push(character),
-            _ => words.push(Word { text: character.into(), place: (number, start + offset + 1) }),
+            _ => words.push(Word { text: character.into(), place: Some((number, start + offset + 1)) }),
         }
         inside = !blank && character != '=';
     }
@@ -125,7 +176,7 @@ mod tests {
     fn only_marked_comments_count_in_a_shader() {
         let script = Script::from_comments("int x = 1;\nRWBuffer<int> A; // hlsl-run: A = 7\n// B = 1").unwrap();
         assert_eq!(script.statements.len(), 1);
-        assert_eq!(script.statements[0].words[0].place, (2, 35));
+        assert_eq!(script.statements[0].words[0].place, Some((2, 35)));
     }
 
     #[test]

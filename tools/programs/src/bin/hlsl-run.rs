@@ -1,8 +1,9 @@
-//! Compiles a compute shader, runs it on Vulkan and prints what it wrote.
+//! Compiles shaders, runs them on Vulkan, and prints or saves what they wrote.
 
 use clap::Parser;
-use hlsl_mlir::{FileIncludes, Source};
-use hlsl_runner::Script;
+use hlsl_mlir::language::Stage;
+use hlsl_mlir::{FileIncludes, Settings, Source};
+use hlsl_runner::{Picture, Script};
 use hlsl_tools::files::{self, STANDARD_STREAM};
 use hlsl_tools::{Failure, VERSION, parse_own_arguments, read_command_line, report};
 use std::process::ExitCode;
@@ -11,9 +12,16 @@ const PROGRAM: &str = "hlsl-run";
 
 /// What comes before the user's flags. The shifts keep `t0`, `u0`, `b0` and `s0` from sharing a binding.
 const DEFAULT_FLAGS: &str =
-    "-spirv -T cs_6_8 -fspv-target-env=vulkan1.2 -fvk-t-shift 128 all -fvk-u-shift 256 all -fvk-s-shift 384 all";
+    "-spirv -fspv-target-env=vulkan1.2 -fvk-t-shift 128 all -fvk-u-shift 256 all -fvk-s-shift 384 all";
 
-/// Compiles a compute shader, runs it on Vulkan and prints each resource that it can write.
+/// The vertex shader of a pixel shader that has none: one triangle that covers the screen.
+const WHOLE_SCREEN: &str = "
+void main(uint vertex : SV_VertexID, out float4 coordinate : TEXCOORD, out float4 position : SV_Position) {
+  coordinate = float4((vertex << 1) & 2, vertex & 2, 0, 1);
+  position = float4(coordinate.xy * float2(2, -2) + float2(-1, 1), 0, 1);
+}";
+
+/// Runs a compute shader or draws with a pixel shader, on Vulkan, and prints each resource that it can write.
 #[derive(Parser)]
 #[command(name = PROGRAM, version = VERSION, after_help = "\
 The data is in the shader's comments, or in the file of --data:
@@ -21,11 +29,21 @@ The data is in the shader's comments, or in the file of --data:
   // hlsl-run: Output = 0*4
   // hlsl-run: dispatch 2 1 1
 
-It also takes the flags of 'hlslc --help'. The profile is cs_6_8 unless -T says otherwise.")]
+It also takes the flags of 'hlslc --help'. Unless -T says otherwise, the profile is ps_6_8 with --png or --vertex, and
+else cs_6_8. When drawing, -E names the pixel shader.")]
 struct Arguments {
     /// Read the data from this file, and not from the shader's comments
     #[arg(long, value_name = "FILE")]
     data: Option<String>,
+    /// Draw with this function as the vertex shader [default: one triangle over the whole screen]
+    #[arg(long, value_name = "NAME")]
+    vertex: Option<String>,
+    /// Save SV_Target as a picture
+    #[arg(long, value_name = "FILE")]
+    png: Option<String>,
+    /// Fill a texture from a picture
+    #[arg(long, value_name = "NAME=PNG")]
+    texture: Vec<String>,
     /// Name the device on standard error
     #[arg(long)]
     print_device: bool,
@@ -41,10 +59,44 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
 
+fn compile(source: Source<'_>, settings: &Settings, keep_at: Option<&str>) -> Result<Vec<u32>, Failure> {
+    let output = hlsl_mlir::compile(source, settings, &mut FileIncludes)?;
+    output.warnings.iter().for_each(report);
+    keep_at.map(|path| files::write(path, &output.bytes)).transpose()?;
+    Ok(output.bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
+}
+
+fn compile_vertex_shader(shader: Source<'_>, pixel: &Settings, name: Option<&str>) -> Result<Vec<u32>, Failure> {
+    let mut settings = pixel.clone();
+    settings.options.profile.stage = Stage::Vertex;
+    // The file's warnings came with the pixel shader.
+    settings.warnings.silenced = true;
+    let Some(name) = name else {
+        settings.source = Default::default();
+        return compile(Source { name: "<whole screen>", contents: WHOLE_SCREEN.as_bytes() }, &settings, None);
+    };
+    name.clone_into(&mut settings.source.entry_point);
+    compile(shader, &settings, None)
+}
+
+fn add_texture(script: &mut Script, argument: &str) -> Result<(), Failure> {
+    let expected = || Failure::new(format!("invalid value '{argument}' for --texture: expected NAME=PNG"));
+    let (name, path) = argument.split_once('=').ok_or_else(expected)?;
+    let picture = Picture::from_png(&files::read(path)?.contents);
+    script.set_texture(name, picture.map_err(|error| Failure::new(format!("cannot read '{path}': {error}")))?);
+    Ok(())
+}
+
 fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let Some((arguments, flags)) = parse_own_arguments::<Arguments>(PROGRAM, &arguments)? else { return Ok(()) };
-    let flags: Vec<_> = DEFAULT_FLAGS.split(' ').map(str::to_owned).chain(flags).collect();
+    let draws = arguments.png.is_some() || arguments.vertex.is_some();
+    let profile = if draws { "-Tps_6_8" } else { "-Tcs_6_8" };
+    let flags: Vec<_> = DEFAULT_FLAGS.split(' ').chain([profile]).map(str::to_owned).chain(flags).collect();
     let command = read_command_line(PROGRAM, &flags)?;
+    let stage = command.settings.options.profile.stage;
+    if stage != Stage::Pixel && (draws || stage != Stage::Compute) {
+        return Err(Failure::new("-T must name a compute shader or, to draw, a pixel shader; see --vertex"));
+    }
     let shader = files::read(&arguments.input)?;
     let file = arguments.data.as_deref().map(files::read).transpose()?;
 
@@ -54,19 +106,26 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         Failure::Reported
     };
     let parse = if file.is_some() { Script::parse } else { Script::from_comments };
-    let script = parse(&String::from_utf8_lossy(data.contents)).map_err(fail)?;
+    let mut script = parse(&String::from_utf8_lossy(data.contents)).map_err(fail)?;
+    arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
-    let output = hlsl_mlir::compile(shader.source(), &command.settings, &mut FileIncludes)?;
-    output.warnings.iter().for_each(report);
-    if let Some(path) = &command.output {
-        files::write(path, &output.bytes)?;
-    }
-    let words: Vec<_> = output.bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-    let outcome = hlsl_runner::run(&words, &script).map_err(fail)?;
+    let words = compile(shader.source(), &command.settings, command.output.as_deref())?;
+    let outcome = if stage == Stage::Pixel {
+        let vertex = compile_vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
+        hlsl_runner::draw(&vertex, &words, &script)
+    } else {
+        hlsl_runner::run(&words, &script)
+    };
+    let outcome = outcome.map_err(fail)?;
     outcome.warnings.iter().for_each(|warning| report_at(data, "warning", warning));
     if arguments.print_device {
         report(format_args!("{PROGRAM}: running on {}", outcome.device));
     }
+    let Some(path) = &arguments.png else {
+        return files::write(STANDARD_STREAM, (outcome.results + &outcome.targets).as_bytes());
+    };
+    let picture = outcome.picture.ok_or_else(|| Failure::new("--png needs an SV_Target with the format rgba8"))?;
+    files::write(path, &picture.to_png().map_err(fail)?)?;
     files::write(STANDARD_STREAM, outcome.results.as_bytes())
 }
 

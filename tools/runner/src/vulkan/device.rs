@@ -39,12 +39,12 @@ impl Instance {
         Ok(Self { handle, _entry: entry })
     }
 
-    /// The best device with Vulkan 1.2, and its compute queue family.
-    fn choose(&self) -> Option<(vk::PhysicalDevice, u32)> {
+    /// The best device with Vulkan 1.2, and its first queue family that can do the work.
+    fn choose(&self, work: vk::QueueFlags) -> Option<(vk::PhysicalDevice, u32)> {
         let candidates = unsafe { self.handle.enumerate_physical_devices() }.ok()?.into_iter().filter_map(|physical| {
             let properties = unsafe { self.handle.get_physical_device_properties(physical) };
             let families = unsafe { self.handle.get_physical_device_queue_family_properties(physical) };
-            let family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
+            let family = families.iter().position(|family| family.queue_flags.contains(work))?;
             let rank = match properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => 0,
                 vk::PhysicalDeviceType::CPU => 2,
@@ -62,7 +62,7 @@ impl Drop for Instance {
     }
 }
 
-/// The features beyond Vulkan 1.0 that a compute shader can use.
+/// The features beyond Vulkan 1.0 that a shader can use.
 #[derive(Default)]
 struct Features {
     one: vk::PhysicalDeviceVulkan11Features<'static>,
@@ -90,6 +90,20 @@ impl Features {
             Capability::Int64ImageEXT => self.image_atomics.shader_image_int64_atomics,
             Capability::ComputeDerivativeGroupQuadsKHR => self.derivatives.compute_derivative_group_quads,
             Capability::ComputeDerivativeGroupLinearKHR => self.derivatives.compute_derivative_group_linear,
+            Capability::Geometry => core.geometry_shader,
+            Capability::ClipDistance => core.shader_clip_distance,
+            Capability::CullDistance => core.shader_cull_distance,
+            Capability::SampleRateShading | Capability::InterpolationFunction => core.sample_rate_shading,
+            Capability::StorageInputOutput16 => self.one.storage_input_output16,
+            Capability::DrawParameters => self.one.shader_draw_parameters,
+            Capability::DemoteToHelperInvocation => self.three.shader_demote_to_helper_invocation,
+            // These need extensions or pipeline state that the runner does not set up.
+            Capability::FragmentBarycentricKHR
+            | Capability::FragmentFullyCoveredEXT
+            | Capability::FragmentShaderPixelInterlockEXT
+            | Capability::FragmentShaderSampleInterlockEXT
+            | Capability::FragmentShadingRateKHR
+            | Capability::StencilExportEXT => vk::FALSE,
             _ => vk::TRUE,
         };
         feature == vk::TRUE
@@ -97,11 +111,11 @@ impl Features {
 }
 
 impl Device {
-    pub fn new(capabilities: &[Capability]) -> Result<Self, Error> {
+    pub fn new(capabilities: &[Capability], work: vk::QueueFlags) -> Result<Self, Error> {
         let instance = Instance::new()?;
         let vulkan = &instance.handle;
         let (physical, queue_family) =
-            instance.choose().ok_or_else(|| Error::new(format!("no device has Vulkan 1.2; {ADVICE}")))?;
+            instance.choose(work).ok_or_else(|| Error::new(format!("no device has Vulkan 1.2; {ADVICE}")))?;
         let properties = unsafe { vulkan.get_physical_device_properties(physical) };
         let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
 
@@ -142,6 +156,21 @@ impl Device {
 
     pub fn format_properties(&self, format: vk::Format) -> vk::FormatProperties {
         unsafe { self.instance.handle.get_physical_device_format_properties(self.physical, format) }
+    }
+
+    pub fn check_limit(&self, wanted: u32, limit: u32, what: &str) -> Result<(), Error> {
+        if wanted > limit {
+            return Err(Error::new(format!("{} allows {limit} {what}, not {wanted}", self.name)));
+        }
+        Ok(())
+    }
+
+    /// Takes the only pipeline of a batch.
+    pub fn own_pipeline(
+        &self,
+        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+    ) -> Result<vk::Pipeline, Error> {
+        self.own(created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result), ash::Device::destroy_pipeline)
     }
 
     /// Takes a new object, to be destroyed before all that were made earlier.

@@ -1,14 +1,15 @@
-//! The buffers, images and samplers behind descriptors. All data goes in and out through a mapped buffer.
+//! The buffers, images and samplers behind descriptors, vertex inputs and render targets. All data goes in and out through a mapped buffer.
 
 use super::device::Device;
 use crate::Error;
 use crate::job::{Resource, Settings};
-use ash::vk::{self, DescriptorType};
+use crate::reflect::Place;
+use ash::vk::{self, DescriptorType, FormatFeatureFlags as Feature};
 use spirv::Dim;
 
-const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+pub(super) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-/// What one descriptor points to. Handles that its kind does not need are null.
+/// The objects of one resource. Handles that its kind does not need are null.
 #[derive(Default)]
 pub(super) struct Object {
     pub buffer: vk::DescriptorBufferInfo,
@@ -21,22 +22,26 @@ pub(super) struct Object {
 }
 
 impl Object {
-    pub fn new(device: &Device, resource: &Resource<'_>, kind: DescriptorType) -> Result<Self, Error> {
+    pub fn new(device: &Device, resource: &Resource<'_>) -> Result<Self, Error> {
+        let place = resource.variable.place;
+        let kind = if let Place::Descriptor { kind, .. } = place { Some(kind) } else { None };
         let mut object = Self::default();
-        if matches!(kind, DescriptorType::SAMPLER | DescriptorType::COMBINED_IMAGE_SAMPLER) {
+        if matches!(kind, Some(DescriptorType::SAMPLER | DescriptorType::COMBINED_IMAGE_SAMPLER)) {
             object.image_view.sampler = sampler(device, &resource.settings)?;
         }
-        if kind != DescriptorType::SAMPLER {
+        if kind != Some(DescriptorType::SAMPLER) {
             object.create_buffer(device, &resource.contents.bytes, kind)?;
         }
         let Some(format) = resource.settings.format else { return Ok(object) };
         let vk::FormatProperties { buffer_features, optimal_tiling_features, .. } =
             device.format_properties(format.vulkan);
-        let (offered, needed) = match kind {
-            DescriptorType::UNIFORM_TEXEL_BUFFER => (buffer_features, vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER),
-            DescriptorType::STORAGE_TEXEL_BUFFER => (buffer_features, vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER),
-            DescriptorType::STORAGE_IMAGE => (optimal_tiling_features, vk::FormatFeatureFlags::STORAGE_IMAGE),
-            _ => (optimal_tiling_features, vk::FormatFeatureFlags::SAMPLED_IMAGE),
+        let (offered, needed) = match (kind, place) {
+            (Some(DescriptorType::UNIFORM_TEXEL_BUFFER), _) => (buffer_features, Feature::UNIFORM_TEXEL_BUFFER),
+            (Some(DescriptorType::STORAGE_TEXEL_BUFFER), _) => (buffer_features, Feature::STORAGE_TEXEL_BUFFER),
+            (Some(DescriptorType::STORAGE_IMAGE), _) => (optimal_tiling_features, Feature::STORAGE_IMAGE),
+            (_, Place::Color(_)) => (optimal_tiling_features, Feature::COLOR_ATTACHMENT),
+            (_, Place::Depth) => (optimal_tiling_features, Feature::DEPTH_STENCIL_ATTACHMENT),
+            _ => (optimal_tiling_features, Feature::SAMPLED_IMAGE),
         };
         if !offered.contains(needed) {
             return Err(Error::new(format!("{} cannot use {} for '{}'", device.name, format.name, resource.name)));
@@ -54,14 +59,14 @@ impl Object {
         Ok(object)
     }
 
-    fn create_buffer(&mut self, device: &Device, bytes: &[u8], kind: DescriptorType) -> Result<(), Error> {
+    fn create_buffer(&mut self, device: &Device, bytes: &[u8], kind: Option<DescriptorType>) -> Result<(), Error> {
         use vk::BufferUsageFlags as Usage;
         let usage = match kind {
-            DescriptorType::UNIFORM_BUFFER => Usage::UNIFORM_BUFFER,
-            DescriptorType::STORAGE_BUFFER => Usage::STORAGE_BUFFER,
-            DescriptorType::UNIFORM_TEXEL_BUFFER => Usage::UNIFORM_TEXEL_BUFFER,
-            DescriptorType::STORAGE_TEXEL_BUFFER => Usage::STORAGE_TEXEL_BUFFER,
-            _ => Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+            Some(DescriptorType::UNIFORM_BUFFER) => Usage::UNIFORM_BUFFER,
+            Some(DescriptorType::STORAGE_BUFFER) => Usage::STORAGE_BUFFER,
+            Some(DescriptorType::UNIFORM_TEXEL_BUFFER) => Usage::UNIFORM_TEXEL_BUFFER,
+            Some(DescriptorType::STORAGE_TEXEL_BUFFER) => Usage::STORAGE_TEXEL_BUFFER,
+            _ => Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::VERTEX_BUFFER,
         };
         // Drivers check the bounds of constants a whole register at a time.
         let size = bytes.len().next_multiple_of(if usage == Usage::UNIFORM_BUFFER { 16 } else { 1 });
@@ -99,7 +104,12 @@ impl Object {
             (_, true) => (ImageType::TYPE_2D, ImageViewType::TYPE_2D_ARRAY),
         };
         let settings = &resource.settings;
-        let usage = if resource.variable.writable { Usage::STORAGE } else { Usage::SAMPLED };
+        let usage = match resource.variable.place {
+            Place::Color(_) => Usage::COLOR_ATTACHMENT,
+            Place::Depth => Usage::DEPTH_STENCIL_ATTACHMENT,
+            _ if resource.variable.writable => Usage::STORAGE,
+            _ => Usage::SAMPLED,
+        };
         let info = vk::ImageCreateInfo::default()
             .flags(if shape.0 == Dim::DimCube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { Default::default() })
             .image_type(image_type)

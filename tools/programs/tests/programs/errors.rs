@@ -1,8 +1,6 @@
 //! Each kind of bad input gets its whole message and exit status 1, and leaves an earlier output intact.
 
-mod support;
-
-use support::{Folder, SHADER};
+use crate::support::{Folder, SHADER};
 
 /// The error for a shader, which must be the same on both targets.
 fn refusal(source: &str) -> String {

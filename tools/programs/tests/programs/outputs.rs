@@ -1,9 +1,7 @@
 //! Where an output goes, and what happens to what was there.
 
-mod support;
-
+use crate::support::Folder;
 use std::fs;
-use support::Folder;
 
 fn compile_to(output: &str) -> String {
     format!("hlslc -T cs_6_0 good.hlsl -Fo {output}")
@@ -26,7 +24,7 @@ fn the_input_is_never_the_output() {
         folder.fail(&compile_to("good.hlsl")),
         "hlslc: error: the output would replace the input, 'good.hlsl'\n"
     );
-    assert_eq!(folder.read("good.hlsl"), support::SHADER.as_bytes());
+    assert_eq!(folder.read("good.hlsl"), crate::support::SHADER.as_bytes());
 }
 
 #[test]

@@ -1,0 +1,6 @@
+//! The programs as their users run them, where lit cannot tell enough: exit statuses, files and pictures.
+
+mod errors;
+mod outputs;
+mod pictures;
+mod support;
