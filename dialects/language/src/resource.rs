@@ -16,6 +16,9 @@ keywords! {
         TextureCubeArray = "texture_cube_array",
         FeedbackTexture2D = "feedback_texture_2d",
         FeedbackTexture2DArray = "feedback_texture_2d_array",
+        /// Vulkan's `SubpassInput`, whose one texel is at coordinate 0.
+        SubpassInput = "subpass_input",
+        SubpassInputMultisampled = "subpass_input_ms",
         TypedBuffer = "typed_buffer",
         ByteAddressBuffer = "byte_address_buffer",
         StructuredBuffer = "structured_buffer",
@@ -83,6 +86,7 @@ impl ResourceKind {
             Self::Texture1D | Self::Texture1DArray | Self::TypedBuffer => 1,
             Self::Texture2D | Self::Texture2DArray | Self::FeedbackTexture2D | Self::FeedbackTexture2DArray => 2,
             Self::Texture2DMultisampled | Self::Texture2DMultisampledArray => 2,
+            Self::SubpassInput | Self::SubpassInputMultisampled => 2,
             Self::Texture3D | Self::TextureCube | Self::TextureCubeArray => 3,
             _ => 0,
         }
@@ -118,7 +122,11 @@ impl ResourceKind {
     }
 
     pub const fn is_multisampled(self) -> bool {
-        matches!(self, Self::Texture2DMultisampled | Self::Texture2DMultisampledArray)
+        matches!(self, Self::Texture2DMultisampled | Self::Texture2DMultisampledArray | Self::SubpassInputMultisampled)
+    }
+
+    pub const fn is_subpass_input(self) -> bool {
+        matches!(self, Self::SubpassInput | Self::SubpassInputMultisampled)
     }
 
     pub const fn is_feedback(self) -> bool {

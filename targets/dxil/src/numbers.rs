@@ -22,6 +22,8 @@ pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
         ResourceKind::TextureBuffer => 15,
         ResourceKind::FeedbackTexture2D => 17,
         ResourceKind::FeedbackTexture2DArray => 18,
+        // Only Vulkan has these, and 0 is the invalid kind.
+        ResourceKind::SubpassInput | ResourceKind::SubpassInputMultisampled => 0,
     }
 }
 

@@ -4,8 +4,8 @@
 
 RaytracingAccelerationStructure scene;
 int unreached(int x) { RayQuery<RAY_FLAG_NONE> query; return unreached(x); }
-// CHECK: :[[#@LINE+1]]:[[#]]: error: 'RayDesc' is not supported yet{{$}}
-void traces() { RayDesc ray; }
+// CHECK: :[[#@LINE+1]]:[[#]]: error: 'RayQuery' is not supported yet{{$}}
+void traces() { RayQuery<RAY_FLAG_NONE> query; }
 int odd(int x);
 // CHECK: :[[#@LINE+1]]:[[#]]: error: recursive functions are not allowed: 'even' calls itself{{$}}
 int even(int x) { return odd(x - 1); }

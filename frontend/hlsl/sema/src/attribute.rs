@@ -56,7 +56,7 @@ impl<'a> Checker<'a, '_> {
         attribute.arguments.iter().map(|argument| self.unsigned_argument(argument)).collect()
     }
 
-    fn one_unsigned(&mut self, attribute: &Attribute<'a>) -> Checked<Option<u32>> {
+    pub(crate) fn one_unsigned(&mut self, attribute: &Attribute<'a>) -> Checked<Option<u32>> {
         Ok(self.unsigned_arguments(attribute, 1..=1)?.pop())
     }
 
@@ -129,6 +129,7 @@ impl<'a> Checker<'a, '_> {
                         (Some(numbers[0]), numbers.get(1).copied());
                 }
                 "counter_binding" => result.binding.counter_binding = self.one_unsigned(attribute)?,
+                "input_attachment_index" => result.binding.input_attachment = self.one_unsigned(attribute)?,
                 "push_constant" => (result.push_constant, result.binding.push_constant) = (true, true),
                 "combinedImageSampler" => result.binding.combined_image_sampler = true,
                 "image_format" => {

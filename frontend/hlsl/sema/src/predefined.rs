@@ -1,10 +1,14 @@
-//! The constants that every program can name, and the functions that are known but not supported yet.
+//! The constants and structs that every program can name, and the names that are known but not supported yet.
 
-use crate::checker::{Checker, Value};
+use crate::checker::{Checker, Context, Value};
 use crate::numeric::Basic;
-use hlsl_syntax::ast;
+use crate::scope::ScopeId;
+use crate::type_syntax::Qualified;
+use hlsl_syntax::{Symbol, ast, parse_builtin};
 
 pub(crate) const UAV_MEMORY: i64 = 1;
+pub(crate) const DEVICE_SCOPE: i64 = 1;
+pub(crate) const SUBGROUP_SCOPE: i64 = 3;
 
 const CONSTANTS: &[(&str, i64)] = &[
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
@@ -40,18 +44,23 @@ const CONSTANTS: &[(&str, i64)] = &[
 
 const VULKAN_CONSTANTS: &[(&str, i64)] = &[
     ("CrossDeviceScope", 0),
-    ("DeviceScope", 1),
+    ("DeviceScope", DEVICE_SCOPE),
     ("WorkgroupScope", 2),
-    ("SubgroupScope", 3),
+    ("SubgroupScope", SUBGROUP_SCOPE),
     ("InvocationScope", 4),
     ("QueueFamilyScope", 5),
 ];
 
-/// The intrinsics of ray tracing, mesh shaders and work graphs.
-const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchMesh DispatchRaysDimensions DispatchRaysIndex \
+const STRUCTS: [(&str, &str); 2] = [
+    ("RayDesc", "{ float3 Origin; float TMin; float3 Direction; float TMax; }"),
+    ("BuiltInTriangleIntersectionAttributes", "{ float2 barycentrics; }"),
+];
+
+/// The intrinsics of ray tracing and work graphs.
+const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchRaysDimensions DispatchRaysIndex \
     GeometryIndex GetRemainingRecursionLevels HitKind IgnoreHit InstanceID InstanceIndex ObjectRayDirection \
     ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 PrimitiveIndex RayFlags RayTCurrent RayTMin \
-    ReportHit SetMeshOutputCounts TraceRay WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 \
+    ReportHit TraceRay WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 \
     WorldToObject4x3";
 
 pub(crate) fn is_later_intrinsic(name: &str) -> bool {
@@ -67,6 +76,14 @@ pub(crate) fn is_node_type(name: &str) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
+    /// Declares a built-in struct at file scope, the first time that it is named.
+    pub(crate) fn predefined_struct(&mut self, name: Symbol<'a>) -> Option<Qualified> {
+        let (_, body) = STRUCTS.iter().find(|known| name == known.0)?;
+        let unit = parse_builtin(&format!("struct {name} {body};"), self.interner);
+        let [ast::Declaration::Record(record)] = unit.declarations else { return None };
+        self.within(Context::at(ScopeId::FILE, None), |this| this.record(record)).ok().map(Qualified::from)
+    }
+
     pub(crate) fn predefined_constant(&self, path: &ast::Path<'a>) -> Option<Value<'a>> {
         let table = match path.qualifiers {
             [] => CONSTANTS,

@@ -3,6 +3,7 @@
 use crate::checker::Checker;
 use crate::numeric::{Basic, Form, Numeric};
 use crate::resource::resource_name;
+use crate::stage::stream_name;
 use crate::tree::{Resource, StructId, Type};
 use crate::types::Kind;
 use smallvec::SmallVec;
@@ -169,6 +170,10 @@ impl Checker<'_, '_> {
                 Some(element) => format!("{}<{}>", resource_name(resource), self.show(element)),
                 None => resource_name(resource),
             },
+            Kind::Patch { element, length, is_output } => {
+                format!("{}Patch<{}, {length}>", if is_output { "Output" } else { "Input" }, self.show(element))
+            }
+            Kind::Stream { vertex, topology } => format!("{}<{}>", stream_name(topology), self.show(vertex)),
             Kind::Descriptor { sampler: true } => "SamplerDescriptorHeap entry".to_owned(),
             Kind::Descriptor { sampler: false } => "ResourceDescriptorHeap entry".to_owned(),
         }

@@ -149,9 +149,11 @@ impl<'a> Checker<'a, '_> {
         match name.symbol.as_str() {
             "vector" => self.vector_or_matrix(name, arguments, 1),
             "matrix" => self.vector_or_matrix(name, arguments, 2),
+            "InputPatch" | "OutputPatch" => self.patch_type(name, arguments),
+            "PointStream" | "LineStream" | "TriangleStream" => self.stream_type(name, arguments),
             "string" => Ok(Type::STRING.into()),
             "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Ok(Type::UINT.into()),
-            _ => self.resource_type(name, arguments),
+            _ => self.predefined_struct(name.symbol).map_or_else(|| self.resource_type(name, arguments), Ok),
         }
     }
 
@@ -242,6 +244,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(crate) fn array_of(&mut self, element: Type, length: Option<u32>, span: Span) -> Checked<Type> {
         match self.types.kind(element) {
+            _ if length == Some(0) => return self.unsupported(span, "an array of no elements"),
             Kind::Void => return self.error(span, "array has incomplete element type 'void'"),
             Kind::String => return self.error(span, "array of type string is not supported"),
             Kind::Array { length: None, .. } => {

@@ -2,6 +2,7 @@
 
 use crate::numeric::{Basic, Form, Numeric};
 use crate::tree::{Resource, Shape, Struct, StructId, Type};
+use hlsl_language::{Scalar, Topology};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -21,6 +22,17 @@ pub(crate) enum Kind {
     },
     Struct(StructId),
     Resource(Resource),
+    /// `InputPatch` or `OutputPatch`.
+    Patch {
+        element: Type,
+        length: u32,
+        is_output: bool,
+    },
+    /// `PointStream`, `LineStream` or `TriangleStream`.
+    Stream {
+        vertex: Type,
+        topology: Topology,
+    },
     /// An entry of a descriptor heap, until it is converted to a resource.
     Descriptor {
         sampler: bool,
@@ -91,6 +103,8 @@ impl<'a> Types<'a> {
             },
             Kind::Enum { underlying, .. } => Shape::Scalar(underlying.scalar()),
             Kind::Array { element, length } => Shape::Array { element, length },
+            Kind::Patch { element, length, .. } => Shape::Array { element, length: Some(length) },
+            Kind::Stream { .. } => Shape::Scalar(Scalar::U32),
             Kind::Struct(id) => Shape::Struct(id),
             Kind::Resource(resource) => Shape::Resource(resource),
         }

@@ -102,6 +102,9 @@ rows! {
         .takes(ANY, &[input("status", one(U32))]).gives(one(Bool))
         .in_dx(&[(ANY, DxForm::Custom)])
         .in_spirv(&[(ANY, Core("ImageSparseTexelsResident"))]);
+    /// Reads the clock of a constant scope, such as `vk::SubgroupScope`. DXIL has no form of it.
+    ReadClock = renamed("vk::ReadClock", "read_clock").takes(ANY, &[input("scope", one(U32))]).gives(one(U64))
+        .writes().in_spirv(&[(ANY, Core("ReadClockKHR"))]);
     /// Prints through Vulkan's debugging layer. DXIL has no form of it.
     Printf = function("printf").formatted().writes().in_spirv(&[(ANY, SpirvForm::Custom)]);
 }

@@ -231,6 +231,7 @@ impl<'a> Checker<'a, '_> {
         Ok(Parameter {
             local: self.declared_local(name, qualified),
             direction,
+            purpose: self.purpose(syntax.ty.modifiers, qualified.ty),
             row_major: self.is_row_major(qualified),
             interface: self.interface(&syntax.ty, syntax.annotations, syntax.attributes)?,
         })

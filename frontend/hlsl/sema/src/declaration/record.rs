@@ -179,7 +179,10 @@ impl<'a> Checker<'a, '_> {
         }
         let member = self.member_of(syntax, qualified)?;
         if self.holds_resources(qualified.ty) {
-            self.uniforms.resource_members.insert((id, self.types.structure(id).members.len()), qualified);
+            let attachment = self.vulkan_attributes(syntax.attributes)?.binding.input_attachment;
+            self.uniforms
+                .resource_members
+                .insert((id, self.types.structure(id).members.len()), (qualified, attachment));
         }
         match syntax.bit_width {
             Some(_) if !syntax.annotations.is_empty() => {

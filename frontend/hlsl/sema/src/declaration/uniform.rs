@@ -22,8 +22,8 @@ pub(crate) struct Uniforms {
     resources: Vec<(GlobalId, Turn)>,
     /// For a struct that holds resources, the struct of its other members.
     data_structs: FxHashMap<StructId, Type>,
-    /// The modifiers of the members of structs that are resources.
-    pub(super) resource_members: FxHashMap<(StructId, usize), Qualified>,
+    /// The modifiers of the members of structs that are resources, and their input attachments.
+    pub(super) resource_members: FxHashMap<(StructId, usize), (Qualified, Option<u32>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,6 @@ enum Turn {
     Plain,
     InStruct,
     InBlock,
-    TextureBuffer,
 }
 
 const GLOBALS: &str = "$Globals";
@@ -89,10 +88,9 @@ impl<'a> Checker<'a, '_> {
 
     fn new_resource(&mut self, name: &'a str, ty: Type, binding: Binding<'a>, span: Span, turn: Turn) -> GlobalId {
         let id = self.new_global(Global { name, span, ty, precise: false, storage: Storage::Resource(binding) });
-        let turn = match self.resource(self.innermost(ty)).map(|resource| resource.kind) {
-            Some(ResourceKind::TextureBuffer) => Turn::TextureBuffer,
+        let turn = match self.uniforms.block {
             _ if name == GLOBALS => Turn::Globals,
-            _ if self.uniforms.is_in_block() && !binding.is_block => Turn::InBlock,
+            Some(_) if !binding.is_block => Turn::InBlock,
             _ => turn,
         };
         self.uniforms.resources.push((id, turn));
@@ -126,6 +124,9 @@ impl<'a> Checker<'a, '_> {
             && !self.is_unsized(qualified.ty)
             && syntax.annotations.is_empty();
         if let Some(resource) = self.resource(self.innermost(qualified.ty)).filter(|_| !is_split) {
+            if !resource.kind.is_subpass_input() && attributes.binding.input_attachment.is_some() {
+                return self.error(name.span, "'input_attachment_index' attribute only applies to subpass inputs");
+            }
             self.check_image_format(attributes.binding.image_format, resource, name.span)?;
             let binding =
                 self.binding(syntax.annotations, syntax.attributes, resource.kind.register_class(resource.access))?;
@@ -299,8 +300,9 @@ impl<'a> Checker<'a, '_> {
             (Kind::Struct(id), _) => {
                 let mut indices = 0..;
                 for (member, number) in self.types.structure(id).members.clone().into_iter().zip(0..) {
-                    let declared =
-                        self.uniforms.resource_members.get(&(id, number)).copied().unwrap_or(member.ty.into());
+                    let (declared, attachment) =
+                        self.uniforms.resource_members.get(&(id, number)).copied().unwrap_or((member.ty.into(), None));
+                    bindings[RegisterClass::ShaderResource.index()].input_attachment = attachment;
                     let index = self.data_type(member.ty).and_then(|_| indices.next());
                     let part = data.zip(index).map(|(data, index)| self.member(data, index, span));
                     let name = if member.is_base { name.to_owned() } else { format!("{name}.{}", member.name) };

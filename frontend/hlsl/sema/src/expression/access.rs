@@ -3,7 +3,7 @@
 use super::Actual;
 use crate::build::Steps;
 use crate::checker::{Checked, Checker, Value};
-use crate::numeric::{Form, Numeric};
+use crate::numeric::{Basic, Form, Numeric};
 use crate::scope::{Entity, ScopeId, Space};
 use crate::tree::{StructId, Type};
 use crate::types::Kind;
@@ -30,7 +30,10 @@ impl<'a> Checker<'a, '_> {
             Kind::Array { length: Some(length), .. }
                 if name.symbol == "Length" && !self.since(LanguageVersion::V2017) =>
             {
-                Ok(self.number(length.into(), crate::numeric::Basic::Uint, name.span))
+                Ok(self.number(length.into(), Basic::Uint, name.span))
+            }
+            Kind::Patch { length, .. } if name.symbol == "Length" => {
+                Ok(self.number(length.into(), Basic::Uint, name.span))
             }
             _ => self.no_such_member(object.ty, name),
         }
@@ -38,7 +41,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(crate) fn no_such_member<T>(&mut self, ty: Type, name: ast::Identifier<'a>) -> Checked<T> {
         let message = match self.types.kind(ty) {
-            Kind::Resource(_) => format!("no member named '{}' in '{}'", name.symbol, self.show(ty)),
+            Kind::Resource(_) | Kind::Patch { .. } | Kind::Stream { .. } => {
+                format!("no member named '{}' in '{}'", name.symbol, self.show(ty))
+            }
             _ => format!("member reference base type '{}' is not a structure or union", self.show(ty)),
         };
         self.error(name.span, message)
@@ -111,6 +116,7 @@ impl<'a> Checker<'a, '_> {
         let (what, length, ty) = match self.types.kind(base.ty) {
             Kind::Resource(resource) => return self.resource_subscript(base, resource, index.value, span),
             Kind::Array { element, length } => ("array", length, element),
+            Kind::Patch { element, length, .. } => ("patch", Some(length), element),
             Kind::Numeric(Numeric { basic, form: Form::Vector(length) }) => {
                 ("vector element", Some(length.into()), Type::scalar(basic))
             }
@@ -126,10 +132,8 @@ impl<'a> Checker<'a, '_> {
         let known = self.known_integer(index);
         if let Some(known) = known.filter(|&known| known < 0 || length.is_some_and(|length| known >= length.into())) {
             let message = format!("{what} index {known} is out of bounds");
-            let is_old_array = self.is_aggregate(base.ty) && !self.since(LanguageVersion::V2017) && length != Some(0);
-            if !is_old_array
-                && !matches!(ty.numeric(), Some(Numeric { form: Form::Vector(_), .. }) if !self.is_aggregate(base.ty))
-            {
+            let is_old_array = self.is_aggregate(base.ty) && !self.since(LanguageVersion::V2017);
+            if !is_old_array && !matches!(base.ty.numeric(), Some(Numeric { form: Form::Matrix(..), .. })) {
                 return self.error(index.span, message);
             }
             // DXC lets these pass, with an undefined result.

@@ -130,6 +130,7 @@ impl<'a> Checker<'a, '_> {
                 Swizzle { components, .. } if repeats(components) => {
                     return Some("vector is not assignable (contains duplicate components)");
                 }
+                Index { base, .. } if matches!(self.types.kind(base.ty), Kind::Patch { .. }) => break true,
                 Member { base, .. } | Index { base, .. } | Swizzle { base, .. } | BitField { base, .. } => base,
                 Convert(bits) if matches!(bits.kind, BitField { .. }) => bits,
                 // An assignment, `++x` and `a, b` name places, as in C++.

@@ -31,6 +31,7 @@ impl<'a> Checker<'a, '_> {
             ast::ExpressionKind::Member { object, qualifiers, member } => {
                 let object = self.expression(object).map(|object| self.contents(object))?;
                 match self.types.kind(object.ty) {
+                    Kind::Stream { vertex, .. } => return self.stream_method(object, vertex, member.name, arguments),
                     Kind::Resource(resource) => return self.resource_method(object, resource, member, arguments),
                     Kind::Struct(id)
                         if let Entity::Functions(overloads) = self.find_member(id, qualifiers, member.name)? =>
@@ -84,6 +85,9 @@ impl<'a> Checker<'a, '_> {
             return self.intrinsic_call(name, &actuals);
         }
         match self.with_associated_overloads(path, &[], &actuals) {
+            [] if matches!(name.symbol.as_str(), "SetMeshOutputCounts" | "DispatchMesh") => {
+                self.mesh_call(name, &actuals)
+            }
             [] if is_later_intrinsic(name.symbol.as_str()) => {
                 self.unsupported(name.span, format_args!("'{}'", name.symbol))
             }

@@ -196,6 +196,9 @@ impl<'a> Checker<'a, '_> {
             _ if common.is_literal() && stays_literal => return Some(common),
             Basic::LiteralInt => generic.map(|index| natural_type(actuals[index].value)).reduce(Basic::common)?,
             Basic::LiteralFloat => Basic::Float,
+            Basic::Bool if has_floats && !signature.scalars.contains(Scalar::Bool) && row.emits == Emits::Operation => {
+                Basic::Float
+            }
             Basic::Min12Int | Basic::Min16Int if widens => Basic::Int,
             Basic::Min16Uint if widens => Basic::Uint,
             _ => common,

@@ -127,6 +127,7 @@ impl<'a> Checker<'a, '_> {
         let basic = match suffix {
             FloatSuffix::None if !self.since(LanguageVersion::V202x) => Basic::LiteralFloat,
             FloatSuffix::Half if self.options.native_16bit => Basic::Float16,
+            FloatSuffix::Half if self.since(LanguageVersion::V202x) => Basic::Half,
             FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Basic::Float,
             FloatSuffix::Double => Basic::Double,
         };

@@ -3,6 +3,7 @@
 use super::Actual;
 use crate::checker::{Checked, Checker, Value};
 use crate::numeric::Basic;
+use crate::predefined::{DEVICE_SCOPE, SUBGROUP_SCOPE};
 use crate::tree::{ExpressionKind, Type};
 use hlsl_syntax::{Span, ast};
 
@@ -18,7 +19,18 @@ impl<'a> Checker<'a, '_> {
         let ast::Identifier { symbol, span } = path.last.name;
         match symbol.as_str() {
             "RawBufferLoad" | "RawBufferStore" => {}
-            "ReadClock" | "ext_execution_mode" | "ext_execution_mode_id" => {
+            "ReadClock" => {
+                let actuals = self.actuals(arguments)?;
+                if actuals
+                    .iter()
+                    .any(|scope| !matches!(self.known_integer(scope.value), Some(DEVICE_SCOPE | SUBGROUP_SCOPE)))
+                {
+                    return self.error(span, "the scope of a clock must be vk::DeviceScope or vk::SubgroupScope");
+                }
+                return self
+                    .intrinsic_call(ast::Identifier { symbol: self.interner.intern("vk::ReadClock"), span }, &actuals);
+            }
+            "ext_execution_mode" | "ext_execution_mode_id" => {
                 return self.unsupported(span, format_args!("'vk::{symbol}'"));
             }
             _ => return self.undeclared(path, "use of undeclared identifier"),

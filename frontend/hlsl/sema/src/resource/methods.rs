@@ -153,6 +153,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Value<'a>> {
         let (name, actuals) = (member.name, self.actuals(arguments)?);
         let text = name.symbol.as_str();
+        if resource.kind.is_subpass_input() {
+            return self.subpass_load(object, resource, &actuals, name);
+        }
         if let Some(result) = self.buffer_method(object, resource, member, &actuals)? {
             return Ok(result);
         }
@@ -178,7 +181,26 @@ impl<'a> Checker<'a, '_> {
         self.table_method(object, resource, method, &slots, &actuals, name)
     }
 
-    pub(super) fn no_matching_method<T>(&mut self, name: ast::Identifier<'a>) -> Checked<T> {
+    fn subpass_load(
+        &mut self,
+        object: Value<'a>,
+        resource: Resource,
+        actuals: &[Actual<'a>],
+        name: ast::Identifier<'a>,
+    ) -> Checked<Value<'a>> {
+        let Some(ty) = resource.element.filter(|_| name.symbol == "SubpassLoad") else {
+            return self.no_such_member(object.ty, name);
+        };
+        let mut operands = vec![(Role::Coordinate, self.zero(resource.index_type(), name.span))];
+        match (actuals, resource.kind.is_multisampled()) {
+            ([], false) => {}
+            ([sample], true) => operands.push((Role::SampleIndex, self.implicit(sample.value, Type::UINT, name.span)?)),
+            _ => return self.no_matching_method(name),
+        }
+        Ok(self.method_node(Method::Load, object, &operands, ty, name.span))
+    }
+
+    pub(crate) fn no_matching_method<T>(&mut self, name: ast::Identifier<'a>) -> Checked<T> {
         self.error(name.span, format!("no matching member function for call to '{}'", name.symbol))
     }
 

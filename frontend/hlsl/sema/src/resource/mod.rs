@@ -15,7 +15,7 @@ use hlsl_language::{Access, Feedback, Keyword, ResourceKind, ResourceKind::*};
 use hlsl_syntax::{Span, ast};
 
 /// The name of each kind of resource, without `RW` or `RasterizerOrdered`.
-const NAMES: [(&str, ResourceKind); 21] = [
+const NAMES: [(&str, ResourceKind); 23] = [
     ("Texture1D", Texture1D),
     ("Texture1DArray", Texture1DArray),
     ("Texture2D", Texture2D),
@@ -27,6 +27,8 @@ const NAMES: [(&str, ResourceKind); 21] = [
     ("TextureCubeArray", TextureCubeArray),
     ("FeedbackTexture2D", FeedbackTexture2D),
     ("FeedbackTexture2DArray", FeedbackTexture2DArray),
+    ("SubpassInput", SubpassInput),
+    ("SubpassInputMS", SubpassInputMultisampled),
     ("Buffer", TypedBuffer),
     ("ByteAddressBuffer", ByteAddressBuffer),
     ("StructuredBuffer", StructuredBuffer),
@@ -86,7 +88,11 @@ impl<'a> Checker<'a, '_> {
         if kind.is_sampler() || kind == ByteAddressBuffer {
             return Ok(self.types.intern(Kind::Resource(resource)).into());
         }
-        let has_default = kind.has_texels() && resource.access == Access::Read && !kind.is_multisampled();
+        if kind.is_subpass_input() && !self.targets_vulkan() {
+            return self.error(span, format!("'{symbol}' exists only for SPIR-V"));
+        }
+        let has_default = kind.is_subpass_input()
+            || (kind.has_texels() && resource.access == Access::Read && !kind.is_multisampled());
         if arguments.is_empty() && !has_default {
             return self.error(span, format!("use of class template '{symbol}' requires template arguments"));
         }
@@ -231,7 +237,9 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Value<'a>> {
         let kind = resource.kind;
-        let Some(ty) = resource.element.filter(|_| kind == StructuredBuffer || (kind.has_texels() && !kind.is_cube()))
+        let Some(ty) = resource
+            .element
+            .filter(|_| kind == StructuredBuffer || (kind.has_texels() && !kind.is_cube() && !kind.is_subpass_input()))
         else {
             return self.error(span, format!("type '{}' does not provide a subscript operator", self.show(object.ty)));
         };

@@ -185,6 +185,8 @@ impl<'a> Checker<'a, '_> {
             ("matrix", Kind::Numeric(Numeric { basic, form: Form::Matrix(rows, columns) })) => {
                 vec![of(Type::scalar(basic)), number(rows), number(columns)]
             }
+            ("InputPatch" | "OutputPatch", Kind::Patch { element, length, .. }) => vec![of(element), number(length)],
+            (_, Kind::Stream { vertex, topology }) if crate::stage::stream_name(topology) == name => vec![of(vertex)],
             (_, Kind::Resource(resource)) if resource_name(resource) == name => {
                 vec![of(resource.element?), number(resource.samples)]
             }

@@ -1,7 +1,7 @@
 //! Functions, variables and the entry point.
 
 use super::{FunctionId, LocalId, Statement, Type};
-use hlsl_language::{Constant, Normalization, Stage};
+use hlsl_language::{Constant, Domain, InputPrimitive, Normalization, Partitioning, Stage, Topology};
 use hlsl_syntax::Span;
 
 /// A function, a method or an instance of a template.
@@ -25,8 +25,27 @@ pub struct Function<'a> {
 pub struct Parameter<'a> {
     pub local: LocalId,
     pub direction: Direction,
+    pub purpose: Purpose,
     pub row_major: bool,
     pub interface: Interface<'a>,
+}
+
+/// What a parameter of an entry point or of a patch-constant function is to its stage. In other functions it has no
+/// meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Plain,
+    /// An array: a geometry shader's primitive, the patch that a stage takes, or a mesh shader's `vertices`.
+    PerVertex,
+    /// An array: a mesh shader's `primitives`.
+    PerPrimitive,
+    /// An array: a mesh shader's `indices`.
+    Indices,
+    Payload,
+    /// An array: the `OutputPatch` of a patch-constant function.
+    OutputPatch,
+    /// A `uint` that stands for a geometry shader's stream of such vertices.
+    Stream(Type),
 }
 
 /// An `in` parameter is a variable that starts with the argument's value. The others are passed by reference.
@@ -116,6 +135,8 @@ pub struct Binding<'a> {
     pub push_constant: bool,
     /// `[[vk::combinedImageSampler]]`.
     pub combined_image_sampler: bool,
+    /// `[[vk::input_attachment_index]]`.
+    pub input_attachment: Option<u32>,
     /// `[[vk::image_format]]`, as written: `rgba8`.
     pub image_format: Option<&'a str>,
 }
@@ -124,7 +145,7 @@ pub struct Binding<'a> {
 pub struct EntryPoint<'a> {
     pub function: FunctionId,
     pub stage: Stage,
-    /// `[numthreads]`, which every compute shader has.
+    /// `[numthreads]`, which every compute, mesh and amplification shader has.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// `[earlydepthstencil]`.
@@ -133,6 +154,28 @@ pub struct EntryPoint<'a> {
     pub wave_ops_include_helper_lanes: bool,
     /// `[RootSignature]`, not yet parsed.
     pub root_signature: Option<hlsl_syntax::ast::Text<'a>>,
+    pub primitives: Primitives,
+}
+
+/// What a geometry, hull, domain or mesh shader takes and gives. The others have none of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Primitives {
+    pub input_primitive: Option<InputPrimitive>,
+    /// The length of the patch that a hull, domain or geometry shader takes, if it takes one.
+    pub input_vertices: Option<u32>,
+    /// The kind of a geometry shader's streams, or `[outputtopology]`.
+    pub topology: Option<Topology>,
+    /// `[maxvertexcount]`, `[outputcontrolpoints]`, or the length of a mesh shader's `vertices`.
+    pub output_vertices: Option<u32>,
+    /// The length of a mesh shader's `indices` and `primitives`.
+    pub output_primitives: Option<u32>,
+    /// `[instance]`.
+    pub instances: Option<u32>,
+    pub domain: Option<Domain>,
+    pub partitioning: Option<Partitioning>,
+    pub max_tess_factor: Option<f32>,
+    /// `[patchconstantfunc]`. It is reached, as the entry point is.
+    pub patch_function: Option<FunctionId>,
 }
 
 /// The arguments of `[WaveSize]`.

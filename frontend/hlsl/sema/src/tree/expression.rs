@@ -114,6 +114,22 @@ pub enum ExpressionKind<'a> {
         compare: Option<Operand<'a>>,
         value: Operand<'a>,
     },
+    /// `Append` of a geometry shader's stream, which is a `uint`.
+    Append {
+        stream: Operand<'a>,
+        vertex: Operand<'a>,
+    },
+    RestartStrip(Operand<'a>),
+    /// Both are `uint`.
+    SetMeshOutputCounts {
+        vertices: Operand<'a>,
+        primitives: Operand<'a>,
+    },
+    /// The counts are `uint`. The payload is a place, to pass by reference: a struct in a local or `groupshared` variable.
+    DispatchMesh {
+        groups: &'a [Operand<'a>; 3],
+        payload: Operand<'a>,
+    },
     /// `printf`, with scalar and vector arguments.
     Print {
         format: &'a str,
@@ -186,6 +202,7 @@ impl<'a> MethodCall<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     /// Gives an element, or any type from a byte-address buffer. A read-only texture has a `Level` or a `SampleIndex`.
+    /// A subpass input has the `Coordinate` 0 and no `Level`.
     Load,
     /// Gives a texel, or a `float` if there is a `Comparison`. `SampleCmpLevelZero` has the constant `Level` 0.
     Sample,

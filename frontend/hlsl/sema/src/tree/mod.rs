@@ -33,7 +33,7 @@ macro_rules! identifiers {
 
 identifiers! {
     /// An interned type; see [`Program::shape`]. Two types that differ may have the same shape, and are then the same
-    /// at run time: `half` and `float`, `int1` and `int`, an enum and its integer.
+    /// at run time: `half` and `float`, `int1` and `int`, an enum and its integer, a patch and its array.
     Type,
     StructId,
     FunctionId,

@@ -1,31 +1,29 @@
-//! The entry point, and the checks on all that it reaches.
+//! The entry point and its attributes, and what each stage asks of it.
+
+mod objects;
+mod primitives;
+mod reach;
+
+pub(crate) use objects::stream_name;
 
 use crate::attribute::is_named;
-use crate::checker::{Checked, Checker, Refusal};
+use crate::checker::{Checked, Checker};
 use crate::scope::{Overload, ScopeId};
-use crate::tree::{EntryPoint, FunctionId, Type, WaveSize};
+use crate::tree::{EntryPoint, FunctionId, Primitives, WaveSize};
 use hlsl_language::{Keyword, ShaderModel, Stage};
 use hlsl_syntax::{Span, ast};
 
 /// Direct3D's limits on a thread group: on each axis, and in all.
 const MOST_THREADS: ([u32; 3], u64) = ([1024, 1024, 64], 1024);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Visit {
-    New,
-    Open,
-    Done,
-}
+const MOST_MESH_THREADS: ([u32; 3], u64) = ([128, 128, 128], 128);
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn entry_point(&mut self) -> Checked<EntryPoint<'a>> {
         let stage = self.options.profile.stage;
-        if !matches!(stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
-            let noun = if stage == Stage::Library { "libraries".to_owned() } else { format!("{stage} shaders") };
-            return self.error(Span::NONE, format!("{noun} are not supported yet"));
+        if stage.prefix() == Stage::Library.prefix() {
+            return self.error(Span::NONE, "libraries are not supported yet");
         }
         let function = self.find_entry_point().inspect_err(|&refusal| self.insist(refusal))?;
-        self.check_reach(function);
         let mut entry = EntryPoint {
             function,
             stage,
@@ -34,23 +32,36 @@ impl<'a> Checker<'a, '_> {
             early_depth_stencil: false,
             wave_ops_include_helper_lanes: false,
             root_signature: None,
+            primitives: Primitives::default(),
         };
-        for attribute in self.callables[function.index()].attributes.clone() {
-            self.entry_attribute(attribute, &mut entry)?;
-        }
-        let function = &self.functions[function.index()];
-        let mut parameters = function.parameters.iter().map(|parameter| self.locals[parameter.local.index()]);
-        if let Some(parameter) = parameters.find(|local| self.holds_resources(local.ty)) {
-            return self.error(parameter.span, "a resource as a parameter of the entry point is not supported yet");
-        }
-        match stage {
-            Stage::Compute if entry.threads.is_none() => {
-                self.error(function.span, "compute entry point must have a valid numthreads attribute")
+        let attributes = self.callables[function.index()].attributes.clone();
+        let result =
+            attributes.iter().map(|attribute| self.entry_attribute(attribute, &mut entry)).fold(Ok(()), Result::and);
+        self.check_reach([function].into_iter().chain(entry.primitives.patch_function));
+        result?;
+        self.require_attributes(&entry)?;
+        self.check_parameters(&mut entry)?;
+        Ok(entry)
+    }
+
+    fn require_attributes(&mut self, entry: &EntryPoint<'a>) -> Checked<()> {
+        let required: &[&str] = match entry.stage {
+            Stage::Compute | Stage::Amplification => &["numthreads"],
+            Stage::Mesh => &["numthreads", "outputtopology"],
+            Stage::Geometry => &["maxvertexcount"],
+            // Vulkan lets the domain shader give the rest.
+            Stage::Hull if self.targets_vulkan() => &["patchconstantfunc", "outputtopology", "outputcontrolpoints"],
+            Stage::Hull => &["patchconstantfunc", "outputtopology", "outputcontrolpoints", "domain", "partitioning"],
+            Stage::Domain => &["domain"],
+            _ => &[],
+        };
+        let given = &self.callables[entry.function.index()].attributes;
+        match required.iter().find(|name| !given.iter().any(|attribute| is_named(attribute, name))) {
+            Some(name) => {
+                let message = format!("{} entry point must have a valid {name} attribute", entry.stage);
+                self.error(self.functions[entry.function.index()].span, message)
             }
-            Stage::Compute if function.result != Type::VOID => {
-                self.error(function.span, "a compute shader must return 'void'")
-            }
-            _ => Ok(entry),
+            None => Ok(()),
         }
     }
 
@@ -72,7 +83,9 @@ impl<'a> Checker<'a, '_> {
     fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let (span, is) = (attribute.name.span, |name| is_named(attribute, name));
         match entry.stage {
-            Stage::Compute if is("numthreads") => entry.threads = Some(self.thread_counts(attribute)?),
+            Stage::Compute | Stage::Mesh | Stage::Amplification if is("numthreads") => {
+                entry.threads = Some(self.thread_counts(attribute, entry.stage)?)
+            }
             Stage::Compute if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
             _ if is("wavesize") => {
                 return self.error(span, "attribute WaveSize only valid for compute and node shaders");
@@ -85,7 +98,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ if is("shader") => self.check_stage(attribute, entry.stage)?,
             _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
-            _ => {}
+            stage => self.primitive_attribute(attribute, stage, &mut entry.primitives)?,
         }
         Ok(())
     }
@@ -102,13 +115,13 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn thread_counts(&mut self, attribute: &ast::Attribute<'a>) -> Checked<[u32; 3]> {
+    fn thread_counts(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<[u32; 3]> {
         let numbers = self.unsigned_arguments(attribute, 3..=3)?;
         let (counts, span) = ([numbers[0], numbers[1], numbers[2]], attribute.name.span);
         if counts.contains(&0) {
             return self.error(span, "a thread group must have at least one thread on each axis");
         }
-        let (axes, total) = MOST_THREADS;
+        let (axes, total) = if stage == Stage::Compute { MOST_THREADS } else { MOST_MESH_THREADS };
         let fits = counts.iter().zip(axes).all(|(&count, most)| count <= most)
             && counts.map(u64::from).iter().product::<u64>() <= total;
         if !fits && !self.targets_vulkan() {
@@ -144,50 +157,5 @@ impl<'a> Checker<'a, '_> {
             _ => return Ok(size),
         };
         self.error(span, fault)
-    }
-
-    /// Reports recursion, missing bodies and features that are not supported, in all that will be compiled.
-    fn check_reach(&mut self, entry: FunctionId) {
-        let mut visits = vec![Visit::New; self.functions.len()];
-        let mut roots = std::mem::take(&mut self.initializer_calls);
-        roots.push((entry, Span::NONE));
-        // Each frame is a function and the calls in it that have not been followed.
-        let mut stack = vec![(None, roots.into_iter())];
-        while let Some((caller, calls)) = stack.last_mut() {
-            let Some((callee, span)) = calls.next() else {
-                caller.iter().for_each(|caller: &FunctionId| visits[caller.index()] = Visit::Done);
-                stack.pop();
-                continue;
-            };
-            let function = &self.functions[callee.index()];
-            match visits[callee.index()] {
-                Visit::Done => {}
-                Visit::Open => {
-                    let message = format!("recursive functions are not allowed: '{}' calls itself", function.name);
-                    self.report(function.span, message).note(span, "recursive call is here");
-                    visits[callee.index()] = Visit::Done;
-                }
-                Visit::New => {
-                    self.check_reached(callee, span);
-                    visits[callee.index()] = Visit::Open;
-                    stack.push((Some(callee), std::mem::take(&mut self.callables[callee.index()].calls).into_iter()));
-                }
-            }
-        }
-    }
-
-    fn check_reached(&mut self, id: FunctionId, call: Span) {
-        let function = &self.functions[id.index()];
-        let (span, message) = match self.callables[id.index()].refusal {
-            Some(refusal @ Refusal::Unsupported(_)) => return self.insist(refusal),
-            Some(Refusal::Reported) => (function.span, format!("'{}' uses an invalid declaration", function.name)),
-            None if function.body.is_none() => {
-                (call, format!("function '{}' is called but never defined", function.name))
-            }
-            None => return,
-        };
-        if !self.diagnostics.has_errors() {
-            self.report(span, message);
-        }
     }
 }
