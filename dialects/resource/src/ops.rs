@@ -27,6 +27,8 @@ pub const BLOCK: Key<Flag> = Key::new("block");
 pub const PUSH_CONSTANT: Key<Flag> = Key::new("push_constant");
 /// `[[vk::combinedImageSampler]]`.
 pub const COMBINED_IMAGE_SAMPLER: Key<Flag> = Key::new("combined_image_sampler");
+/// `[[vk::input_attachment_index]]`.
+pub const INPUT_ATTACHMENT: Key<Number> = Key::new("input_attachment");
 /// `[[vk::image_format]]`, as written: `rgba8`.
 pub const IMAGE_FORMAT: Key<Text> = Key::new("image_format");
 
@@ -72,6 +74,7 @@ operations! {
                 NORMALIZATION.optional(),
                 PUSH_CONSTANT.optional(),
                 COMBINED_IMAGE_SAMPLER.optional(),
+                INPUT_ATTACHMENT.optional(),
                 IMAGE_FORMAT.optional(),
             ])
             .verify(verify::declare),

@@ -49,7 +49,7 @@ impl Settings {
         if !(ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&profile.model) {
             return Err(UsageError::ShaderModel(profile));
         }
-        if !matches!(profile.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
+        if profile.stage == Stage::Library {
             return Err(UsageError::Stage(profile));
         }
         let before_6_2 = profile.model < ShaderModel(6, 2);

@@ -108,7 +108,7 @@ fn mistakes_are_explained() {
         ("-T", "a value is missing: expected '-T PROFILE'"),
         ("-T compute", "invalid value 'compute' for -T: expected a profile such as cs_6_0"),
         ("-T cs_6_9", "the profile cs_6_9 is not supported: shader models 6.0 to 6.8 are"),
-        ("-T lib_6_3", "the profile lib_6_3 is not supported yet: compute, vertex and pixel shaders are"),
+        ("-T lib_6_3", "the profile lib_6_3 is not supported yet: the graphics and compute stages are"),
         ("-T cs_6_0 -sprv", "unknown flag '-sprv'; did you mean '-spirv'?"),
         ("-T cs_6_0 --spirv", "unknown flag '--spirv'; did you mean '-spirv'?"),
         ("-T cs_6_0 -fo", "unknown flag '-fo'; did you mean '-Fo'?"),

@@ -51,9 +51,32 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.at(expression.span).create(printf, &arguments, &[]).set(hlsl::FORMAT, format);
                 None
             }
+            Append { stream, vertex } => self.command(Hlsl::Append, &[stream, vertex], None, expression),
+            RestartStrip(stream) => self.command(Hlsl::RestartStrip, &[stream], None, expression),
+            SetMeshOutputCounts { vertices, primitives } => {
+                self.command(Hlsl::SetMeshOutputCounts, &[vertices, primitives], None, expression)
+            }
+            DispatchMesh { groups, payload } => self.command(Hlsl::DispatchMesh, groups, Some(payload), expression),
             Bound(temporary) => Some(self.bound[&temporary]),
             _ => Some(self.typed_value(expression)),
         }
+    }
+
+    /// An operation with no result, whose last operand may be passed by reference.
+    fn command(
+        &mut self,
+        kind: Hlsl,
+        values: &[&Expression<'_>],
+        reference: Option<&Expression<'_>>,
+        expression: &Expression<'_>,
+    ) -> Option<Value<'c>> {
+        let mut operands = self.values(values);
+        if let Some(reference) = reference {
+            let place = self.place(reference);
+            operands.push(self.pointer(&place));
+        }
+        self.at(expression.span).create(kind, &operands, &[]);
+        None
     }
 
     /// The kinds of expression that always have a value.

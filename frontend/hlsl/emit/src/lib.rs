@@ -4,6 +4,7 @@
 //! and otherwise only what the entry point reaches.
 
 mod declaration;
+mod entry_point;
 mod expression;
 mod function;
 mod method;

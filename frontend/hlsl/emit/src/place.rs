@@ -8,7 +8,7 @@ use crate::function::Emitter;
 use hlsl_dialect::{self as hlsl, Hlsl, constant_index, decoration};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Space, Type, TypeKind, Value, Values};
-use hlsl_language::{Intrinsic, Scalar};
+use hlsl_language::{Intrinsic, Scalar, Stage};
 use hlsl_resource_dialect::{ALIGNMENT, Handle};
 use hlsl_sema::tree::{Expression, ExpressionKind, GlobalId, LocalId};
 use smallvec::SmallVec;
@@ -53,7 +53,7 @@ impl<'c> Place<'c> {
     }
 
     pub(crate) fn is_precise_variable(&self) -> bool {
-        self.is_precise && matches!(self.pointer.ty().space(), Some(Space::Function | Space::Private))
+        self.is_precise && self.is_one_value
     }
 }
 
@@ -67,7 +67,10 @@ fn all_fixed(components: &[Component<'_>]) -> Option<SmallVec<[u8; 16]>> {
 /// Finding places.
 impl<'c> Emitter<'_, 'c, '_> {
     pub(crate) fn local(&self, id: LocalId) -> Place<'c> {
-        Place::new(self.locals[&id], true, self.program.local(id).precise)
+        let pointer = self.locals[&id];
+        // Any reference may stand for an output of the mesh, which threads share and cannot read.
+        let may_be_output = self.program.entry_point.stage == Stage::Mesh && pointer.definition().is_none();
+        Place::new(pointer, !may_be_output, self.program.local(id).precise)
     }
 
     pub(crate) fn place(&mut self, expression: &Expression<'_>) -> Place<'c> {

@@ -88,6 +88,11 @@ impl<'c> Decorations<'c> {
         self
     }
 
+    pub(crate) fn ty(mut self, name: &'static str, ty: Type<'c>) -> Self {
+        self.entries.push((name, ty.into()));
+        self
+    }
+
     fn number(mut self, name: &'static str, number: Option<u32>) -> Self {
         self.entries.extend(number.map(|number| (name, self.context.integer(number.into()))));
         self

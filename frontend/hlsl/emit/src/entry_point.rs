@@ -1,0 +1,82 @@
+//! The entry point: its attributes and its signature.
+
+use crate::function;
+use crate::module::ModuleEmitter;
+use crate::types::Decorations;
+use hlsl_dialect::{self as hlsl, Hlsl, decoration};
+use hlsl_ir::property::NAME;
+use hlsl_ir::{Op, Type};
+use hlsl_sema::tree::{Direction, Function, Primitives, Purpose};
+use smallvec::SmallVec;
+
+impl<'c> ModuleEmitter<'c, '_> {
+    pub(crate) fn entry_point(&mut self) {
+        let entry_point = self.program.entry_point;
+        let function = self.program.function(entry_point.function);
+        let threads = entry_point.threads.map(|threads| threads.map(u64::from));
+        let wave_size: Option<SmallVec<[u64; 3]>> = (entry_point.wave_size).map(|size| {
+            [Some(size.minimum), size.maximum, size.preferred].into_iter().flatten().map(u64::from).collect()
+        });
+        let op = (self.declaration_builder(function.span).create(Hlsl::EntryPoint, &[], &[]))
+            .with(hlsl::SYMBOL, self.function(entry_point.function).get(NAME))
+            .with(hlsl::ENTRY_NAME, function.name)
+            .with(hlsl::STAGE, entry_point.stage)
+            .with_optional(hlsl::THREADS, threads.as_ref().map(|threads| &threads[..]))
+            .with_optional(hlsl::WAVE_SIZE, wave_size.as_deref())
+            .with(hlsl::EARLY_DEPTH_STENCIL, entry_point.early_depth_stencil)
+            .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
+            .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
+            .with_optional(hlsl::SIGNATURE, self.signature(function));
+        self.describe_primitives(op, &entry_point.primitives);
+        if !self.program.initializers.is_empty() {
+            let initializer = self.empty_function("initialize_statics", function.span);
+            op.set(hlsl::INITIALIZER, initializer.get(NAME));
+            function::define_initializer(self, initializer);
+        }
+    }
+
+    fn describe_primitives(&mut self, op: Op<'c>, primitives: &Primitives) {
+        op.with_optional(hlsl::INPUT_PRIMITIVE, primitives.input_primitive)
+            .with_optional(hlsl::INPUT_VERTICES, primitives.input_vertices)
+            .with_optional(hlsl::TOPOLOGY, primitives.topology)
+            .with_optional(hlsl::OUTPUT_VERTICES, primitives.output_vertices)
+            .with_optional(hlsl::OUTPUT_PRIMITIVES, primitives.output_primitives)
+            .with_optional(hlsl::INSTANCES, primitives.instances)
+            .with_optional(hlsl::DOMAIN, primitives.domain)
+            .with_optional(hlsl::PARTITIONING, primitives.partitioning)
+            .with_optional(hlsl::MAX_TESS_FACTOR_BITS, primitives.max_tess_factor.map(f32::to_bits));
+        if let Some(id) = primitives.patch_function {
+            op.with(hlsl::PATCH_FUNCTION, self.function(id).get(NAME))
+                .with_optional(hlsl::PATCH_SIGNATURE, self.signature(self.program.function(id)));
+        }
+    }
+
+    fn signature(&mut self, function: &Function<'_>) -> Option<Type<'c>> {
+        let mut members = Vec::new();
+        for parameter in &function.parameters {
+            let local = self.program.local(parameter.local);
+            let decorations = Decorations::new(self.context, &parameter.interface)
+                .flag(decoration::OUT, parameter.direction == Direction::Out)
+                .flag(decoration::INOUT, parameter.direction == Direction::InOut)
+                .flag(decoration::ROW_MAJOR, parameter.row_major)
+                .flag(decoration::PRECISE, local.precise);
+            let decorations = match parameter.purpose {
+                Purpose::Plain => decorations,
+                Purpose::PerVertex => decorations.flag(decoration::PER_VERTEX, true),
+                Purpose::PerPrimitive => decorations.flag(decoration::PER_PRIMITIVE, true),
+                Purpose::Indices => decorations.flag(decoration::INDICES, true),
+                Purpose::Payload => decorations.flag(decoration::PAYLOAD, true),
+                Purpose::OutputPatch => decorations.flag(decoration::OUTPUT_PATCH, true),
+                Purpose::Stream(vertex) => decorations.ty(decoration::STREAM, self.types.get(vertex)),
+            };
+            members.push(decorations.member(local.name, self.types.get(local.ty)));
+        }
+        members.extend(self.types.unless_void(function.result).map(|ty| {
+            Decorations::new(self.context, &function.result_interface)
+                .flag(decoration::ROW_MAJOR, function.result_row_major)
+                .flag(decoration::PRECISE, function.result_precise)
+                .member("return", ty)
+        }));
+        (!members.is_empty()).then(|| self.context.structure(function.name, members))
+    }
+}
