@@ -65,6 +65,7 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) enumerations: Vec<Enumeration<'a>>,
     pub(crate) templates: Vec<Template<'a>>,
     pub(crate) instantiations: u32,
+    pub(crate) tessellation_library: Option<ScopeId>,
     /// The struct or enum that the declarators of one declaration share, by its place and its scope.
     pub(crate) defined_types: FxHashMap<(usize, ScopeId), Checked<Type>>,
 
@@ -129,6 +130,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             local_qualifiers: FxHashMap::default(),
             leaked_names: FxHashSet::default(),
             instantiations: 0,
+            tessellation_library: None,
             firm_diagnostics: 0,
             temporaries: Cell::new(0),
             initializers: Vec::new(),
@@ -137,6 +139,7 @@ impl<'a, 'o> Checker<'a, 'o> {
 
     pub(crate) fn finish(mut self) -> Option<Program<'a>> {
         while let Some(function) = self.pending_bodies.pop_front().or_else(|| self.pending_instances.pop_front()) {
+            self.bind_partitioning();
             self.check_body(function);
         }
         let entry_point = self.entry_point().ok()?;
@@ -194,8 +197,12 @@ impl<'a, 'o> Checker<'a, 'o> {
     }
 
     pub(crate) fn unsupported<T>(&mut self, span: Span, what: impl std::fmt::Display) -> Checked<T> {
-        self.unsupported.push((span, format!("{what} is not supported yet")));
-        Err(Refusal::Unsupported(self.unsupported.len() - 1))
+        Err(self.refuse_if_reached(span, format!("{what} is not supported yet")))
+    }
+
+    pub(crate) fn refuse_if_reached(&mut self, span: Span, message: String) -> Refusal {
+        self.unsupported.push((span, message));
+        Refusal::Unsupported(self.unsupported.len() - 1)
     }
 
     /// Turns a refusal into an error now, for something that matters whether or not it is used.

@@ -64,8 +64,7 @@ const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchRaysDim
     WorldToObject4x3";
 
 pub(crate) fn is_later_intrinsic(name: &str) -> bool {
-    let is_tessellation = name.starts_with("Process") && name.contains("TessFactors");
-    is_tessellation || (name.starts_with(char::is_uppercase) && LATER_INTRINSICS.split(' ').any(|later| later == name))
+    LATER_INTRINSICS.split(' ').any(|later| later == name)
 }
 
 /// Whether a name is one of the types of work graphs.

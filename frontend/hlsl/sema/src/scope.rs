@@ -89,7 +89,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn new_scope(&mut self, parent: ScopeId, kind: ScopeKind<'a>) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), kind, ..Scope::file() });
+        self.add_scope(Scope { parent: Some(parent), kind, ..Scope::file() })
+    }
+
+    pub(crate) fn add_scope(&mut self, scope: Scope<'a>) -> ScopeId {
+        self.scopes.push(scope);
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
@@ -103,10 +107,10 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn scope_inside(&mut self, owner: ScopeId) -> ScopeId {
         let bindings: SmallVec<[ScopeId; 2]> =
             self.enclosing().take_while(|&id| self.scope(id).kind == ScopeKind::TemplateParameters).collect();
-        bindings.into_iter().rev().fold(owner, |parent, id| {
-            self.scopes.push(Scope { parent: Some(parent), ..self.scope(id).clone() });
-            ScopeId(self.scopes.len() as u32 - 1)
-        })
+        bindings
+            .into_iter()
+            .rev()
+            .fold(owner, |parent, id| self.add_scope(Scope { parent: Some(parent), ..self.scope(id).clone() }))
     }
 
     /// The current scope and those around it.

@@ -6,6 +6,7 @@ use crate::checker::{Checked, Checker, Context, Value};
 use crate::conversion::Mode;
 use crate::predefined::is_later_intrinsic;
 use crate::scope::{Entity, Overload, Space};
+use crate::stage::tessellation_function;
 use crate::tree::{Direction, ExpressionKind, FunctionId, LocalId, Type};
 use crate::types::Kind;
 use hlsl_language::Intrinsic;
@@ -88,6 +89,9 @@ impl<'a> Checker<'a, '_> {
             [] if matches!(name.symbol.as_str(), "SetMeshOutputCounts" | "DispatchMesh") => {
                 self.mesh_call(name, &actuals)
             }
+            [] if let Some(function) = tessellation_function(name.symbol.as_str()) => {
+                self.tessellation_call(name, function, &actuals)
+            }
             [] if is_later_intrinsic(name.symbol.as_str()) => {
                 self.unsupported(name.span, format_args!("'{}'", name.symbol))
             }
@@ -138,7 +142,7 @@ impl<'a> Checker<'a, '_> {
         self.invoke(function, Some(object), actuals, span).map(Some)
     }
 
-    fn invoke(
+    pub(crate) fn invoke(
         &mut self,
         function: FunctionId,
         object: Option<Value<'a>>,

@@ -22,7 +22,7 @@ enum Misfit {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn choose_overload(
+    pub(crate) fn choose_overload(
         &mut self,
         overloads: &[Overload],
         name: &ast::Segment<'a>,

@@ -3,8 +3,10 @@
 mod objects;
 mod primitives;
 mod reach;
+mod tessellation;
 
 pub(crate) use objects::stream_name;
+pub(crate) use tessellation::tessellation_function;
 
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
