@@ -230,6 +230,12 @@ impl<'c> Builder<'c> {
 
     /// Each part of a composite, or a scalar alone.
     pub fn parts(&mut self, value: Value<'c>) -> Values<'c> {
+        // Extracting one by one would count the scalars before each member of a struct again.
+        if let Some(mut bits) = crate::constant_bits(value).filter(|_| value.ty().members().is_some()) {
+            let next =
+                |ty: Type<'c>| self.constant(ty, bits.split_off(..ty.scalar_count() as usize).unwrap_or_default());
+            return value.ty().parts().map(next).collect();
+        }
         (0..value.ty().part_count().unwrap_or(1)).map(|part| self.extract(value, part)).collect()
     }
 

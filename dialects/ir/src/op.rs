@@ -49,6 +49,10 @@ impl<'c> Op<'c> {
         Location::wrap(self.context, unsafe { mlirOperationGetLocation(self.raw()) })
     }
 
+    pub fn set_location(self, location: Location<'c>) {
+        unsafe { mlirOperationSetLocation(self.raw(), location.raw()) }
+    }
+
     pub fn error(self, text: impl Into<String>) -> Error {
         Error::new(self.location(), text)
     }

@@ -5,11 +5,12 @@
 //! if %c { %b = add %y, %x; use %b } =>   if %c { use %a }
 //! ```
 //!
-//! Reads merge while nothing is written between them, and convergent operations while no control flow is either.
+//! Reads merge while nothing between them can change what they read, and convergent operations while no control flow
+//! is between them either. A load from a variable also takes the value that was last stored through its pointer.
 
-use crate::pointers::is_read_only;
-use hlsl_dialect::intrinsic_of;
-use hlsl_ir::{Block, Effects, Module, Op, Result, Role, Values};
+use crate::pointers::{Storage, is_read_only};
+use hlsl_dialect::{Hlsl, intrinsic_of};
+use hlsl_ir::{Block, Effects, Module, Op, Result, Role, Space, Value, Values};
 use hlsl_language::Options;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
@@ -73,48 +74,82 @@ impl PartialEq for Computation<'_> {
 
 impl Eq for Computation<'_> {}
 
+/// Epochs are readings of one clock, which moves on whenever something may have changed.
 #[derive(Default)]
 struct Merger<'c> {
     /// The latest operation to make each computation, and the number of its block.
     known: FxHashMap<Computation<'c>, (Op<'c>, usize)>,
+    /// What each pointer into a variable was last seen to point to, in which epoch, and in which block.
+    contents: FxHashMap<Value<'c>, (Value<'c>, u32, usize)>,
     /// Whether each block is around the operation that is being visited, so that its values can be used.
     is_open: Vec<bool>,
-    /// Moves on whenever memory may have changed.
-    memory_epoch: u32,
-    /// Moves on whenever memory or the set of active lanes may have changed.
-    lane_epoch: u32,
+    /// The last change of anything, the set of active lanes included.
+    clock: u32,
+    /// The last change of memory that others can reach.
+    shared_epoch: u32,
+    /// The last change that may have been of any memory at all.
+    local_epoch: u32,
+    /// The last store to each variable.
+    stored: FxHashMap<Storage<'c>, u32>,
 }
 
 impl<'c> Merger<'c> {
     fn visit(&mut self, block: Block<'c>) {
         let number = self.is_open.len();
         self.is_open.push(true);
-        self.lane_epoch += 1;
-        for op in block.ops() {
-            match op.info().effects {
-                _ if op.role().is_terminator() => {}
-                Effects::Pure => self.merge(op, 0, number),
-                Effects::Read if op.operand_count() > 0 && is_read_only(op.operand(0)) => self.merge(op, 0, number),
-                Effects::Read => self.merge(op, self.memory_epoch, number),
-                Effects::Convergent => self.merge(op, self.lane_epoch, number),
-                Effects::Allocate => {}
-                Effects::Write => self.forget_memory(),
-                Effects::Nested => {
-                    // An earlier iteration may have written, and so may another thread while a loop waits for it.
-                    if op.role() == Role::Loop {
-                        self.forget_memory();
-                    }
-                    op.blocks().for_each(|nested| self.visit(nested));
-                }
-            }
-        }
-        self.lane_epoch += 1;
+        self.tick();
+        block.ops().filter(|op| !op.role().is_terminator()).for_each(|op| self.visit_op(op, number));
+        self.tick();
         self.is_open[number] = false;
     }
 
-    fn forget_memory(&mut self) {
-        self.memory_epoch += 1;
-        self.lane_epoch += 1;
+    fn visit_op(&mut self, op: Op<'c>, block: usize) {
+        let is_access = matches!(op.kind(), Some(Hlsl::Load | Hlsl::Store));
+        let storage = is_access.then(|| Storage::of(op.operand(0))).flatten();
+        match (op.info().effects, storage) {
+            (Effects::Pure, _) => self.merge(op, 0, block),
+            (Effects::Read, _) if op.operand_count() > 0 && is_read_only(op.operand(0)) => self.merge(op, 0, block),
+            (Effects::Read, Some(storage)) => self.load(op, storage, block),
+            // A parameter may point into any variable.
+            (Effects::Read, None) if is_access && op.operand(0).ty().space() != Some(Space::Resource) => {
+                self.merge(op, self.clock, block);
+            }
+            (Effects::Read, None) => self.merge(op, self.shared_epoch, block),
+            (Effects::Convergent, _) => self.merge(op, self.clock, block),
+            (Effects::Allocate, _) => {}
+            (Effects::Write, Some(storage)) => {
+                let now = self.tick();
+                self.stored.insert(storage, now);
+                self.contents.insert(op.operand(0), (op.operand(1), now, block));
+            }
+            (Effects::Write, None) => {
+                self.shared_epoch = self.tick();
+                if op.operands().iter().any(|operand| operand.ty().space() == Some(Space::Function)) {
+                    self.local_epoch = self.clock;
+                }
+            }
+            (Effects::Nested, _) => {
+                // An earlier iteration may have written, and so may another thread while a loop waits for it.
+                if op.role() == Role::Loop {
+                    (self.shared_epoch, self.local_epoch) = (self.tick(), self.clock);
+                }
+                op.blocks().for_each(|nested| self.visit(nested));
+            }
+        }
+    }
+
+    fn tick(&mut self) -> u32 {
+        self.clock += 1;
+        self.clock
+    }
+
+    fn load(&mut self, load: Op<'c>, storage: Storage<'c>, block: usize) {
+        let by_others = if let Storage::Local(_) = storage { self.local_epoch } else { self.shared_epoch };
+        let changed = by_others.max(self.stored.get(&storage).copied().unwrap_or(0));
+        match self.contents.get(&load.operand(0)) {
+            Some(&(value, seen, there)) if seen >= changed && self.is_open[there] => load.replace_with(&[value]),
+            _ => _ = self.contents.insert(load.operand(0), (load.value(), self.clock, block)),
+        }
     }
 
     fn merge(&mut self, op: Op<'c>, epoch: u32, block: usize) {

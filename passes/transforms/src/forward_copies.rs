@@ -9,7 +9,7 @@
 //! read from a constant global, and so is a constant array that is indexed directly.
 
 use crate::pointers::{Storage, all_users, is_read_only, is_step, retype_steps};
-use crate::structure::{ancestor_in, functions};
+use crate::structure::{Symbols, ancestor_in, functions};
 use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL, constant_bits};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Effects, Module, Op, Result, Role, Space, Type, TypeKind, Value};
@@ -17,13 +17,22 @@ use hlsl_language::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(module: Module<'_>, _: &Options) -> Result {
-    let mut symbols = module.symbols();
-    functions(module).for_each(|function| _ = forward(&mut Builder::new(function), function, &mut symbols));
+    let (mut symbols, mut tables) = (module.symbols(), Tables::default());
+    functions(module)
+        .for_each(|function| _ = forward(&mut Builder::new(function), function, &mut symbols, &mut tables));
     Ok(())
 }
 
+/// The name of the global that was made for each constant.
+pub type Tables<'c> = FxHashMap<(Type<'c>, Vec<u64>), &'c str>;
+
 /// Gives whether anything changed. New globals are added to `symbols`.
-pub fn forward<'c>(builder: &mut Builder<'c>, function: Op<'c>, symbols: &mut FxHashMap<&'c str, Op<'c>>) -> bool {
+pub fn forward<'c>(
+    builder: &mut Builder<'c>,
+    function: Op<'c>,
+    symbols: &mut Symbols<'c>,
+    tables: &mut Tables<'c>,
+) -> bool {
     let mut candidates = Vec::new();
     function.walk(&mut |op| {
         let array = match op.kind() {
@@ -33,7 +42,7 @@ pub fn forward<'c>(builder: &mut Builder<'c>, function: Op<'c>, symbols: &mut Fx
         };
         candidates.extend(matches!(array.ty().kind(), TypeKind::Array { .. }).then_some(op));
     });
-    let mut forwarder = Forwarder { builder, function, symbols };
+    let mut forwarder = Forwarder { builder, function, symbols, tables };
     let forward_one =
         |op: Op<'c>| if op.is(Hlsl::Store) { forwarder.forward_store(op) } else { forwarder.index_table(op) };
     candidates.into_iter().filter_map(forward_one).count() > 0
@@ -42,7 +51,8 @@ pub fn forward<'c>(builder: &mut Builder<'c>, function: Op<'c>, symbols: &mut Fx
 struct Forwarder<'a, 'c> {
     builder: &'a mut Builder<'c>,
     function: Op<'c>,
-    symbols: &'a mut FxHashMap<&'c str, Op<'c>>,
+    symbols: &'a mut Symbols<'c>,
+    tables: &'a mut Tables<'c>,
 }
 
 impl<'c> Forwarder<'_, 'c> {
@@ -82,24 +92,18 @@ impl<'c> Forwarder<'_, 'c> {
         let (ty, bits) = (constant.ty(), constant_bits(constant)?);
         let name = self.table_name(user, ty, bits);
         let pointer = user.context().pointer(ty, Space::Constant);
-        Some(self.builder.replace(user).create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, &name).value())
+        Some(self.builder.replace(user).create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, name).value())
     }
 
-    fn table_name(&mut self, user: Op<'c>, ty: Type<'c>, bits: &[u64]) -> String {
-        let holds_it = |global: &Op<'c>| {
-            global.try_get(SPACE) == Some(Space::Constant)
-                && global.get(TYPE) == ty
-                && global.try_get(INITIAL) == Some(bits)
-        };
-        let mut names = (0..).map(|number| format!("table.{number}"));
-        let name =
-            names.find(|name| self.symbols.get(name.as_str()).is_none_or(holds_it)).expect("names never run out");
-        if !self.symbols.contains_key(name.as_str()) {
+    fn table_name(&mut self, user: Op<'c>, ty: Type<'c>, bits: &[u64]) -> &'c str {
+        let mut names = (self.tables.len()..).map(|number| format!("table.{number}"));
+        self.tables.entry((ty, bits.to_vec())).or_insert_with(|| {
+            let name = names.find(|name| !self.symbols.contains_key(name.as_str())).expect("names never run out");
             let global = hlsl_ir::Builder::new(self.function.before(), user.location()).create(Hlsl::Global, &[], &[]);
             global.with(NAME, &name).with(TYPE, ty).with(SPACE, Space::Constant).with(INITIAL, bits);
             self.symbols.insert(global.get(NAME), global);
-        }
-        name
+            global.get(NAME)
+        })
     }
 }
 

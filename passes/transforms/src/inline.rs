@@ -2,33 +2,39 @@
 //!
 //! ```text
 //! func @f(%x) { if %c { return %x }; return %y }
-//! %r = call @f(%a)                              =>     %r = scope %f { if %c { break %f, %a }; yield %y }
+//! %r = call @f(%a)                              =>     %r = scope %f { if %c { break %f, %a }; break %f, %y }
 //! ```
 //!
-//! Bodies are copied as they were written, from the entry points down, so each operation of the result is made once.
+//! A body that is called from one place moves there. One that is called from several has its own calls inlined and its
+//! variables promoted first, so that this is done once and there is less to copy.
 
+use crate::fold::{Level, fold_within};
 use crate::pointers::retype_steps;
-use crate::structure::{entry_functions, functions, refuse, replace_terminator, terminator};
+use crate::simplify::promote_all;
+use crate::structure::{
+    Symbols, entry_functions, functions, move_rest, refuse, replace_all, replace_terminator, terminator,
+};
 use hlsl_dialect::{Hlsl, SYMBOL};
+use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
-use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role};
+use hlsl_ir::{Builder, Location, Mapping, Module, Op, Result, Values};
 use hlsl_language::Options;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// A few lines of source can ask for more copies than memory holds.
 const MOST_OPERATIONS: u64 = 1 << 22;
 
 pub fn run(module: Module<'_>, _: &Options) -> Result {
-    let mut inliner =
-        Inliner { symbols: module.symbols(), summaries: FxHashMap::default(), called: FxHashSet::default() };
+    let mut inliner = Inliner { symbols: module.symbols(), summaries: FxHashMap::default() };
     functions(module).try_for_each(|function| inliner.summarize(function).map(drop))?;
     let entries = entry_functions(module);
     let is_kept = |function: &Op<'_>| match entries.as_slice() {
-        [] => !inliner.called.contains(function.get(NAME)),
+        [] => inliner.summaries[function].users == 0,
         entries => entries.contains(&function.get(NAME)),
     };
     let (kept, removed): (Vec<_>, Vec<_>) = functions(module).partition(is_kept);
-    kept.into_iter().for_each(|function| inliner.inline_within(function.block(0)));
+    kept.iter().for_each(|&function| inliner.summary(function).users += 1);
+    kept.into_iter().for_each(|function| inliner.inline_calls_of(function));
     removed.into_iter().for_each(Op::erase);
     Ok(())
 }
@@ -37,93 +43,126 @@ pub fn check(module: Module<'_>, _: &Options) -> Result {
     refuse(module, "a call is not inlined", |op| op.is(Hlsl::Call))
 }
 
-#[derive(Clone, Copy)]
-struct Summary {
-    /// The number of operations once all calls are inlined.
-    size: u64,
-    /// Whether the function ends in any other way than by a `return` as its last operation.
-    leaves_early: bool,
+#[derive(Default)]
+struct Summary<'c> {
+    /// The number of operations once all calls are inlined. It is not known while the callees are being summarized.
+    size: Option<u64>,
+    /// How many calls there are of the function, and one more if it is kept.
+    users: usize,
+    /// Its calls that are not yet inlined.
+    calls: Vec<Op<'c>>,
+    /// Its `return`s, until it has been prepared for inlining.
+    returns: Option<Vec<Op<'c>>>,
 }
 
 struct Inliner<'c> {
-    symbols: FxHashMap<&'c str, Op<'c>>,
-    /// A function whose callees are being summarized has no summary yet.
-    summaries: FxHashMap<Op<'c>, Option<Summary>>,
-    called: FxHashSet<&'c str>,
+    symbols: Symbols<'c>,
+    summaries: FxHashMap<Op<'c>, Summary<'c>>,
 }
 
 impl<'c> Inliner<'c> {
-    /// Gives nothing for a function that is calling itself.
-    fn summarize(&mut self, function: Op<'c>) -> Result<Option<Summary>> {
-        if let Some(&summary) = self.summaries.get(&function) {
-            return Ok(summary);
+    fn summary(&mut self, function: Op<'c>) -> &mut Summary<'c> {
+        self.summaries.entry(function).or_default()
+    }
+
+    /// Gives the function's size, or nothing if it is calling itself.
+    fn summarize(&mut self, function: Op<'c>) -> Result<Option<u64>> {
+        if let Some(summary) = self.summaries.get(&function) {
+            return Ok(summary.size);
         }
-        self.summaries.insert(function, None);
-        let last = terminator(function.block(0));
-        let mut summary = Summary { size: 0, leaves_early: last.role() != Role::Return };
-        function.try_walk(&mut |op| {
-            summary.size += 1;
-            summary.leaves_early |= op.role() == Role::Return && op != last;
-            if op.is(Hlsl::Call) {
-                let name = op.get(SYMBOL);
-                self.called.insert(name);
-                let callee = self.summarize(self.symbols[name])?;
-                summary.size += callee.ok_or_else(|| op.error(format!("recursive call of '{name}'")))?.size;
-                if summary.size > MOST_OPERATIONS {
-                    return Err(op.error(format!("inlining this call makes more than {MOST_OPERATIONS} operations")));
+        self.summary(function);
+        let (mut size, mut calls, mut returns) = (0, Vec::new(), Vec::new());
+        function.walk(&mut |op| {
+            size += 1;
+            match op.kind() {
+                Some(Hlsl::Call) => calls.push(op),
+                Some(Hlsl::Return) => returns.push(op),
+                _ => {}
+            }
+        });
+        for call in &calls {
+            let name = call.get(SYMBOL);
+            let callee = self.symbols[name];
+            size += self.summarize(callee)?.ok_or_else(|| call.error(format!("recursive call of '{name}'")))?;
+            self.summary(callee).users += 1;
+            if size > MOST_OPERATIONS {
+                return Err(call.error(format!("inlining this call makes more than {MOST_OPERATIONS} operations")));
+            }
+        }
+        self.summaries.insert(function, Summary { size: Some(size), users: 0, calls, returns: Some(returns) });
+        Ok(Some(size))
+    }
+
+    fn inline_calls_of(&mut self, function: Op<'c>) {
+        for call in std::mem::take(&mut self.summary(function).calls) {
+            let callee = self.symbols[call.get(SYMBOL)];
+            let is_shared = self.summary(callee).users > 1;
+            if let Some(returns) = self.summary(callee).returns.take() {
+                return_once(callee, &returns);
+                if is_shared {
+                    self.inline_calls_of(callee);
+                    let builder = &mut hlsl_dialect::Builder::new(callee);
+                    promote_all(builder, callee);
+                    fold_within(builder, callee, &self.symbols, Level::Exact);
                 }
             }
-            Ok(())
-        })?;
-        self.summaries.insert(function, Some(summary));
-        Ok(Some(summary))
-    }
-
-    fn inline_within(&self, block: Block<'c>) {
-        let mut next = block.first();
-        while let Some(op) = next {
-            if op.is(Hlsl::Call) {
-                let previous = op.previous();
-                self.inline(op);
-                next = previous.map_or_else(|| block.first(), Op::next);
-            } else {
-                op.blocks().for_each(|nested| self.inline_within(nested));
-                next = op.next();
-            }
+            inline(call, callee, is_shared);
+            self.inline_calls_of(callee);
         }
     }
+}
 
-    fn inline(&self, call: Op<'c>) {
-        let callee = self.symbols[call.get(SYMBOL)];
-        let (body, arguments, site) = (callee.block(0), call.operands(), call.location());
+/// Leaves a function with no `return` but one at its end.
+fn return_once<'c>(function: Op<'c>, returns: &[Op<'c>]) {
+    let body = function.block(0);
+    if returns != [terminator(body)] {
+        let mut builder = Builder::new(body.start(), function.location());
+        let scope = builder.create(Hlsl::Scope, &[], function.try_get(RESULT).as_slice());
+        move_rest(scope.next(), scope.block(0).end());
+        returns
+            .iter()
+            .for_each(|&exit| replace_terminator(exit, Hlsl::Break, scope.block(0).label(), &exit.operands()));
+        builder.point = body.end();
+        builder.create(Hlsl::Return, &scope.results(), &[]);
+    }
+}
+
+fn inline<'c>(call: Op<'c>, callee: Op<'c>, is_shared: bool) {
+    let (body, arguments, builder) = (callee.block(0), call.operands(), Builder::before(call));
+    let last = terminator(body);
+    let contents = body.ops().take_while(|&op| op != last);
+    let mut locate = called_from(call.location());
+    let returned = if is_shared {
         let mut mapping = Mapping::default();
         mapping.insert_all(&body.arguments(), &arguments);
-        // Neighbouring operations often share a place, and making a location costs more than copying an operation.
-        let mut latest = None;
-        let mut locate = |location: hlsl_ir::Location<'c>| match latest {
-            Some((original, located)) if original == location => located,
-            _ => latest.insert((location, location.called_from(site))).1,
-        };
+        contents.for_each(|op| _ = builder.copy(op, &mut mapping, &mut locate));
+        mapping.get_all(&last.operands())
+    } else {
+        // The call that starts an entry point stands where the function does, and is no news to anybody.
+        if call.location() != callee.location() {
+            body.walk(&mut |op| op.set_location(locate(op.location())));
+        }
+        replace_all(&body.arguments(), &arguments);
+        contents.for_each(|op| op.move_to(builder.point));
+        let returned = last.operands();
+        last.erase();
+        returned
+    };
+    let elsewhere =
+        arguments.iter().zip(body.arguments()).filter(|(argument, parameter)| argument.ty() != parameter.ty());
+    elsewhere.for_each(|(&argument, _)| retype_steps(argument));
+    // Folding may have found that the function never returns.
+    let undefined = |ty| builder.value(Hlsl::Undefined, &[], ty);
+    let results: Values =
+        returned.iter().copied().chain(call.result_types().into_iter().skip(returned.len()).map(undefined)).collect();
+    call.replace_with(&results);
+}
 
-        let mut builder = Builder::before(call);
-        let results = if self.summaries[&callee].is_some_and(|summary| summary.leaves_early) {
-            let scope = builder.create(Hlsl::Scope, &[], &call.result_types());
-            builder.point = scope.block(0).end();
-            body.ops().for_each(|op| _ = builder.copy(op, &mut mapping, &mut locate));
-            scope.walk(&mut |op| {
-                if op.role() == Role::Return {
-                    replace_terminator(op, Hlsl::Break, scope.block(0).label(), &op.operands());
-                }
-            });
-            scope.results()
-        } else {
-            let last = terminator(body);
-            body.ops().take_while(|&op| op != last).for_each(|op| _ = builder.copy(op, &mut mapping, &mut locate));
-            mapping.get_all(&last.operands())
-        };
-        let moved =
-            arguments.iter().zip(body.arguments()).filter(|(argument, parameter)| argument.ty() != parameter.ty());
-        moved.for_each(|(&argument, _)| retype_steps(argument));
-        call.replace_with(&results);
+/// Neighbouring operations often share a place, and making a location costs more than copying an operation.
+fn called_from<'c>(site: Location<'c>) -> impl FnMut(Location<'c>) -> Location<'c> {
+    let mut latest = None;
+    move |location| match latest {
+        Some((original, located)) if original == location => located,
+        _ => latest.insert((location, location.called_from(site))).1,
     }
 }

@@ -4,11 +4,13 @@
 //! goes through the IR in the order of its text wherever it makes operations, so use lists never decide its output.
 
 mod bound_loops;
+mod census;
 mod cse;
 mod dce;
 mod expand_intrinsics;
 mod fold;
 mod forward_copies;
+mod hoist_invariants;
 mod inline;
 mod localize_statics;
 mod lower_fallthrough;
@@ -66,6 +68,11 @@ pub const PASSES: &[Pass] = &[
     Pass::new("hlsl-unroll", "Unroll the loops that ask for it, need it or are small", unroll::run)
         .needs(&[LoopsBounded])
         .destroys(&[Simplified, NoDeadCode]),
+    Pass::new(
+        "hlsl-hoist-invariants",
+        "Compute before a loop what is the same in each iteration",
+        hoist_invariants::run,
+    ),
     Pass::new("hlsl-cse", "Merge operations that give the same results", cse::run),
 ];
 

@@ -23,10 +23,6 @@ pub fn check(module: Module<'_>, _: &Options) -> Result {
     refuse(module, "'precise' is not propagated", |op| op.is(Hlsl::Precise))
 }
 
-pub fn has_precise(function: Op<'_>) -> bool {
-    function.try_walk(&mut |op| if op.is(Hlsl::Precise) { Err(()) } else { Ok(()) }).is_err()
-}
-
 pub fn propagate(function: Op<'_>) {
     let (mut marks, mut stores) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
     function.walk(&mut |op| match op.kind() {

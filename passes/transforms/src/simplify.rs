@@ -1,45 +1,60 @@
 //! Repeats the passes that feed one another, until none has more to do: unrolling makes indices constant, which lets
 //! arrays be split and promoted, which gives more to fold and perhaps the bound of another loop.
 //!
-//! All of that is needed to know which resource each handle is, so it runs at every level. Only merging, and the folds
-//! and unrolling that are for speed alone, wait for `-O1`.
+//! All of that is needed to know which resource each handle is, so it runs at every level. Only merging and hoisting,
+//! and the folds and unrolling that are for speed alone, wait for `-O1`.
 
-use crate::fold::fold_within;
-use crate::structure::functions;
-use crate::{cse, dce, forward_copies, promote::promote, propagate_precise, split_aggregates::split, unroll};
+use crate::census::Census;
+use crate::fold::{Level, fold_within};
+use crate::forward_copies::Tables;
+use crate::structure::{Symbols, functions};
+use crate::{
+    cse, dce, forward_copies, hoist_invariants, promote::promote, propagate_precise, split_aggregates::split, unroll,
+};
 use hlsl_dialect::Builder;
 use hlsl_ir::{Module, Op, Result};
 use hlsl_language::Options;
-use rustc_hash::FxHashMap;
 
 pub fn run(module: Module<'_>, options: &Options) -> Result {
-    let mut symbols = module.symbols();
-    functions(module).for_each(|function| simplify(function, &mut symbols, options));
+    let (mut symbols, mut tables) = (module.symbols(), Tables::default());
+    functions(module).for_each(|function| simplify(function, &mut symbols, &mut tables, options));
     dce::run(module, options)
 }
 
-fn simplify<'c>(function: Op<'c>, symbols: &mut FxHashMap<&'c str, Op<'c>>, options: &Options) {
-    let builder = &mut Builder::new(function);
-    let optimize = options.optimization > 0;
-    split(builder, function);
-    promote(builder, function);
-    if propagate_precise::has_precise(function) {
+/// Puts a function into SSA form as far as it can be without folding. Gives what it had before.
+pub fn promote_all<'c>(builder: &mut Builder<'c>, function: Op<'c>) -> Census {
+    let census = Census::of(function);
+    if census.aggregates {
+        split(builder, function);
+    }
+    if census.variables {
+        promote(builder, function);
+    }
+    census
+}
+
+fn simplify<'c>(function: Op<'c>, symbols: &mut Symbols<'c>, tables: &mut Tables<'c>, options: &Options) {
+    let (builder, level) = (&mut Builder::new(function), Level::of(options));
+    if promote_all(builder, function).precise {
         // Once parts are forwarded, one precise member of a struct no longer seems to depend on all the others.
-        fold_within(builder, function, symbols, false);
+        fold_within(builder, function, symbols, Level::Exact);
         propagate_precise::propagate(function);
     }
     let mut budget = unroll::BUDGET;
-    loop {
-        let mut again = fold_within(builder, function, symbols, optimize);
-        let mut clean = |scope| _ = fold_within(builder, scope, symbols, optimize);
-        again |= unroll::unroll_within(function, options, &mut budget, &mut clean);
-        if split(builder, function) {
+    let census = loop {
+        let (mut again, census) = fold_within(builder, function, symbols, level);
+        let mut clean = |scope| _ = fold_within(builder, scope, symbols, level);
+        again |= census.loops && unroll::unroll_within(function, options, &mut budget, &mut clean);
+        if census.aggregates && split(builder, function) {
             promote(builder, function);
-        } else if !again && !forward_copies::forward(builder, function, symbols) {
-            break;
+        } else if !(again || (census.aggregates && forward_copies::forward(builder, function, symbols, tables))) {
+            break census;
         }
-    }
-    if optimize {
+    };
+    if level == Level::Optimizing {
+        if census.loops {
+            hoist_invariants::hoist_within(function);
+        }
         cse::merge(function);
     }
 }

@@ -120,10 +120,9 @@ impl<'c> Splitter<'_, 'c> {
     fn store(&mut self, place: &Place<'c>, value: Value<'c>) {
         match place {
             Place::Variable(variable) => self.builder.store(*variable, value),
-            Place::Parts(_, parts) => parts.iter().zip(0..).for_each(|(part, index)| {
-                let value = self.builder.extract(value, index);
-                self.store(part, value);
-            }),
+            Place::Parts(_, parts) => {
+                parts.iter().zip(self.builder.parts(value)).for_each(|(part, value)| self.store(part, value));
+            }
         }
     }
 }

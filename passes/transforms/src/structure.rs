@@ -5,6 +5,9 @@ use hlsl_ir::control::Join;
 use hlsl_ir::{Block, Builder, InsertionPoint, Module, Op, Result, Role, Type, Value};
 use smallvec::SmallVec;
 
+/// A module's declarations by name.
+pub type Symbols<'c> = rustc_hash::FxHashMap<&'c str, Op<'c>>;
+
 /// The functions that are still in the `hlsl` dialect.
 pub fn functions(module: Module<'_>) -> impl Iterator<Item = Op<'_>> {
     module.declarations(Hlsl::Func)

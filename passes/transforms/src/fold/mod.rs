@@ -10,39 +10,49 @@ mod joins;
 mod loads;
 mod scopes;
 
-use crate::structure::functions;
+use crate::census::Census;
+use crate::structure::{Symbols, functions};
 use hlsl_dialect::fold::{constants_of, evaluate, fold, fold_fast, materialize};
 use hlsl_dialect::{Builder, Hlsl, intrinsic_of};
 use hlsl_ir::{Block, Module, Op, Result, Role, Values};
 use hlsl_language::Options;
-use rustc_hash::FxHashMap;
 
 pub fn run(module: Module<'_>, options: &Options) -> Result {
     let symbols = module.symbols();
     for function in functions(module) {
-        while fold_within(&mut Builder::new(function), function, &symbols, options.optimization > 0) {}
+        while fold_within(&mut Builder::new(function), function, &symbols, Level::of(options)).0 {}
     }
     Ok(())
 }
 
-/// Folds all that is inside `op`, once. Only with `optimize` does it trust `fast`, or trade branches for selects.
-/// Gives whether it learnt something about operations that it had passed, so that folding again could do more.
-pub fn fold_within<'c>(
-    builder: &mut Builder<'c>,
-    op: Op<'c>,
-    symbols: &FxHashMap<&'c str, Op<'c>>,
-    optimize: bool,
-) -> bool {
-    let mut folder = Folder { builder, symbols, optimize, again: false };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Exact,
+    /// Also trusts `fast`, and trades branches for selects.
+    Optimizing,
+}
+
+impl Level {
+    pub fn of(options: &Options) -> Self {
+        if options.optimization > 0 { Self::Optimizing } else { Self::Exact }
+    }
+}
+
+/// Folds all that is inside `op`, once. Gives whether it learnt something about operations that it had passed, so that
+/// folding again could do more, and what it met.
+pub fn fold_within<'c>(builder: &mut Builder<'c>, op: Op<'c>, symbols: &Symbols<'c>, level: Level) -> (bool, Census) {
+    let optimize = level == Level::Optimizing;
+    let mut folder = Folder { builder, symbols, optimize, again: false, census: Census::default() };
     op.blocks().for_each(|block| folder.visit_block(block));
-    folder.again
+    (folder.again, folder.census)
 }
 
 struct Folder<'a, 'c> {
     builder: &'a mut Builder<'c>,
-    symbols: &'a FxHashMap<&'c str, Op<'c>>,
+    symbols: &'a Symbols<'c>,
     optimize: bool,
     again: bool,
+    census: Census,
 }
 
 impl<'c> Folder<'_, 'c> {
@@ -50,6 +60,7 @@ impl<'c> Folder<'_, 'c> {
         let mut next = block.first();
         while let Some(op) = next {
             next = op.next();
+            self.census.count(op);
             match op.role() {
                 Role::Plain => self.visit_plain(op),
                 role if role.is_construct() => next = self.visit_construct(op),
