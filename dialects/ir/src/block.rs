@@ -15,6 +15,11 @@ impl<'c> Block<'c> {
         Op::wrap(self.context, unsafe { mlirBlockGetParentOperation(self.raw()) })
     }
 
+    /// Whether `other` is this block, or is inside it at any depth.
+    pub fn encloses(self, other: Self) -> bool {
+        std::iter::successors(Some(other), |block| block.parent().containing_block()).any(|block| block == self)
+    }
+
     pub fn argument_count(self) -> usize {
         unsafe { mlirBlockGetNumArguments(self.raw()) as usize }
     }

@@ -32,6 +32,8 @@ keywords! {
 
         /// The target has a form for every intrinsic that is left.
         IntrinsicsExpanded = "intrinsics-expanded",
+        /// Products that may be contracted with a sum have been.
+        MultiplyAddsFused = "multiply-adds-fused",
 
         /// Each variable is a number or a flat array of numbers, and is accessed number by number.
         FlatMemory = "flat-memory",

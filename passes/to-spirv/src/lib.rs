@@ -14,7 +14,7 @@ pub const PASSES: &[Pass] = &[
         .establishes(&[Fact::DescriptorsAssigned]),
     Pass::new("spirv-structure-exits", "Turn scopes and far exits into what SPIR-V allows", exits::run)
         .needs(&[Fact::Resource, Fact::NoFallthrough, Fact::IntrinsicsExpanded, Fact::NoDeadCode])
-        .wants(&[Fact::Simplified])
+        .wants(&[Fact::Simplified, Fact::MultiplyAddsFused])
         .establishes(&[Fact::ExitsStructured])
         .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
     Pass::new("lower-to-spirv", "Lower everything to the spirv dialect", lower::run)

@@ -10,6 +10,7 @@ mod dce;
 mod expand_intrinsics;
 mod fold;
 mod forward_copies;
+mod fuse_multiply_add;
 mod hoist_invariants;
 mod inline;
 mod localize_statics;
@@ -68,6 +69,10 @@ pub const PASSES: &[Pass] = &[
     Pass::new("hlsl-unroll", "Unroll the loops that ask for it, need it or are small", unroll::run)
         .needs(&[LoopsBounded])
         .destroys(&[Simplified, NoDeadCode]),
+    Pass::new("hlsl-fuse-multiply-add", "Make `mad` of a `fast` product and sum", fuse_multiply_add::run)
+        .needs(&[IntrinsicsExpanded, PrecisePropagated])
+        .wants(&[Simplified])
+        .establishes(&[MultiplyAddsFused]),
     Pass::new(
         "hlsl-hoist-invariants",
         "Compute before a loop what is the same in each iteration",

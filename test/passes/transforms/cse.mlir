@@ -57,3 +57,22 @@ hlsl.func @convergent(%c: i1, %x: f32) {
   %others = hlsl.wave_active_sum %x : f32
   hlsl.return
 }
+
+// A barrier changes what is shared, and nothing that is local.
+
+// CHECK-LABEL: @stored
+// CHECK:       hlsl.group_memory_barrier_with_group_sync
+// CHECK-NEXT:  %[[SHARED:.*]] = hlsl.load
+// CHECK-NEXT:  hlsl.sub %[[SHARED]], %arg0
+hlsl.global @shared space(groupshared) : f32
+hlsl.func @stored(%x: f32) -> f32 {
+  %local = hlsl.variable : !hlsl.ptr<f32>
+  %shared = hlsl.address_of @shared : !hlsl.ptr<f32, groupshared>
+  hlsl.store %local, %x : !hlsl.ptr<f32>, f32
+  hlsl.store %shared, %x : !hlsl.ptr<f32, groupshared>, f32
+  hlsl.group_memory_barrier_with_group_sync
+  %theirs = hlsl.load %shared : !hlsl.ptr<f32, groupshared> -> f32
+  %ours = hlsl.load %local : !hlsl.ptr<f32> -> f32
+  %r = hlsl.sub %theirs, %ours : f32
+  hlsl.return %r : f32
+}

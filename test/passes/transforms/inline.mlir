@@ -47,6 +47,26 @@ hlsl.func @shared_this(%x: f32) {
 
 // -----
 
+// A body with several callers is promoted before it is copied.
+
+// CHECK-LABEL: hlsl.func @twice
+// CHECK-NEXT:  %[[ONCE:.*]] = hlsl.sin %arg0
+// CHECK-NEXT:  hlsl.sin %[[ONCE]]
+hlsl.func @sine(%x: f32) -> f32 {
+  %v = hlsl.variable : !hlsl.ptr<f32>
+  hlsl.store %v, %x : !hlsl.ptr<f32>, f32
+  %angle = hlsl.load %v : !hlsl.ptr<f32> -> f32
+  %r = hlsl.sin %angle : f32
+  hlsl.return %r : f32
+}
+hlsl.func @twice(%x: f32) -> f32 {
+  %once = hlsl.call @sine(%x) : f32
+  %r = hlsl.call @sine(%once) : f32
+  hlsl.return %r : f32
+}
+
+// -----
+
 hlsl.func @even() {
   hlsl.call @odd()
   hlsl.return

@@ -223,7 +223,8 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.read_bits(word, offset, width, scalar)
             }
             View::Components(ref components, ty) => {
-                let reads_whole = place.is_one_value || components.len() > 1 && place.stored_type().lanes().is_some();
+                let few = if place.stored_type().lanes().is_some() { 1 } else { 4 };
+                let reads_whole = place.is_one_value || components.len() > few;
                 if let Some(numbers) = all_fixed(components).filter(|_| reads_whole) {
                     let whole = self.builder.load(place.pointer);
                     return self.swizzle(whole, &numbers, ty);

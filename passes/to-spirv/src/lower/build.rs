@@ -139,9 +139,21 @@ impl<'c> Lowering<'c, '_> {
         }
         let (whole, storage) = pointee_of(base.ty()).expect("the base is a pointer");
         let ty = indices.iter().fold(whole, |ty, &index| part_at(ty, index));
-        let operands: SmallVec<[_; 8]> = [base].into_iter().chain(indices.iter().copied()).collect();
-        let pointer = self.types.pointer(storage, ty);
-        self.create(Core::AccessChain, &operands, Some(pointer)).with(NON_UNIFORM, is_non_uniform(base)).value()
+        let operands: Values = [base].into_iter().chain(indices.iter().copied()).collect();
+        self.shared(&operands, |this| {
+            let pointer = this.types.pointer(storage, ty);
+            this.create(Core::AccessChain, &operands, Some(pointer)).with(NON_UNIFORM, is_non_uniform(base)).value()
+        })
+    }
+
+    /// An address or descriptor that was made from the same operands and is visible here, or else a new one.
+    pub fn shared(&mut self, operands: &Values<'c>, make: impl FnOnce(&mut Self) -> Value<'c>) -> Value<'c> {
+        let here = self.builder.point.block();
+        self.addresses.get(operands).copied().filter(|known| known.block().encloses(here)).unwrap_or_else(|| {
+            let made = make(self);
+            self.addresses.insert(operands.clone(), made);
+            made
+        })
     }
 
     pub fn load(&mut self, pointer: Value<'c>) -> Value<'c> {

@@ -35,7 +35,7 @@ impl<'c> Lowering<'c, '_> {
 
     fn load_descriptor(&mut self, handle: Value<'c>) -> Result<Value<'c>> {
         let pointer = self.descriptor(handle, Role::Resource)?;
-        Ok(self.derive(Core::Load, &[pointer], pointee(pointer)))
+        Ok(self.shared(&smallvec::smallvec![pointer], |this| this.derive(Core::Load, &[pointer], pointee(pointer))))
     }
 
     fn image(&mut self, handle: Value<'c>) -> Result<Value<'c>> {

@@ -2,7 +2,7 @@
 
 use super::build::{constant_bits, scalar_of};
 use super::{Lowering, unexpected};
-use hlsl_dialect::FAST;
+use hlsl_dialect::{FAST, Hlsl, IntrinsicOp};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::intrinsic::SpirvForm;
 use hlsl_language::{Intrinsic as I, Scalar};
@@ -13,12 +13,24 @@ use spirv::{MemorySemantics as Memory, Scope};
 const DEVICE_MEMORY: Memory = Memory::UNIFORM_MEMORY.union(Memory::IMAGE_MEMORY);
 const ALL_MEMORY: Memory = DEVICE_MEMORY.union(Memory::WORKGROUP_MEMORY);
 
+/// The operand that is one scalar in every component, if an operation multiplies a vector of floats by one.
+pub(super) fn scale_of(op: Op<'_>) -> Option<usize> {
+    let scales = op.is(IntrinsicOp(I::Mul)) && op.value().ty().lanes().and(op.value().ty().scalar())?.is_float();
+    [1, 0].into_iter().find(|&index| scales && op.operand(index).defined_by(Hlsl::Splat).is_some())
+}
+
 impl<'c> Lowering<'c, '_> {
     pub fn intrinsic(&mut self, op: Op<'c>, intrinsic: I) -> Result<Values<'c>> {
         let row = intrinsic.row();
         let generic = op.operands().get(row.signature.generic_operand()).and_then(|operand| operand.ty().scalar());
         let form = row.spirv(generic.unwrap_or(Scalar::U32)).ok_or_else(|| unexpected(op))?;
-        let operands = self.values(&op.operands())?;
+        let (form, operands) = match scale_of(op).and_then(|index| Some((index, op.operand(index).definition()?))) {
+            Some((index, splat)) => {
+                (SpirvForm::Core("VectorTimesScalar"), smallvec![op.operand(1 - index), splat.operand(0)])
+            }
+            None => (form, op.operands()),
+        };
+        let operands = self.values(&operands)?;
         let result = match form {
             SpirvForm::Core(name) => self.core(op, Core::named(name).ok_or_else(|| unexpected(op))?, &operands)?,
             SpirvForm::Glsl(name) => {

@@ -74,6 +74,8 @@ struct Lowering<'c, 'o> {
     types: types::Types<'c>,
     values: FxHashMap<Value<'c>, Value<'c>>,
     constants: FxHashMap<(Type<'c>, SmallVec<[u64; 4]>), Value<'c>>,
+    /// The latest access chain, or load of a descriptor, with each list of operands.
+    addresses: FxHashMap<Values<'c>, Value<'c>>,
     /// A pointer to each global variable, and their names in order.
     globals: FxHashMap<memory::Global<'c>, Value<'c>>,
     global_names: Vec<&'c str>,
@@ -101,6 +103,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
             types: types::Types::new(module.context(), options),
             values: FxHashMap::default(),
             constants: FxHashMap::default(),
+            addresses: FxHashMap::default(),
             globals: FxHashMap::default(),
             global_names: Vec::new(),
             interface: semantics::Interface::default(),
@@ -160,6 +163,9 @@ impl<'c, 'o> Lowering<'c, 'o> {
     fn structural(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Option<Value<'c>>> {
         Ok(Some(match kind {
             Hlsl::Constant | Hlsl::Undefined | Hlsl::AddressOf | Hlsl::Member | Hlsl::Element => return Ok(None),
+            Hlsl::Splat if op.value().uses().iter().all(|it| intrinsics::scale_of(it.op) == Some(it.operand)) => {
+                return Ok(None);
+            }
             Hlsl::Precise | Hlsl::NonUniform => self.operand(op, 0)?,
             Hlsl::Specialized => self.specialized(op)?,
             Hlsl::Variable => self.variable(op)?,

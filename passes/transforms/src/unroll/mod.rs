@@ -8,20 +8,23 @@
 //!                                               }
 //! ```
 //!
-//! That happens to a loop that asks for it, to one that is illegal as a loop, and when optimising, to a small one.
+//! That happens to a loop that asks for it, to one that is illegal as a loop, and when optimising, to one that
+//! is tiny, or that is small and indexes a local variable.
 
 mod trip_count;
 
 use crate::structure::{functions, replace_terminator};
 use hlsl_dialect::{Hlsl, constant_bits};
 use hlsl_ir::control::{NO_UNROLL, UNROLL};
-use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Type, Value, Values};
+use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Space, Type, Value, Values};
 use hlsl_language::Options;
 use hlsl_resource_dialect::Resource;
 use trip_count::{LastIteration, last_iteration};
 
-/// The most instructions that a loop may become without having asked to be unrolled.
-const SMALL: u64 = 200;
+/// The most instructions that a loop may become without having asked to be unrolled. Drivers unroll the others.
+const SMALL: u64 = 32;
+/// The same for a loop that indexes a local variable, which unrolling may get out of memory.
+const WORTHWHILE: u64 = 400;
 /// The most operations that unrolling may add to a function.
 pub const BUDGET: u64 = 1 << 21;
 
@@ -48,16 +51,20 @@ pub fn unroll_within<'c>(op: Op<'c>, options: &Options, budget: &mut u64, clean:
 }
 
 fn plan<'c>(repeat: Op<'c>, options: &Options, budget: &mut u64) -> Option<LastIteration<'c>> {
-    let (mut size, mut cost, mut is_required) = (0, 0, repeat.has(UNROLL) || carries_resource(repeat));
+    let (mut size, mut cost, mut allowance) = (0, 0, SMALL);
+    let mut is_required = repeat.has(UNROLL) || carries_resource(repeat);
     repeat.walk(&mut |op| {
         size += 1;
         cost += cost_of(op);
         is_required |= needs_constant(op);
+        if indexes_local(op) {
+            allowance = WORTHWHILE;
+        }
     });
     let most = if is_required {
         u64::MAX
     } else if options.optimization > 0 && !repeat.has(NO_UNROLL) {
-        SMALL / cost.max(1)
+        allowance / cost.max(1)
     } else {
         0
     };
@@ -73,6 +80,15 @@ fn cost_of(op: Op<'_>) -> u64 {
         Some(Constant | Undefined | Construct | Extract | Insert | Shuffle | Splat | Yield | Member | AddressOf) => 0,
         _ => op.operands().iter().chain(&op.results()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
     }
+}
+
+fn indexes_local(op: Op<'_>) -> bool {
+    let is_local = match op.kind() {
+        Some(Hlsl::Index) => !op.value().ty().without_arrays().is_handle(),
+        Some(Hlsl::Element) => op.value().ty().space() == Some(Space::Function),
+        _ => false,
+    };
+    is_local && constant_bits(op.operand(1)).is_none()
 }
 
 /// Which of several declared resources a shader uses cannot be left to run time.

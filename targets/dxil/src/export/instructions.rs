@@ -70,10 +70,16 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         Memory { ty, address: self.builder.at_entry(|builder| builder.allocate(ty)) }
     }
 
-    /// The element that an access names.
+    /// The element that an access names. Accesses to the same one share its address.
     fn address(&self, access: Op<'c>) -> llvm::Value<'m> {
-        let memory = self.memories[&access.operand(0)];
-        self.builder.element(memory.ty, memory.address, self.operand(access, 1))
+        let (memory, here) = (self.memories[&access.operand(0)], access.parent_block());
+        let make = || (here, self.builder.element(memory.ty, memory.address, self.operand(access, 1)));
+        let mut addresses = self.addresses.borrow_mut();
+        let known = addresses.entry([access.operand(0), access.operand(1)]).or_insert_with(make);
+        if !known.0.encloses(here) {
+            *known = make();
+        }
+        known.1
     }
 }
 

@@ -13,9 +13,10 @@ use hlsl_dx_dialect::{
     Binding, Declaration, EntryPoint, ResourceProperties, SignatureElement, flat_array, keys, stored_scalar,
 };
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Error, Module, Op, Result, Value};
+use hlsl_ir::{Block, Error, Module, Op, Result, Value};
 use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel, Stage};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 const TRIPLE: &str = "dxil-ms-dx";
 const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
@@ -39,6 +40,7 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
         symbols: FxHashMap::default(),
         values: FxHashMap::default(),
         memories: FxHashMap::default(),
+        addresses: RefCell::default(),
         functions: FxHashMap::default(),
         flow: control::Flow::default(),
     };
@@ -141,6 +143,8 @@ struct Exporter<'a, 'c, 'm> {
     symbols: FxHashMap<&'c str, Symbol<'m>>,
     values: FxHashMap<Value<'c>, llvm::Value<'m>>,
     memories: FxHashMap<Value<'c>, Memory<'m>>,
+    /// The latest address of each element of memory, and the block that it was made in.
+    addresses: RefCell<FxHashMap<[Value<'c>; 2], (Block<'c>, llvm::Value<'m>)>>,
     /// The functions that have been declared, by class and overload.
     functions: FxHashMap<(&'static str, Option<Scalar>), llvm::Value<'m>>,
     flow: control::Flow<'c, 'm>,

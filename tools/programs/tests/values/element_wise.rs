@@ -3,11 +3,9 @@
 
 use crate::cases::{Case, INTEGERS, Integers, Reference, SAMPLES, cases};
 use hlsl_dialect::intrinsic_of;
-use hlsl_ir::OwnedModule;
 use hlsl_language::intrinsic::{Effects, Element, Emits};
 use hlsl_language::{Intrinsic, Scalar};
-use hlsl_mlir::{NoIncludes, Printing, pipeline};
-use hlsl_pass_graph::{Facts, Goal, Lowering};
+use hlsl_pass_graph::Lowering;
 use std::fmt::Write;
 
 /// The suffix of each shape, and how to reach each of its components.
@@ -107,13 +105,7 @@ fn is_expected(case: &Case, scalar: Scalar, sample: usize, actual: &str) -> Resu
 
 /// The intrinsics that are left once the shared passes have run.
 fn unfolded(shader: &str) -> Vec<Intrinsic> {
-    let settings = crate::settings("");
-    let text = hlsl_mlir::import(crate::source(shader), &settings, &mut NoIncludes, Printing::Bytecode).unwrap().bytes;
-    let owned = OwnedModule::parse(pipeline::DIALECTS, &text, "imported").unwrap();
-    let (graph, goal) = (pipeline::graph(), Goal { lowering: Lowering::Resource, optimization: 3 });
-    for pass in graph.plan(Facts::default(), goal).unwrap() {
-        (pass.run)(owned.module(), &settings.options).unwrap();
-    }
+    let owned = crate::lower(shader, "", Lowering::Resource);
     let mut left = Vec::new();
     owned.module().body().walk(&mut |op| left.extend(intrinsic_of(op)));
     left

@@ -1,11 +1,14 @@
-//! Generated shaders, run on Vulkan and held to values that are computed here, without the compiler's help.
+//! Generated shaders, run and held to values that are computed here, without the compiler's help.
 
 mod cases;
 mod element_wise;
+mod host;
 mod program;
 mod random_programs;
 
-use hlsl_mlir::{CommandLine, NoIncludes, Settings, Source};
+use hlsl_ir::OwnedModule;
+use hlsl_mlir::{CommandLine, NoIncludes, Printing, Settings, Source, pipeline};
+use hlsl_pass_graph::{Facts, Goal, Lowering};
 use hlsl_runner::Script;
 
 fn settings(flags: &str) -> Settings {
@@ -20,6 +23,16 @@ fn source(text: &str) -> Source<'_> {
 fn compile(shader: &str, flags: &str) -> Vec<u8> {
     let compiled = hlsl_mlir::compile(source(shader), &settings(flags), &mut NoIncludes);
     compiled.unwrap_or_else(|error| panic!("{shader}\nwith '{flags}': {error}")).bytes
+}
+
+fn lower(shader: &str, flags: &str, lowering: Lowering) -> OwnedModule {
+    let (settings, graph) = (settings(flags), pipeline::graph());
+    let imported = hlsl_mlir::import(source(shader), &settings, &mut NoIncludes, Printing::Bytecode).unwrap().bytes;
+    let owned = OwnedModule::parse(pipeline::DIALECTS, &imported, "imported").unwrap();
+    for pass in graph.plan(Facts::default(), Goal { lowering, optimization: settings.options.optimization }).unwrap() {
+        graph.run_checked(pass, owned.module(), &settings.options).unwrap_or_else(|error| panic!("{shader}\n{error}"));
+    }
+    owned
 }
 
 /// Runs a shader as SPIR-V, and gives the words that it leaves in `Out`.

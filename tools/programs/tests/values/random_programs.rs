@@ -1,4 +1,4 @@
-//! Seeded random programs compute the same at every level of optimisation as they do when interpreted.
+//! Seeded random programs compute the same on both targets, optimised or not, as they do when interpreted.
 //!
 //! `RANDOM_PROGRAMS=1000..2000` tries other seeds.
 
@@ -6,6 +6,8 @@ use crate::program::{Expression, Frame, OPERATORS, Part, Place, STATE, State, St
 
 const FUNCTIONS: usize = 3;
 const INPUTS: usize = 12;
+/// What was recorded, what was returned, and two variables.
+const OUTPUTS: usize = 2 + 2 * INPUTS;
 
 /// What is around the statement that is being made.
 #[derive(Clone, Copy, Default)]
@@ -131,7 +133,7 @@ fn shader(functions: &[Vec<Statement>], inputs: &State, start: &State) -> String
     let loads = list((0..INPUTS).map(|index| format!("In[{index}]")), ", ");
     format!(
         "StructuredBuffer<uint> In; // hlsl-run: In = {values}
-RWStructuredBuffer<uint> Out; // hlsl-run: Out = 0*26
+RWStructuredBuffer<uint> Out; // hlsl-run: Out = 0*{OUTPUTS}
 {STATE}
 static State g = {{ {start} }};
 {functions}
@@ -160,9 +162,10 @@ fn random_programs_compute_what_they_mean() {
         let returned = frame.call(FUNCTIONS - 1);
         let expected = [frame.recorded, returned].into_iter().chain(frame.variables[0]).chain(frame.variables[1]);
         let (expected, shader) = (list(expected, " "), shader(&functions, &inputs, &start));
-        crate::compile(&shader, "");
         for level in ["-Od", "-O3"] {
-            assert_eq!(crate::run(&shader, level).join(" "), expected, "seed {seed} at {level}:\n{shader}");
+            assert_eq!(crate::run(&shader, level).join(" "), expected, "seed {seed}, SPIR-V at {level}:\n{shader}");
+            let on_host = crate::host::run(&shader, level, &inputs, OUTPUTS);
+            assert_eq!(on_host.join(" "), expected, "seed {seed}, DXIL at {level}:\n{shader}");
         }
     }
 }
