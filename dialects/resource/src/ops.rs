@@ -23,6 +23,8 @@ pub const COHERENT: Key<Flag> = Key::new("coherent");
 pub const NORMALIZATION: Key<Word<Normalization>> = Key::new("normalization");
 /// A `cbuffer`, `tbuffer` or `$Globals`, whose members the source names directly.
 pub const BLOCK: Key<Flag> = Key::new("block");
+/// The source declares it inside a struct.
+pub const MEMBER: Key<Flag> = Key::new("member");
 /// `[[vk::push_constant]]`.
 pub const PUSH_CONSTANT: Key<Flag> = Key::new("push_constant");
 /// `[[vk::combinedImageSampler]]`.
@@ -70,6 +72,7 @@ operations! {
                 SET.optional(),
                 COUNTER_BINDING.optional(),
                 BLOCK.optional(),
+                MEMBER.optional(),
                 COHERENT.optional(),
                 NORMALIZATION.optional(),
                 PUSH_CONSTANT.optional(),

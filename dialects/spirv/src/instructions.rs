@@ -108,7 +108,7 @@ instructions! {
     pure(X, arithmetic::bitcast) => Bitcast;
     pure(XY, arithmetic::float_reduction) => Dot;
     pure(X, composite::transpose) => Transpose;
-    pure(XY, composite::product) => VectorTimesScalar VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix;
+    pure(XY, composite::product) => VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix;
     convergent(X, arithmetic::floats) => DPdx DPdy Fwidth DPdxFine DPdyFine DPdxCoarse DPdyCoarse;
 
     pure(&[], composite::construct).list("parts") => CompositeConstruct;
@@ -128,6 +128,9 @@ instructions! {
     effect(&["execution", "memory", "semantics"], memory::barrier) => ControlBarrier;
     effect(&["memory", "semantics"], memory::barrier) => MemoryBarrier;
     effect(&[], memory::barrier) => DemoteToHelperInvocation BeginInvocationInterlockEXT EndInvocationInterlockEXT;
+    effect(&[], memory::barrier) => EmitVertex EndPrimitive;
+    effect(&["stream"], memory::barrier) => EmitStreamVertex EndStreamPrimitive;
+    effect(&["vertices", "primitives"], arithmetic::integers) => SetMeshOutputsEXT;
     convergent(&[], arithmetic::truth) => IsHelperInvocationEXT;
     pure(&["scope"], memory::barrier).effects(Effects::Write) => ReadClockKHR;
 

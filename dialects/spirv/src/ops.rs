@@ -3,7 +3,7 @@
 use crate::Storage;
 use crate::verify::{control as restrictions, declarations};
 use hlsl_ir::property::{Any, Flag, Key, Literal, NAME, Number, Numbers, Reference, TYPE, Text, Word};
-use hlsl_ir::{Effects, OpInfo, control, operations};
+use hlsl_ir::{Effects, OpInfo, Rest, control, operations};
 use hlsl_language::keywords;
 
 keywords! {
@@ -95,6 +95,10 @@ operations! {
         Return = control::RETURN.verify(restrictions::exit),
         /// Ends the invocation, from anywhere but a `continuing` region.
         Kill = OpInfo { name: "Kill", ..control::RETURN }.verify(restrictions::exit),
+        /// Ends a task shader by launching groups of mesh shaders, from anywhere but a `continuing` region.
+        EmitMeshTasks = OpInfo { name: "EmitMeshTasksEXT", rest: Rest::None, ..control::RETURN }
+            .operands(&["x", "y", "z", "payload"])
+            .verify(restrictions::emit_mesh_tasks),
         Unreachable = control::UNREACHABLE,
     }
 }

@@ -20,6 +20,7 @@ keywords! {
         Image = "Image",
         StorageBuffer = "StorageBuffer",
         PhysicalStorageBuffer = "PhysicalStorageBuffer",
+        TaskPayload = "TaskPayloadWorkgroupEXT",
     }
 }
 

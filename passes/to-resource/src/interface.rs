@@ -142,7 +142,8 @@ impl<'c> Plan<'c> {
             };
             self.members.iter().rev().take(reach).map(of).find(|found| !found.is_empty()).unwrap_or_default()
         };
-        let own = nearest(&[decoration::ROW_MAJOR, decoration::LOCATION, decoration::INDEX, decoration::BUILTIN], 1);
+        use decoration::{BUILTIN, INDEX, INOUT, LOCATION, OUT, ROW_MAJOR};
+        let own = nearest(&[ROW_MAJOR, LOCATION, INDEX, BUILTIN, OUT, INOUT], 1);
         [own, nearest(&decoration::INTERPOLATION, usize::MAX), nearest(&[decoration::PRECISE], usize::MAX)].concat()
     }
 }

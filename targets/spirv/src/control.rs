@@ -59,6 +59,10 @@ impl<'c> Writer<'c, '_> {
                 }
                 Some(Spirv::Return) => self.close(Code::Return, &[]),
                 Some(Spirv::Kill) => self.close(Code::Kill, &[]),
+                Some(Spirv::EmitMeshTasks) => {
+                    let operands = self.ids(&op.operands())?;
+                    self.close(Code::EmitMeshTasksEXT, &operands);
+                }
                 Some(Spirv::Unreachable) => self.close(Code::Unreachable, &[]),
                 _ => self.instruction(op)?,
             }

@@ -51,8 +51,9 @@ impl<'c> Writer<'c, '_> {
     fn entry_point(&mut self, op: Op<'c>) -> Result {
         let (_, function) = self.symbol(op.get(SYMBOL))?;
         let model: ExecutionModel = op.get(MODEL).parse().map_err(|()| self.error("unknown execution model"))?;
-        for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
-            let (capability, extension) = requirements::of_mode(kind);
+        self.require(requirements::of_model(model))?;
+ for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
+            let (capability, extension) = requirements::of_mode(kind, model);
             self.require(capability)?;
             self.require_extension(extension)?;
             self.modes.add_parts(Code::ExecutionMode, &[&[function, kind as u32], &numbers]);

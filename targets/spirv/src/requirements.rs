@@ -36,6 +36,9 @@ impl<'o> Requirements<'o> {
         if capability == GroupNonUniform && self.options.environment == VulkanEnvironment::Vulkan10 {
             return Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned());
         }
+        if capability == MeshShadingEXT && self.version < 4 {
+            return Err("SPV_EXT_mesh_shader needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later".to_owned());
+        }
         extension_of(capability).map_or(Ok(()), |extension| self.extension(extension))
     }
 
@@ -76,9 +79,8 @@ fn extension_of(capability: Capability) -> Option<Extension> {
         QuadControlKHR => Extension("SPV_KHR_quad_control", NEVER),
         ShaderViewportMaskNV => Extension("SPV_NV_viewport_array2", NEVER),
         GroupNonUniformPartitionedEXT => Extension("SPV_NV_shader_subgroup_partitioned", NEVER),
-        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
-            Extension("SPV_NV_compute_shader_derivatives", NEVER)
-        }
+        MeshShadingEXT => Extension("SPV_EXT_mesh_shader", NEVER),
+ MeshShadingNV => Extension("SPV_NV_mesh_shader", NEVER),
         FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
             Extension("SPV_EXT_fragment_shader_interlock", NEVER)
         }
@@ -98,6 +100,7 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
         ImageSparseFetch | ImageSparseRead | ImageSparseTexelsResident => &[SparseResidency],
         DemoteToHelperInvocation | IsHelperInvocationEXT => &[Capability::DemoteToHelperInvocation],
         ReadClockKHR => &[ShaderClockKHR],
+ EmitStreamVertex | EndStreamPrimitive => &[GeometryStreams],
         GroupNonUniformElect => &[GroupNonUniform],
         GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformAllEqual => &[GroupNonUniform, GroupNonUniformVote],
         GroupNonUniformBallot | GroupNonUniformBallotBitCount | GroupNonUniformBroadcastFirst => {
@@ -143,10 +146,24 @@ pub(crate) fn of_image(image: Image) -> impl Iterator<Item = Capability> {
     [shape, format, samples, (image.component.bits() == 64).then_some(Int64ImageEXT)].into_iter().flatten()
 }
 
+pub(crate) fn of_model(model: ExecutionModel) -> Option<Capability> {
+    match model {
+        ExecutionModel::Geometry => Some(Geometry),
+        ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation => Some(Tessellation),
+        ExecutionModel::MeshEXT | ExecutionModel::TaskEXT => Some(MeshShadingEXT),
+        ExecutionModel::MeshNV | ExecutionModel::TaskNV => Some(MeshShadingNV),
+        _ => None,
+    }
+}
+
 pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32) -> Option<Capability> {
     use BuiltIn as B;
-    let is_vertex = model == ExecutionModel::Vertex;
+    let is_vertex = matches!(model, ExecutionModel::Vertex | ExecutionModel::TessellationEvaluation);
+    let is_mesh = matches!(model, ExecutionModel::MeshEXT | ExecutionModel::MeshNV);
     Some(match built_in {
+        B::Layer | B::ViewportIndex if is_mesh => return None,
+        B::PrimitiveId if model != ExecutionModel::Fragment => return None,
+        B::CullPrimitiveEXT => MeshShadingEXT,
         B::ClipDistance => ClipDistance,
         B::CullDistance => CullDistance,
         B::Layer if is_vertex && version >= 5 => ShaderLayer,
@@ -170,7 +187,8 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32
 
 pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Option<Extension>) {
     match decoration {
-        Decoration::Sample => (Some(SampleRateShading), None),
+        Decoration::Stream => (Some(GeometryStreams), None),
+ Decoration::Sample => (Some(SampleRateShading), None),
         Decoration::PerVertexKHR => (Some(FragmentBarycentricKHR), None),
         Decoration::UserSemantic | Decoration::CounterBuffer => {
             (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4)))
@@ -180,12 +198,17 @@ pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Opti
     }
 }
 
-pub(crate) fn of_mode(mode: ExecutionMode) -> (Option<Capability>, Option<Extension>) {
+pub(crate) fn of_mode(mode: ExecutionMode, model: ExecutionModel) -> (Option<Capability>, Option<Extension>) {
     use ExecutionMode as M;
     let early_and_late = Some(Extension("SPV_AMD_shader_early_and_late_fragment_tests", NEVER));
+    // The older extension is for compute shaders only.
+    let derivatives = match model {
+        ExecutionModel::GLCompute => Some(Extension("SPV_NV_compute_shader_derivatives", NEVER)),
+        _ => Some(Extension("SPV_KHR_compute_shader_derivatives", NEVER)),
+    };
     let capability = match mode {
-        M::DerivativeGroupQuadsKHR => ComputeDerivativeGroupQuadsKHR,
-        M::DerivativeGroupLinearKHR => ComputeDerivativeGroupLinearKHR,
+        M::DerivativeGroupQuadsKHR => return (Some(ComputeDerivativeGroupQuadsKHR), derivatives),
+        M::DerivativeGroupLinearKHR => return (Some(ComputeDerivativeGroupLinearKHR), derivatives),
         M::PixelInterlockOrderedEXT => FragmentShaderPixelInterlockEXT,
         M::SampleInterlockOrderedEXT => FragmentShaderSampleInterlockEXT,
         M::ShadingRateInterlockOrderedEXT => FragmentShaderShadingRateInterlockEXT,

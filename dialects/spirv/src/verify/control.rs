@@ -1,5 +1,6 @@
 //! What SPIR-V allows of the structured control flow that all dialects share.
 
+use crate::{Storage, pointee_of};
 use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Op, Role, control, require};
 
@@ -14,7 +15,17 @@ pub fn exit(op: Op<'_>) -> Verdict {
         Role::Continue => (control::CONTINUE, Some(op.operand(0).block().parent())),
         _ => (control::RETURN, None),
     };
-    (shared.verify)(op)?;
+    (shared.verify)(op).and_then(|()| can_leave(op, target))
+}
+
+pub fn emit_mesh_tasks(op: Op<'_>) -> Verdict {
+    let storage = pointee_of(op.operand(3).ty()).map(|(_, storage)| storage);
+    require!(storage == Some(Storage::TaskPayload), "needs a pointer to TaskPayloadWorkgroupEXT storage");
+    can_leave(op, None)
+}
+
+/// Checks the way to a construct, or else out of the function.
+fn can_leave<'c>(op: Op<'c>, target: Option<Op<'c>>) -> Verdict {
     let mut inner = op;
     for outer in op.ancestors() {
         let is_loop = outer.role() == Role::Loop;

@@ -12,7 +12,7 @@ use spirv::{ImageFormat, MemorySemantics, Scope};
 impl<'c> Lowering<'c, '_> {
     /// The values are what to combine or store, and perhaps what to compare with. HLSL's atomics order nothing else.
     pub fn relaxed_atomic(&mut self, instruction: Core, pointer: Value<'c>, values: &[Value<'c>]) -> Value<'c> {
-        let is_shared = matches!(pointee_of(pointer.ty()), Some((_, Storage::Workgroup)));
+        let is_shared = matches!(pointee_of(pointer.ty()), Some((_, Storage::Workgroup | Storage::TaskPayload)));
         let scope = self.uint(if is_shared { Scope::Workgroup } else { Scope::Device } as u32);
         let semantics = [self.uint(MemorySemantics::empty().bits()); 2];
         self.emit(instruction, &[&[pointer, scope], &semantics[..values.len()], values].concat(), pointee(pointer))

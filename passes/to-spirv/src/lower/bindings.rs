@@ -1,13 +1,12 @@
 //! The global variables of resources, and the way from a handle to its descriptor.
 
-use super::build::constant_bits;
 use super::memory::Global;
 use super::types::Decorations;
 use super::{Lowering, formats};
-use crate::descriptors::{array_length, counter_set, handle_of, is_flattened};
+use crate::descriptors::{array_length, counter_set, handle_of};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Type, TypeKind, Value};
-use hlsl_language::{Access, Keyword, ResourceKind, Scalar};
+use hlsl_language::{Access, Keyword, ResourceKind, Scalar, VulkanLayout};
 use hlsl_resource_dialect::{self as resource, Handle, Place, Resource};
 use hlsl_spirv_dialect::{Annotation, NON_UNIFORM, SpirvType, Storage, StructMember};
 use spirv::Decoration;
@@ -68,54 +67,39 @@ impl<'c> Lowering<'c, '_> {
     /// A pointer to the descriptor that a handle names.
     pub fn descriptor(&mut self, handle: Value<'c>, role: Role) -> Result<Value<'c>> {
         let (declaration, op) = (self.declaration_of(handle)?, handle.definition().expect("it is a resource.handle"));
-        let Some(index) = self.optional(op, "index")? else { return self.descriptor_variable(declaration, role, 0) };
-        if is_flattened(declaration, &self.options.vulkan) {
-            let element = constant_bits(index).map(|bits| bits[0] as u32);
-            let error = || self.error("an array of resources that is flattened needs a constant index");
-            return self.descriptor_variable(declaration, role, element.ok_or_else(error)?);
-        }
-        let array = self.descriptor_variable(declaration, role, 0)?;
+        let array = self.descriptor_variable(declaration, role)?;
+        let Some(index) = self.optional(op, "index")? else { return Ok(array) };
         let element = self.chain(array, &[index]);
         self.latest.into_iter().for_each(|chain| chain.set(NON_UNIFORM, op.has(resource::NON_UNIFORM)));
         Ok(element)
     }
 
     pub fn preserve_resource(&mut self, declaration: Op<'c>) -> Result {
-        let kind = handle_of(declaration).kind;
-        if kind.is_sampler() && declaration.has(resource::COMBINED_IMAGE_SAMPLER) {
-            return Ok(());
-        }
-        let count =
-            array_length(declaration.get(TYPE)).flatten().filter(|_| is_flattened(declaration, &self.options.vulkan));
-        for element in 0..count.unwrap_or(1) {
-            self.descriptor_variable(declaration, Role::Resource, element)?;
-            if matches!(kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer) {
-                self.descriptor_variable(declaration, Role::Counter, element)?;
-            }
+        self.descriptor_variable(declaration, Role::Resource)?;
+        if matches!(handle_of(declaration).kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer) {
+            self.descriptor_variable(declaration, Role::Counter)?;
         }
         Ok(())
     }
 
-    fn descriptor_variable(&mut self, declaration: Op<'c>, role: Role, element: u32) -> Result<Value<'c>> {
-        let global = Global::Descriptor(declaration, role, element);
+    fn descriptor_variable(&mut self, declaration: Op<'c>, role: Role) -> Result<Value<'c>> {
+        let global = Global::Descriptor(declaration, role);
         if let Some(pointer) = self.known(global) {
             return Ok(pointer);
         }
         let (mut ty, storage) = self.descriptor_type(declaration, role)?;
         let mut name = declaration.try_get(resource::SOURCE_NAME).unwrap_or(declaration.get(NAME)).to_owned();
-        if is_flattened(declaration, &self.options.vulkan) {
-            name = format!("{name}[{element}]");
-        } else if let Some(length) = array_length(declaration.get(TYPE)) {
+        if let Some(length) = array_length(declaration.get(TYPE)) {
             // Vulkan's arrays of descriptors have one dimension.
             ty = SpirvType::Array { element: ty, length, stride: None }.ty(self.context);
         }
-        let mut decorations = self.descriptor_decorations(declaration, role, element)?;
+        let mut decorations = self.descriptor_decorations(declaration, role)?;
         match role {
-            Role::Resource if self.options.vulkan.reflect => decorations.extend(self.reflection(declaration, element)?),
+            Role::Resource if self.options.vulkan.reflect => decorations.extend(self.reflection(declaration)?),
             Role::Resource => {}
             Role::Counter => name.insert_str(0, "counter.var."),
             Role::Wide => {
-                self.descriptor_variable(declaration, Role::Resource, element)?;
+                self.descriptor_variable(declaration, Role::Resource)?;
                 decorations.push(flag(Decoration::Aliased));
                 name += ".wide";
             }
@@ -123,7 +107,7 @@ impl<'c> Lowering<'c, '_> {
         Ok(self.declare(global, &name, ty, storage, &decorations).1)
     }
 
-    fn descriptor_decorations(&self, declaration: Op<'c>, role: Role, element: u32) -> Result<Decorations<'c>> {
+    fn descriptor_decorations(&self, declaration: Op<'c>, role: Role) -> Result<Decorations<'c>> {
         if declaration.has(resource::PUSH_CONSTANT) {
             return Ok(Vec::new());
         }
@@ -136,7 +120,7 @@ impl<'c> Lowering<'c, '_> {
         let binding = binding.ok_or_else(|| declaration.error("this buffer's counter has no binding"))?;
         let mut decorations = vec![
             Annotation::new(Decoration::DescriptorSet, &[set]),
-            Annotation::new(Decoration::Binding, &[binding.saturating_add(element)]),
+            Annotation::new(Decoration::Binding, &[binding]),
         ];
         let handle = handle_of(declaration);
         // What the previous invocation wrote in its critical section must be visible.
@@ -147,7 +131,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     /// What `-fspv-reflect` records about a resource.
-    fn reflection(&mut self, declaration: Op<'c>, element: u32) -> Result<Decorations<'c>> {
+    fn reflection(&mut self, declaration: Op<'c>) -> Result<Decorations<'c>> {
         let handle = handle_of(declaration);
         let mut decorations = Vec::new();
         if !handle.kind.is_sampler() {
@@ -159,7 +143,7 @@ impl<'c> Lowering<'c, '_> {
             decorations.push(Annotation::with_text(self.context, Decoration::UserTypeGOOGLE, &name));
         }
         if declaration.has(resource::COUNTER_BINDING) {
-            let counter = self.descriptor_variable(declaration, Role::Counter, element)?.definition();
+            let counter = self.descriptor_variable(declaration, Role::Counter)?.definition();
             let name = counter.map_or("", |address| address.get(hlsl_spirv_dialect::SYMBOL));
             decorations.push(Annotation::with_text(self.context, Decoration::CounterBuffer, name));
         }
@@ -171,9 +155,7 @@ impl<'c> Lowering<'c, '_> {
         let is_combined = declaration.has(resource::COMBINED_IMAGE_SAMPLER);
         let opaque = match handle.kind {
             kind if kind.is_feedback() => return Err(declaration.error("Vulkan has no sampler feedback")),
-            kind if kind.is_sampler() && is_combined => {
-                return Err(self.error("a sampler that is combined with a texture can sample only that texture"));
-            }
+            
             kind if kind.is_sampler() => SpirvType::Sampler,
             kind if kind.has_texels() => {
                 let image = SpirvType::Image(formats::image_of(declaration, self.options)?);
@@ -187,7 +169,9 @@ impl<'c> Lowering<'c, '_> {
     /// The struct of a buffer, and its storage class.
     fn block_type(&self, declaration: Op<'c>, role: Role) -> (Type<'c>, Storage) {
         let (handle, uniform) = (handle_of(declaration), is_uniform(declaration));
-        let mut members = self.block_members(handle, role, uniform);
+        // Direct3D lays texture buffers out as constant buffers.
+        let is_packed = handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
+        let mut members = self.block_members(handle, role, uniform || is_packed);
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),
             _ if uniform => (Storage::Uniform, Decoration::Block),

@@ -63,7 +63,7 @@ impl<'c> Lowering<'c, '_> {
     /// The word that holds a 16-bit component, and the place of its lowest bit.
     fn half_word(&mut self, buffer: Value<'c>, offset: Value<'c>, lane: u32) -> (Value<'c>, Value<'c>) {
         let offset = self.plus(offset, 2 * lane);
-        let bytes = self.address(Core::BitwiseAnd, offset, 2, |x, y| x & y);
+        let bytes = self.address(Core::BitwiseAnd, offset, WORD - 1, |x, y| x & y);
         (self.element_at(buffer, offset, WORD), self.address(Core::ShiftLeftLogical, bytes, 3, u32::wrapping_shl))
     }
 

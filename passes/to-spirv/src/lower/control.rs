@@ -20,6 +20,7 @@ impl<'c> Lowering<'c, '_> {
                 return Ok(true);
             }
             Some(Hlsl::Discard) => Spirv::Kill,
+Some(Hlsl::DispatchMesh) => return self.dispatch_mesh(op).map(|()| false),
             Some(Hlsl::Yield) => Spirv::Yield,
             Some(Hlsl::Break) => Spirv::Break,
             Some(Hlsl::Continue) => Spirv::Continue,
@@ -67,7 +68,7 @@ impl<'c> Lowering<'c, '_> {
         Ok(())
     }
 
-    fn region(&mut self, old: Block<'c>, new: Block<'c>) -> Result {
+    pub fn region(&mut self, old: Block<'c>, new: Block<'c>) -> Result {
         for argument in &old.arguments()[new.argument_count()..] {
             new.add_argument(self.ty(argument.ty())?);
         }

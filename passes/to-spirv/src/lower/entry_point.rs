@@ -1,15 +1,13 @@
-//! The entry point: its body, what is kept although unused, and its execution modes.
+//! The entry point: its body, and what is kept although unused.
 
 use super::Lowering;
 use hlsl_dialect::{self as hlsl, Hlsl};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Builder, Op, Result};
-use hlsl_language::{Access, Denormals, Stage};
+use hlsl_language::{Access, Scalar, Stage};
 use hlsl_resource_dialect::{Handle, Resource};
 use hlsl_spirv_dialect::*;
-use spirv::{BuiltIn, ExecutionMode};
-
-type Modes<'c> = Vec<Annotation<'c, ExecutionMode>>;
+use spirv::{BuiltIn, Scope};
 
 /// Whether an operation, or anything inside it, reads or writes a rasterizer-ordered view.
 fn is_ordered(op: Op<'_>) -> bool {
@@ -24,25 +22,20 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn entry_point(mut self) -> Result {
-        let model = match self.stage() {
-            Stage::Compute => "GLCompute",
-            Stage::Vertex => "Vertex",
-            Stage::Pixel => "Fragment",
-            stage => return Err(self.error(format!("{stage} shaders are not supported yet for SPIR-V"))),
-        };
+        let model = self.execution_model()?;
         let old = self.symbols[self.entry_point.get(hlsl::SYMBOL)];
         self.plan_interface(old)?;
         self.declare_preserved()?;
-        let is_interlocked = self.body(old)?;
+        self.receive_payload()?;
+let is_interlocked = self.body(old)?;
 
         self.builder.location = self.entry_point.location();
-        let mut modes = if self.stage() == Stage::Pixel { self.pixel_modes(is_interlocked) } else { Modes::new() };
-        modes.extend(self.common_modes()?);
+        let modes = self.execution_modes(is_interlocked)?;
         let name = self.options.vulkan.entry_point_name.as_deref().unwrap_or(self.entry_point.get(hlsl::ENTRY_NAME));
         (Builder::new(self.function.before(), self.builder.location).create(Spirv::EntryPoint, &[], &[]))
             .with(SYMBOL, self.function.get(NAME))
             .with(ENTRY_NAME, name)
-            .with(MODEL, model)
+            .with(MODEL, &format!("{model:?}"))
             .with(MODES, Annotation::list(self.context, &modes))
             .set(INTERFACE, self.context.list(self.global_names.iter().map(|name| self.context.text(name))));
         Ok(())
@@ -73,7 +66,15 @@ impl<'c> Lowering<'c, '_> {
             .declarations(Resource::Declare)
             .any(|op| crate::descriptors::handle_of(op).access == Access::Ordered);
         let ordered: Vec<_> = old.block(0).ops().filter(|&op| is_pixel && has_views && is_ordered(op)).collect();
+        let patch_function = self.entry_point.try_get(hlsl::PATCH_FUNCTION).map(|name| self.symbols[name]);
+        if patch_function.is_some() {
+            let is_early = |op: Op<'c>| op.is(Hlsl::Return) && op.parent() != Some(old);
+            old.try_walk(&mut |op| if is_early(op) { Err(op.error("this return skips the patch-constant function")) } else { Ok(()) })?;
+        }
         for op in old.block(0).ops() {
+            if let Some(function) = patch_function.filter(|_| op.is(Hlsl::Return)) {
+                self.patch_constants(function)?;
+            }
             if ordered.first() == Some(&op) {
                 self.create(Core::BeginInvocationInterlockEXT, &[], None);
             }
@@ -87,46 +88,29 @@ impl<'c> Lowering<'c, '_> {
         Ok(!ordered.is_empty())
     }
 
-    fn pixel_modes(&self, is_interlocked: bool) -> Modes<'c> {
-        use ExecutionMode::*;
-        let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in))
-        {
-            [true, _] => SampleInterlockOrderedEXT,
-            [_, true] => ShadingRateInterlockOrderedEXT,
-            _ => PixelInterlockOrderedEXT,
-        };
-        let includes_helpers = self.entry_point.has(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES);
-        let modes = [
-            (OriginUpperLeft, true),
-            (EarlyFragmentTests, self.entry_point.has(hlsl::EARLY_DEPTH_STENCIL)),
-            (interlock, is_interlocked),
-            (RequireFullQuadsKHR, includes_helpers),
-            (MaximallyReconvergesKHR, includes_helpers && !self.options.vulkan.maximal_reconvergence),
-        ];
-        let modes = modes.into_iter().filter(|&(_, applies)| applies).map(|(mode, _)| mode);
-        modes.chain(self.interface.modes.iter().copied()).map(|mode| Annotation::new(mode, &[])).collect()
+    /// Runs the patch-constant function once, when all control points are written.
+    fn patch_constants(&mut self, old: Op<'c>) -> Result {
+        let operands = [Scope::Workgroup as u32, Scope::Invocation as u32, 0].map(|number| self.uint(number));
+        self.create(Core::ControlBarrier, &operands, None);
+        let (control_point, zero) = (self.built_in_value(BuiltIn::InvocationId, Scalar::U32), self.uint(0));
+        let is_first = self.emit(Core::IEqual, &[control_point, zero], self.context.scalar(Scalar::Bool));
+        let (branch, after) = (self.create(Spirv::If, &[is_first], None), self.builder.point);
+        self.region(old.block(0), branch.block(0))?;
+        self.builder.point = branch.block(1).end();
+        self.create(Spirv::Yield, &[], None);
+        self.builder.point = after;
+        Ok(())
     }
 
-    fn common_modes(&self) -> Result<Modes<'c>> {
-        let mut modes = Modes::new();
-        if let Some(&[x, y, z]) = self.entry_point.try_get(hlsl::THREADS) {
-            modes.push(Annotation::new(ExecutionMode::LocalSize, &[x as u32, y as u32, z as u32]));
-            let group = match (x, y, z) {
-                _ if !self.uses_derivatives => None,
-                (_, 1, 1) if x.is_multiple_of(4) => Some(ExecutionMode::DerivativeGroupLinearKHR),
-                _ if x.is_multiple_of(2) && y.is_multiple_of(2) => Some(ExecutionMode::DerivativeGroupQuadsKHR),
-                _ => return Err(self.error("derivatives need a row of threads in fours, or an even width and height")),
-            };
-            modes.extend(group.map(|mode| Annotation::new(mode, &[])));
-        }
-        if self.options.vulkan.maximal_reconvergence {
-            modes.push(Annotation::new(ExecutionMode::MaximallyReconvergesKHR, &[]));
-        }
-        match self.options.denormals {
-            Denormals::Preserve => modes.push(Annotation::new(ExecutionMode::DenormPreserve, &[32])),
-            Denormals::FlushToZero => modes.push(Annotation::new(ExecutionMode::DenormFlushToZero, &[32])),
-            Denormals::Any => {}
-        }
-        Ok(modes)
+    /// `Append` and `RestartStrip`. A shader with one stream does not name it, which would take a capability.
+    pub fn stream_operation(&mut self, op: Op<'c>) -> Result {
+        let stream = self.operand(op, 0)?;
+        match (self.interface.has_streams, op.is(Hlsl::EmitVertex)) {
+            (false, true) => self.create(Core::EmitVertex, &[], None),
+            (false, false) => self.create(Core::EndPrimitive, &[], None),
+            (true, true) => self.create(Core::EmitStreamVertex, &[stream], None),
+            (true, false) => self.create(Core::EndStreamPrimitive, &[stream], None),
+        };
+        Ok(())
     }
 }

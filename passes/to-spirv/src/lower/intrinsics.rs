@@ -148,7 +148,7 @@ impl<'c> Lowering<'c, '_> {
         self.create(Spirv::DebugPrintf, &values, None).set(FORMAT, op.get(hlsl_dialect::FORMAT));
     }
 
-    fn barrier(&mut self, memory: Memory, scope: Scope, waits: bool) {
+    pub fn barrier(&mut self, memory: Memory, scope: Scope, waits: bool) {
         let semantics = if memory.is_empty() { memory } else { memory | Memory::ACQUIRE_RELEASE };
         let operands = [Scope::Workgroup as u32, scope as u32, semantics.bits()].map(|number| self.uint(number));
         if waits {

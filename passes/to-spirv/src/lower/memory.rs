@@ -13,8 +13,9 @@ use spirv::{BuiltIn, Decoration};
 pub(super) enum Global<'c> {
     /// An old declaration: a global, a specialization constant or a stage variable.
     Declared(Op<'c>),
-    /// A resource in one of its roles, or one element of a flattened array of them.
-    Descriptor(Op<'c>, super::bindings::Role, u32),
+    Descriptor(Op<'c>, super::bindings::Role),
+/// What is at an offset in a payload that is passed as `SPV_NV_mesh_shader` wants.
+PayloadPart(u32),
     BuiltIn(BuiltIn, Storage),
     /// A new constant that is indexed at run time.
     Table(Value<'c>),
@@ -58,18 +59,22 @@ impl<'c> Lowering<'c, '_> {
         self.types.is_relaxed(ty).then(|| Annotation::new(Decoration::RelaxedPrecision, &[]))
     }
 
-    fn global(&mut self, old: Op<'c>) -> Result<Value<'c>> {
+    pub fn global(&mut self, old: Op<'c>) -> Result<Value<'c>> {
         if let Some(pointer) = self.known(Global::Declared(old)) {
             return Ok(pointer);
         }
         let ty = old.get(TYPE);
-        let storage = if old.get(hlsl::SPACE) == Space::Groupshared { Storage::Workgroup } else { Storage::Private };
+        let storage = match old.get(hlsl::SPACE) {
+            Space::Payload => self.payload_storage(),
+            Space::Groupshared => Storage::Workgroup,
+            _ => Storage::Private,
+        };
         let precision = self.precision_of(ty);
         let (new, pointer) =
             self.declare(Global::Declared(old), old.get(NAME), self.ty(ty)?, storage, precision.as_slice());
         match old.try_get(hlsl::INITIAL) {
             Some(bits) => new.set(INITIAL, &self.literal_bits(ty, bits)),
-            None if storage == Storage::Private => new.set(INITIAL, &vec![0; ty.scalar_count() as usize]),
+            None if storage == Storage::Private && old.get(hlsl::SPACE) != Space::Payload => new.set(INITIAL, &vec![0; ty.scalar_count() as usize]),
             None => {}
         }
         Ok(pointer)

@@ -21,8 +21,12 @@ mod formats;
 mod images;
 mod interface;
 mod intrinsics;
+mod locations;
 mod memory;
+mod mesh;
+mod modes;
 mod semantics;
+mod stage_access;
 mod types;
 mod values;
 mod waves;
@@ -182,7 +186,9 @@ impl<'c, 'o> Lowering<'c, 'o> {
                 let pointer = self.pointer(op.operand(0))?;
                 self.atomic(op, pointer)?
             }
-            Hlsl::LoadInput => self.load_input(op, attributes::Reading::Plain)?,
+            Hlsl::EmitVertex | Hlsl::RestartStrip => return self.stream_operation(op).map(|()| None),
+Hlsl::SetMeshOutputCounts => return self.set_mesh_output_counts(op).map(|()| None),
+Hlsl::LoadInput | Hlsl::LoadOutput => self.load_input(op, attributes::Reading::Plain)?,
             Hlsl::StoreOutput => return self.store_output(op).map(|()| None),
             _ => self.composite(op)?,
         }))

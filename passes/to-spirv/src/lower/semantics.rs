@@ -1,23 +1,19 @@
-//! Decides where each stage variable goes: into a built-in, or to a location. The locations are DXC's.
+//! Decides where each stage variable goes: into a built-in, or to a location.
 
-use super::Lowering;
-use hlsl_dialect::{DECORATIONS, DIRECTION, Direction, Hlsl, SEMANTIC, SEMANTIC_INDICES, decoration};
+use super::{Lowering, locations};
+use hlsl_dialect::{DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Attribute, Op, Result, Type, TypeKind};
+use hlsl_ir::{Attribute, Op, Result};
 use hlsl_language::{Scalar, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, ExecutionMode};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Slot {
-    Location(u32),
+    Location { location: u32, component: u32 },
     BuiltIn(BuiltIn),
-    /// A run of the clip or cull distances: where it starts, and how many there are in all.
-    Distances {
-        built_in: BuiltIn,
-        start: u32,
-        total: u32,
-    },
+    /// A run of the scalars of a built-in array: where it starts, and how many the array has.
+    Run { built_in: BuiltIn, start: u32, total: u32 },
 }
 
 #[derive(Default)]
@@ -26,6 +22,8 @@ pub(super) struct Interface<'c> {
     /// The inputs that `GetAttributeAtVertex` reads.
     pub per_vertex: FxHashSet<Op<'c>>,
     pub modes: Vec<ExecutionMode>,
+    /// Whether a geometry shader has more than one stream.
+    pub has_streams: bool,
 }
 
 impl Interface<'_> {
@@ -38,77 +36,117 @@ pub(super) fn decoration_of<'c>(variable: Op<'c>, name: &str) -> Option<Attribut
     variable.try_get(DECORATIONS)?.entry(name)
 }
 
-fn first_index(variable: Op<'_>) -> u32 {
+pub(super) fn first_index(variable: Op<'_>) -> u32 {
     variable.get(SEMANTIC_INDICES).first().map_or(0, |&index| index as u32)
 }
 
-/// The semantic as the source spells it, with any index.
-pub(super) fn spelt_semantic(variable: Op<'_>) -> &str {
-    let name = variable.get(NAME);
-    name.split_once(".var.").map_or(name, |(_, semantic)| semantic)
+/// The semantic as the source spells it, with any index. Only the variable's name says whether a 0 is spelt.
+pub(super) fn spelt_semantic(variable: Op<'_>) -> String {
+    let (semantic, index) = (variable.get(SEMANTIC), first_index(variable));
+    let is_bare = index == 0 && variable.get(NAME).trim_end_matches('_').ends_with(semantic.trim_end_matches('_'));
+    if is_bare { semantic.to_owned() } else { format!("{semantic}{index}") }
 }
 
-fn is_semantic(variable: Op<'_>, name: &str) -> bool {
-    variable.get(SEMANTIC).eq_ignore_ascii_case(name)
+/// The kinds of places in the pipeline that differ in their system values.
+#[derive(Clone, Copy, PartialEq)]
+enum Point {
+    VertexInput,
+    /// A vertex on its way between two stages. The last of those feeds the rasterizer.
+    Vertex { is_last: bool },
+    /// What a mesh shader gives for a primitive.
+    Primitive,
+    Patch,
+    /// What a stage that is neither the first nor the last is told about its invocation.
+    Invocation,
+    PixelInput,
+    PixelOutput,
 }
 
-/// The built-in for a system value, given in lower case and without its `SV_`.
-fn system_value(name: &str, stage: Stage, direction: Direction) -> Option<BuiltIn> {
-    use {BuiltIn::*, Direction::*, Stage::*};
-    Some(match (name, stage, direction) {
-        ("dispatchthreadid", Compute, Input) => GlobalInvocationId,
-        ("groupid", Compute, Input) => WorkgroupId,
-        ("groupthreadid", Compute, Input) => LocalInvocationId,
-        ("groupindex", Compute, Input) => LocalInvocationIndex,
-        ("vertexid", Vertex, Input) => VertexIndex,
-        ("instanceid", Vertex, Input) => InstanceIndex,
-        ("startvertexlocation", Vertex, Input) => BaseVertex,
-        ("startinstancelocation", Vertex, Input) => BaseInstance,
-        ("viewid", Vertex | Pixel, Input) => ViewIndex,
-        ("position", Vertex, Output) => Position,
-        ("shadingrate", Vertex, Output) => PrimitiveShadingRateKHR,
-        ("clipdistance", Vertex, Output) | ("clipdistance", Pixel, Input) => ClipDistance,
-        ("culldistance", Vertex, Output) | ("culldistance", Pixel, Input) => CullDistance,
-        ("rendertargetarrayindex", Vertex, Output) | ("rendertargetarrayindex", Pixel, Input) => Layer,
-        ("viewportarrayindex", Vertex, Output) | ("viewportarrayindex", Pixel, Input) => ViewportIndex,
-        ("position", Pixel, Input) => FragCoord,
-        ("isfrontface", Pixel, Input) => FrontFacing,
-        ("primitiveid", Pixel, Input) => PrimitiveId,
-        ("sampleindex", Pixel, Input) => SampleId,
-        ("innercoverage", Pixel, Input) => FullyCoveredEXT,
-        ("barycentrics", Pixel, Input) => BaryCoordKHR,
-        ("shadingrate", Pixel, Input) => ShadingRateKHR,
-        ("coverage", Pixel, _) => SampleMask,
-        ("depth" | "depthgreaterequal" | "depthlessequal", Pixel, Output) => FragDepth,
-        ("stencilref", Pixel, Output) => FragStencilRefEXT,
-        _ => return None,
-    })
-}
-
-/// Whether a semantic that is no built-in here may have a location. The name is as for [`system_value`].
-fn has_location(name: Option<&str>, stage: Stage, direction: Direction) -> bool {
-    match (stage, direction) {
-        (Stage::Compute, _) => false,
-        (Stage::Pixel, Direction::Output) => name.is_none_or(|name| name == "target"),
-        (Stage::Vertex, Direction::Input) => name.is_none_or(|name| {
-            matches!(
-                name,
-                "position" | "clipdistance" | "culldistance" | "rendertargetarrayindex" | "viewportarrayindex"
-            )
-        }),
-        _ => name.is_none_or(|name| name == "instanceid"),
+impl Point {
+    fn of(variable: Op<'_>, stage: Stage) -> Self {
+        match (stage, variable.get(DIRECTION), variable.try_get(GROUP)) {
+            (Stage::Vertex, Direction::Input, _) => Self::VertexInput,
+            (Stage::Pixel, Direction::Input, _) => Self::PixelInput,
+            (Stage::Pixel, Direction::Output, _) => Self::PixelOutput,
+            (.., Some(Group::Patch)) => Self::Patch,
+            (.., Some(Group::Primitive | Group::Indices)) => Self::Primitive,
+            (.., Some(Group::Vertex)) => Self::Vertex { is_last: false },
+            (_, Direction::Output, None) => Self::Vertex { is_last: true },
+            (_, Direction::Input, None) => Self::Invocation,
+        }
     }
-}
 
-/// What `[[vk::builtin]]` names.
-fn named_built_in(name: &str, stage: Stage, direction: Direction) -> Option<BuiltIn> {
-    use {BuiltIn::*, Direction::*, Stage::*};
-    match (name.parse().ok()?, stage, direction) {
-        (built_in @ (PointSize | ViewportMaskNV), Vertex, Output)
-        | (built_in @ (BaseVertex | BaseInstance | DrawIndex), Vertex, Input)
-        | (built_in @ HelperInvocation, Pixel, Input)
-        | (built_in @ DeviceIndex, _, Input) => Some(built_in),
-        _ => None,
+    /// The built-in for a system value, given in lower case and without its `SV_`.
+    fn built_in(self, name: &str, stage: Stage, direction: Direction) -> Option<BuiltIn> {
+        use {BuiltIn::*, Point::*};
+        let has_threads = self == Invocation && matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        let (is_input, is_rasterized) = (direction == Direction::Input, matches!(self, Vertex { is_last: true } | Primitive));
+        Some(match (name, self) {
+            ("dispatchthreadid", _) if has_threads => GlobalInvocationId,
+            ("groupid", _) if has_threads => WorkgroupId,
+            ("groupthreadid", _) if has_threads => LocalInvocationId,
+            ("groupindex", _) if has_threads => LocalInvocationIndex,
+            ("vertexid", VertexInput) => VertexIndex,
+            ("instanceid", VertexInput) => InstanceIndex,
+            ("startvertexlocation", VertexInput) => BaseVertex,
+            ("startinstancelocation", VertexInput) => BaseInstance,
+            ("viewid", VertexInput | Invocation | Patch | PixelInput) if is_input && stage != Stage::Compute => ViewIndex,
+            ("position", Vertex { .. }) => Position,
+            ("clipdistance", Vertex { .. } | PixelInput) => ClipDistance,
+            ("culldistance", Vertex { .. } | PixelInput) => CullDistance,
+            ("rendertargetarrayindex", _) if is_rasterized || self == PixelInput => Layer,
+            ("viewportarrayindex", _) if is_rasterized || self == PixelInput => ViewportIndex,
+            ("shadingrate", _) if is_rasterized && stage != Stage::Domain => PrimitiveShadingRateKHR,
+            ("outputcontrolpointid", Invocation) if stage == Stage::Hull => InvocationId,
+            ("gsinstanceid", Invocation) if stage == Stage::Geometry => InvocationId,
+            ("tessfactor", Patch) => TessLevelOuter,
+            ("insidetessfactor", Patch) => TessLevelInner,
+            ("domainlocation", Patch) if is_input => TessCoord,
+            ("primitiveid", Invocation | Patch | PixelInput) if is_input && !has_threads => PrimitiveId,
+            ("primitiveid", _) if is_rasterized && matches!(stage, Stage::Geometry | Stage::Mesh) => PrimitiveId,
+            ("cullprimitive", Primitive) => CullPrimitiveEXT,
+            ("position", PixelInput) => FragCoord,
+            ("isfrontface", PixelInput) => FrontFacing,
+            ("sampleindex", PixelInput) => SampleId,
+            ("innercoverage", PixelInput) => FullyCoveredEXT,
+            ("barycentrics", PixelInput) => BaryCoordKHR,
+            ("shadingrate", PixelInput) => ShadingRateKHR,
+            ("coverage", PixelInput | PixelOutput) => SampleMask,
+            ("depth" | "depthgreaterequal" | "depthlessequal", PixelOutput) => FragDepth,
+            ("stencilref", PixelOutput) => FragStencilRefEXT,
+            _ => return None,
+        })
+    }
+
+    /// Whether a semantic that is no built-in here may have a location. A user's semantic has no name.
+    fn has_location(self, name: Option<&str>, stage: Stage) -> bool {
+        use Point::*;
+        match (name, self) {
+            (_, Invocation) => false,
+            (None, _) | (Some("target"), PixelOutput) | (Some("instanceid"), Vertex { .. } | PixelInput) => true,
+            (Some("position" | "clipdistance" | "culldistance"), VertexInput | Patch) => true,
+            (Some("rendertargetarrayindex" | "viewportarrayindex" | "shadingrate"), VertexInput | Vertex { .. } | Patch) => {
+                stage != Stage::Mesh
+            }
+            (Some("isfrontface"), Vertex { is_last: true }) => stage == Stage::Geometry,
+            _ => false,
+        }
+    }
+
+    /// What `[[vk::builtin]]` names.
+    fn named_built_in(self, name: &str, direction: Direction) -> Option<BuiltIn> {
+        use {BuiltIn::*, Point::*};
+        let built_in = name.parse().ok()?;
+        let suits = match built_in {
+            PointSize => matches!(self, Vertex { .. } | PixelInput),
+            ViewportMaskNV => matches!(self, Vertex { is_last: true } | Primitive),
+            BaseVertex | BaseInstance => self == VertexInput,
+            DrawIndex => matches!(self, VertexInput | Invocation),
+            HelperInvocation => self == PixelInput,
+            DeviceIndex => direction == Direction::Input,
+            _ => false,
+        };
+        suits.then_some(built_in)
     }
 }
 
@@ -117,22 +155,18 @@ pub(super) fn built_in_type(built_in: BuiltIn) -> (Scalar, u32, bool) {
     use BuiltIn::*;
     match built_in {
         Position | FragCoord => (Scalar::F32, 4, false),
-        BaryCoordKHR | BaryCoordNoPerspKHR => (Scalar::F32, 3, false),
-        FragDepth | PointSize => (Scalar::F32, 1, false),
-        GlobalInvocationId | WorkgroupId | LocalInvocationId => (Scalar::U32, 3, false),
-        FrontFacing | FullyCoveredEXT | HelperInvocation => (Scalar::Bool, 1, false),
+        BaryCoordKHR | BaryCoordNoPerspKHR | TessCoord => (Scalar::F32, 3, false),
+        FragDepth | PointSize | ClipDistance | CullDistance | TessLevelOuter | TessLevelInner => (Scalar::F32, 1, false),
+        GlobalInvocationId | WorkgroupId | LocalInvocationId | PrimitiveTriangleIndicesEXT => (Scalar::U32, 3, false),
+        PrimitiveLineIndicesEXT => (Scalar::U32, 2, false),
+        FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => (Scalar::Bool, 1, false),
         SampleMask | ViewportMaskNV => (Scalar::U32, 1, true),
         _ => (Scalar::U32, 1, false),
     }
 }
 
-/// A location holds 16 bytes.
-fn location_count(ty: Type<'_>) -> u32 {
-    match ty.kind() {
-        TypeKind::Array { length, element } => length.unwrap_or(0) * location_count(element),
-        TypeKind::Matrix { rows: rows @ 2.., columns: 2.., .. } => rows * ty.element().map_or(1, location_count),
-        _ => (ty.scalar().map_or(0, Scalar::bits) * ty.scalar_count() as u32).div_ceil(128),
-    }
+fn scalar_count(variable: Op<'_>) -> u32 {
+    variable.get(TYPE).scalar_count() as u32
 }
 
 impl<'c> Lowering<'c, '_> {
@@ -140,16 +174,15 @@ impl<'c> Lowering<'c, '_> {
         for direction in [Direction::Input, Direction::Output] {
             let (mut located, mut distances) = (Vec::new(), Vec::new());
             for variable in self.module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
+                self.interface.has_streams |= variable.try_get(STREAM).is_some_and(|stream| stream > 0);
                 match self.built_in_of(variable)? {
-                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
-                        distances.push((variable, built_in))
-                    }
-                    Some(built_in) => _ = self.interface.slots.insert(variable, Slot::BuiltIn(built_in)),
+                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => distances.push((variable, built_in)),
+                    Some(built_in) => self.place_built_in(variable, built_in)?,
                     None => located.push(variable),
                 }
             }
             self.place_distances(distances);
-            self.assign_locations(located)?;
+            self.place_at_locations(located, direction)?;
         }
         if self.stage() == Stage::Pixel {
             self.find_per_vertex_inputs(function);
@@ -159,9 +192,18 @@ impl<'c> Lowering<'c, '_> {
 
     fn built_in_of(&mut self, variable: Op<'c>) -> Result<Option<BuiltIn>> {
         let (stage, direction, semantic) = (self.stage(), variable.get(DIRECTION), variable.get(SEMANTIC));
+        let point = Point::of(variable, stage);
         let refuse = |name: &str| variable.error(format!("'{name}' cannot be an {direction} of a {stage} shader"));
         if let Some(name) = decoration_of(variable, decoration::BUILTIN).and_then(Attribute::as_text) {
-            return named_built_in(name, stage, direction).map(Some).ok_or_else(|| refuse(name));
+            return point.named_built_in(name, direction).map(Some).ok_or_else(|| refuse(name));
+        }
+        if variable.try_get(GROUP) == Some(Group::Indices) {
+            return Ok(Some(match scalar_count(variable) {
+                _ if self.has_nvidia_meshes() => BuiltIn::PrimitiveIndicesNV,
+                1 => BuiltIn::PrimitivePointIndicesEXT,
+                2 => BuiltIn::PrimitiveLineIndicesEXT,
+                _ => BuiltIn::PrimitiveTriangleIndicesEXT,
+            }));
         }
         let lower_case = semantic.to_ascii_lowercase();
         let name = lower_case.strip_prefix("sv_");
@@ -172,52 +214,55 @@ impl<'c> Lowering<'c, '_> {
             Some("stencilref") => &[ExecutionMode::StencilRefReplacingEXT],
             _ => &[],
         });
-        match name.and_then(|name| system_value(name, stage, direction)) {
+        match name.and_then(|name| point.built_in(name, stage, direction)) {
             Some(BuiltIn::BaryCoordKHR) if decoration_of(variable, decoration::NO_PERSPECTIVE).is_some() => {
                 Ok(Some(BuiltIn::BaryCoordNoPerspKHR))
             }
-            None if !has_location(name, stage, direction) => Err(refuse(semantic)),
+            None if !point.has_location(name, stage) => Err(refuse(semantic)),
             built_in => Ok(built_in),
         }
+    }
+
+    fn place_built_in(&mut self, variable: Op<'c>, built_in: BuiltIn) -> Result {
+        let run = |total| Slot::Run { built_in, start: first_index(variable), total };
+        let (slot, room) = match built_in {
+            BuiltIn::TessLevelOuter => (run(4), 4),
+            BuiltIn::TessLevelInner => (run(2), 2),
+            _ => (Slot::BuiltIn(built_in), u32::MAX),
+        };
+        if first_index(variable).saturating_add(scalar_count(variable)) > room {
+            return Err(variable.error(format!("'{}' has at most {room} values", variable.get(SEMANTIC))));
+        }
+        self.interface.slots.insert(variable, slot);
+        Ok(())
     }
 
     /// All clip distances are one array, in the order of their semantic indices, and so are the cull distances.
     fn place_distances(&mut self, mut distances: Vec<(Op<'c>, BuiltIn)>) {
         distances.sort_by_key(|&(variable, built_in)| (built_in, first_index(variable)));
-        let count = |variable: Op<'c>| variable.get(TYPE).scalar_count() as u32;
         for group in distances.chunk_by(|a, b| a.1 == b.1) {
-            let (mut start, total) = (0, group.iter().map(|&(variable, _)| count(variable)).sum());
+            let (mut start, total) = (0, group.iter().map(|&(variable, _)| scalar_count(variable)).sum());
             for &(variable, built_in) in group {
-                self.interface.slots.insert(variable, Slot::Distances { built_in, start, total });
-                start += count(variable);
+                self.interface.slots.insert(variable, Slot::Run { built_in, start, total });
+                start += scalar_count(variable);
             }
         }
     }
 
-    /// Explicit locations and render targets come first. The rest take the first free ones in order.
-    fn assign_locations(&mut self, mut variables: Vec<Op<'c>>) -> Result {
-        let number = |variable, name| decoration_of(variable, name).and_then(Attribute::as_number);
-        let fixed = |variable| {
-            number(variable, decoration::LOCATION).or(is_semantic(variable, "SV_Target").then(|| first_index(variable)))
-        };
-        if self.options.vulkan.alphabetical_locations {
-            variables.sort_by_key(|&variable| spelt_semantic(variable));
+    fn place_at_locations(&mut self, mut variables: Vec<Op<'c>>, direction: Direction) -> Result {
+        let side = (self.stage(), direction);
+        let is_outermost = matches!(side, (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output));
+        let is_alphabetical = self.options.vulkan.alphabetical_locations;
+        let packs = self.options.optimized_packing && !is_outermost && !is_alphabetical;
+        // A hull and a domain shader may name the patch and its control points in different orders.
+        let has_patch = matches!(side, (Stage::Hull, Direction::Output) | (Stage::Domain, Direction::Input));
+        if packs {
+            variables.sort_by_key(|variable| variable.try_get(GROUP) != Some(Group::Patch));
+        } else if is_alphabetical || has_patch {
+            variables.sort_by_cached_key(|&variable| spelt_semantic(variable));
         }
-        variables.sort_by_key(|&variable| fixed(variable).is_none());
-        let mut taken = FxHashMap::default();
-        for variable in variables {
-            let (count, index) = (location_count(variable.get(TYPE)), number(variable, decoration::INDEX).unwrap_or(0));
-            let run = |start: u32| (start..start.saturating_add(count)).map(move |location| (location, index));
-            let first_free = || (0..).find(|&start| run(start).all(|place| !taken.contains_key(&place)));
-            let start = fixed(variable).or_else(first_free).unwrap_or(0);
-            for place in run(start) {
-                if let Some(other) = taken.insert(place, variable) {
-                    let (one, other) = (spelt_semantic(variable), spelt_semantic(other));
-                    return Err(variable.error(format!("'{one}' and '{other}' both have location {}", place.0)));
-                }
-            }
-            self.interface.slots.insert(variable, Slot::Location(start));
-        }
+        let placed = locations::assign(variables, packs)?.into_iter();
+        self.interface.slots.extend(placed.map(|(variable, location, component)| (variable, Slot::Location { location, component })));
         Ok(())
     }
 }

@@ -128,7 +128,8 @@ impl<'c> Types<'c> {
     }
 
     pub fn stored_array(&self, element: Place<'c>, length: Option<u32>, uniform: bool) -> SpirvType<'c> {
-        let stride = Some(self.layout(uniform).stride(element));
+        // Even empty structs need a stride.
+        let stride = Some(self.layout(uniform).stride(element)).filter(|&stride| stride > 0).or(Some(16));
         SpirvType::Array { element: self.stored(element, uniform), length, stride }
     }
 

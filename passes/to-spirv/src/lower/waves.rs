@@ -53,15 +53,10 @@ impl<'c> Lowering<'c, '_> {
         if constant_bits(lane).is_some() {
             return self.subgroup(Core::GroupNonUniformQuadBroadcast, &[value, lane], value.ty());
         }
-        let (own, mask) = (self.wave_input(BuiltIn::SubgroupLocalInvocationId), self.uint(!3));
+        let (own, mask) = (self.built_in_value(BuiltIn::SubgroupLocalInvocationId, Scalar::U32), self.uint(!3));
         let first = self.binary(Core::BitwiseAnd, own, mask);
         let source = self.binary(Core::BitwiseOr, first, lane);
         self.subgroup(Core::GroupNonUniformShuffle, &[value, source], value.ty())
-    }
-
-    fn wave_input(&mut self, built_in: BuiltIn) -> Value<'c> {
-        let pointer = self.built_in_input(built_in, Scalar::U32);
-        self.load(pointer)
     }
 
     pub fn is_helper_lane(&mut self) -> Value<'c> {
@@ -72,8 +67,7 @@ impl<'c> Lowering<'c, '_> {
         if self.options.vulkan.environment.spirv_minor_version() < 6 {
             return self.emit(Core::IsHelperInvocationEXT, &[], boolean);
         }
-        let pointer = self.built_in_input(BuiltIn::HelperInvocation, Scalar::Bool);
-        self.load(pointer)
+        self.built_in_value(BuiltIn::HelperInvocation, Scalar::Bool)
     }
 
     pub fn custom_wave(&mut self, op: Op<'c>, intrinsic: I, operands: &[Value<'c>]) -> Result<Value<'c>> {
@@ -87,8 +81,8 @@ impl<'c> Lowering<'c, '_> {
             this.combine(Core::GroupNonUniformBallotBitCount, operation, &[ballot], ty)
         };
         Ok(match intrinsic {
-            I::WaveGetLaneCount => self.wave_input(BuiltIn::SubgroupSize),
-            I::WaveGetLaneIndex => self.wave_input(BuiltIn::SubgroupLocalInvocationId),
+            I::WaveGetLaneCount => self.built_in_value(BuiltIn::SubgroupSize, Scalar::U32),
+            I::WaveGetLaneIndex => self.built_in_value(BuiltIn::SubgroupLocalInvocationId, Scalar::U32),
             I::WaveActiveAllEqual => self.map_components(operands, ty, |this, component| {
                 this.subgroup(Core::GroupNonUniformAllEqual, component, this.context.scalar(Scalar::Bool))
             }),

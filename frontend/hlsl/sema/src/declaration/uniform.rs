@@ -75,6 +75,13 @@ impl<'a> Checker<'a, '_> {
         let outer = self.uniforms.block.replace(block);
         self.file_declarations(syntax.members);
         self.uniforms.block = outer;
+        // For Vulkan a buffer is bound after the resources in it, and not at all if it has nothing else.
+        if self.targets_vulkan()
+            && let Some(place) = self.uniforms.resources.iter().position(|resource| resource.0 == block.global)
+        {
+            let entry = self.uniforms.resources.remove(place);
+            self.uniforms.resources.extend((!self.types.structure(block.id).members.is_empty()).then_some(entry));
+        }
         Ok(())
     }
 
@@ -87,6 +94,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn new_resource(&mut self, name: &'a str, ty: Type, binding: Binding<'a>, span: Span, turn: Turn) -> GlobalId {
+        let image_format = binding.image_format.or_else(|| self.half_format(self.innermost(ty)));
+        let binding = Binding { image_format, is_member: turn == Turn::InStruct, ..binding };
         let id = self.new_global(Global { name, span, ty, precise: false, storage: Storage::Resource(binding) });
         let turn = match self.uniforms.block {
             _ if name == GLOBALS => Turn::Globals,

@@ -126,6 +126,8 @@ pub struct Binding<'a> {
     pub normalization: Option<Normalization>,
     /// Whether this is a `cbuffer`, a `tbuffer` or `$Globals`, whose members the source names directly.
     pub is_block: bool,
+    /// Whether the source declares it inside a struct.
+    pub is_member: bool,
     /// The arguments of `[[vk::binding]]`.
     pub vulkan_binding: Option<u32>,
     pub vulkan_set: Option<u32>,

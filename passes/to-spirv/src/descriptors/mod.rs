@@ -8,6 +8,8 @@
 //! `[[vk::binding]]` and registers come first, and may overlap. The rest take the lowest free bindings in the order of
 //! declaration, used or not. The counters of `RWStructuredBuffer`s follow in the order of use, and the heaps come last.
 
+mod flatten;
+
 use crate::names::Names;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Builder, Module, Op, Result, Type, TypeKind};
@@ -32,7 +34,9 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let declarations: Vec<_> = module.declarations(Resource::Declare).filter(|op| !op.has(PUSH_CONSTANT)).collect();
     let Uses { counted, heap_handles } = Uses::of(module);
     let default_set = options.auto_binding_space.unwrap_or(0);
-    let mut sets = Sets { options: &options.vulkan, default_set, taken: FxHashMap::default() };
+    // As in DXC, one struct of resources is enough to flatten every array.
+    let flattens = options.vulkan.flatten_resource_arrays || declarations.iter().any(|op| op.has(MEMBER));
+    let mut sets = Sets { options: &options.vulkan, default_set, flattens, taken: FxHashMap::default() };
 
     let vulkan = &options.vulkan;
     for place in [vulkan.resource_heap_binding, vulkan.sampler_heap_binding, vulkan.counter_heap_binding] {
@@ -54,6 +58,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     }
     counted.into_iter().for_each(|declaration| sets.assign_counter(declaration));
     sets.declare_heaps(module, heap_handles);
+ if flattens { flatten::run(module); }
     Ok(())
 }
 
@@ -65,11 +70,6 @@ pub(crate) fn handle_of(declaration: Op<'_>) -> Handle<'_> {
 pub(crate) fn array_length(ty: Type<'_>) -> Option<Option<u32>> {
     let TypeKind::Array { length, element } = ty.kind() else { return None };
     Some(length.zip(array_length(element).unwrap_or(Some(1))).map(|(outer, inner)| outer.saturating_mul(inner)))
-}
-
-/// Whether each element of a declared array has a binding of its own.
-pub(crate) fn is_flattened(declaration: Op<'_>, options: &VulkanOptions) -> bool {
-    options.flatten_resource_arrays && array_length(declaration.get(TYPE)).flatten().is_some()
 }
 
 struct Uses<'c> {
@@ -97,6 +97,8 @@ impl<'c> Uses<'c> {
 struct Sets<'o> {
     options: &'o VulkanOptions,
     default_set: u32,
+/// Whether each element of a bounded array has a binding of its own.
+flattens: bool,
     /// By set, in the order of their starts.
     taken: FxHashMap<u32, Vec<Range<u32>>>,
 }
@@ -120,7 +122,7 @@ impl Sets<'_> {
     }
 
     fn width(&self, declaration: Op<'_>) -> u32 {
-        array_length(declaration.get(TYPE)).flatten().filter(|_| is_flattened(declaration, self.options)).unwrap_or(1)
+        array_length(declaration.get(TYPE)).flatten().filter(|_| self.flattens).unwrap_or(1)
     }
 
     fn set_of(&self, declaration: Op<'_>) -> u32 {
@@ -128,12 +130,12 @@ impl Sets<'_> {
         declaration.try_get(SET).or(space).unwrap_or(self.default_set)
     }
 
-    /// What `-fvk-*-shift` adds. The last flag for the set stands, and then the last for all sets.
+    /// What `-fvk-*-shift` adds. The last flag that applies stands.
     fn shift(&self, declaration: Op<'_>, set: u32) -> i32 {
         let combined = declaration.has(COMBINED_IMAGE_SAMPLER);
         let class = if combined { RegisterClass::ShaderResource } else { handle_of(declaration).register_class() };
-        let find = |space| self.options.shifts.iter().rfind(|shift| shift.class == class && shift.space == space);
-        find(Some(set)).or_else(|| find(None)).map_or(0, |shift| shift.amount)
+        let mut shifts = self.options.shifts.iter().filter(|shift| shift.space.is_none_or(|space| space == set));
+        shifts.rfind(|shift| shift.class == class).map_or(0, |shift| shift.amount)
     }
 
     fn automatic_start(&self, declaration: Op<'_>, set: u32) -> u32 {
@@ -190,9 +192,8 @@ impl Sets<'_> {
 
     fn assign_counter(&mut self, declaration: Op<'_>) {
         if !declaration.has(COUNTER_BINDING) {
-            let set = declaration.get(SET);
-            let place = self.take_next(set, self.automatic_start(declaration, set), self.width(declaration));
-            declaration.set(COUNTER_BINDING, place.binding);
+            let place = self.take_next(declaration.get(SET), 0, self.width(declaration));
+declaration.set(COUNTER_BINDING, place.binding);
         }
     }
 
