@@ -42,6 +42,7 @@ operations! {
                 THREADS.optional(),
                 WAVE_SIZE.optional(),
                 EARLY_DEPTH_STENCIL.optional(),
+                FRAGMENT_TESTS.optional(),
                 WAVE_OPS_INCLUDE_HELPER_LANES.optional(),
                 INPUT_PRIMITIVE.optional(),
                 INPUT_VERTICES.optional(),

@@ -34,6 +34,8 @@ pub const THREADS: Key<Numbers> = Key::new("threads");
 /// The arguments of `[WaveSize]`: the least size, then perhaps the greatest, then perhaps the preferred one.
 pub const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
 pub const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
+/// A list of the words of [`FragmentTest`](hlsl_language::FragmentTest)s, which only SPIR-V has.
+pub const FRAGMENT_TESTS: Key<Any> = Key::new("fragment_tests");
 pub const WAVE_OPS_INCLUDE_HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_helper_lanes");
 /// The text of the root signature, which only DXIL has.
 pub const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");

@@ -54,3 +54,18 @@ keywords! {
         FractionalEven = "fractional_even",
     }
 }
+
+keywords! {
+    /// The `[[vk::…]]` attributes of a pixel shader that say when depth and stencil are tested.
+    pub enum FragmentTest {
+        PostDepthCoverage = "post_depth_coverage",
+        EarlyAndLate = "early_and_late_tests",
+        DepthUnchanged = "depth_unchanged",
+        StencilUnchangedFront = "stencil_ref_unchanged_front",
+        StencilGreaterFront = "stencil_ref_greater_equal_front",
+        StencilLessFront = "stencil_ref_less_equal_front",
+        StencilUnchangedBack = "stencil_ref_unchanged_back",
+        StencilGreaterBack = "stencil_ref_greater_equal_back",
+        StencilLessBack = "stencil_ref_less_equal_back",
+    }
+}

@@ -52,7 +52,7 @@ impl<'c> Writer<'c, '_> {
         let (_, function) = self.symbol(op.get(SYMBOL))?;
         let model: ExecutionModel = op.get(MODEL).parse().map_err(|()| self.error("unknown execution model"))?;
         self.require(requirements::of_model(model))?;
- for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
+        for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
             let (capability, extension) = requirements::of_mode(kind, model);
             self.require(capability)?;
             self.require_extension(extension)?;

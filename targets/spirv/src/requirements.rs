@@ -37,7 +37,9 @@ impl<'o> Requirements<'o> {
             return Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned());
         }
         if capability == MeshShadingEXT && self.version < 4 {
-            return Err("SPV_EXT_mesh_shader needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later".to_owned());
+            return Err(
+                "SPV_EXT_mesh_shader needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later".to_owned()
+            );
         }
         extension_of(capability).map_or(Ok(()), |extension| self.extension(extension))
     }
@@ -80,7 +82,7 @@ fn extension_of(capability: Capability) -> Option<Extension> {
         ShaderViewportMaskNV => Extension("SPV_NV_viewport_array2", NEVER),
         GroupNonUniformPartitionedEXT => Extension("SPV_NV_shader_subgroup_partitioned", NEVER),
         MeshShadingEXT => Extension("SPV_EXT_mesh_shader", NEVER),
- MeshShadingNV => Extension("SPV_NV_mesh_shader", NEVER),
+        MeshShadingNV => Extension("SPV_NV_mesh_shader", NEVER),
         FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
             Extension("SPV_EXT_fragment_shader_interlock", NEVER)
         }
@@ -100,7 +102,7 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
         ImageSparseFetch | ImageSparseRead | ImageSparseTexelsResident => &[SparseResidency],
         DemoteToHelperInvocation | IsHelperInvocationEXT => &[Capability::DemoteToHelperInvocation],
         ReadClockKHR => &[ShaderClockKHR],
- EmitStreamVertex | EndStreamPrimitive => &[GeometryStreams],
+        EmitStreamVertex | EndStreamPrimitive => &[GeometryStreams],
         GroupNonUniformElect => &[GroupNonUniform],
         GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformAllEqual => &[GroupNonUniform, GroupNonUniformVote],
         GroupNonUniformBallot | GroupNonUniformBallotBitCount | GroupNonUniformBroadcastFirst => {
@@ -188,7 +190,7 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32
 pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Option<Extension>) {
     match decoration {
         Decoration::Stream => (Some(GeometryStreams), None),
- Decoration::Sample => (Some(SampleRateShading), None),
+        Decoration::Sample => (Some(SampleRateShading), None),
         Decoration::PerVertexKHR => (Some(FragmentBarycentricKHR), None),
         Decoration::UserSemantic | Decoration::CounterBuffer => {
             (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4)))

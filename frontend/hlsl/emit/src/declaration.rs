@@ -73,7 +73,7 @@ fn bind<'c>(declaration: Op<'c>, binding: &Binding<'_>) -> Op<'c> {
         .with_optional(resource::SET, binding.vulkan_set)
         .with_optional(resource::COUNTER_BINDING, binding.counter_binding)
         .with(resource::BLOCK, binding.is_block)
-.with(resource::MEMBER, binding.is_member)
+        .with(resource::MEMBER, binding.is_member)
         .with(resource::COHERENT, binding.globally_coherent)
         .with_optional(resource::NORMALIZATION, binding.normalization)
         .with(resource::PUSH_CONSTANT, binding.push_constant)

@@ -17,6 +17,8 @@ impl<'c> ModuleEmitter<'c, '_> {
         let wave_size: Option<SmallVec<[u64; 3]>> = (entry_point.wave_size).map(|size| {
             [Some(size.minimum), size.maximum, size.preferred].into_iter().flatten().map(u64::from).collect()
         });
+        let context = self.context;
+        let tests = entry_point.fragment_tests.iter().map(|test| context.text(&test.to_string()));
         let op = (self.declaration_builder(function.span).create(Hlsl::EntryPoint, &[], &[]))
             .with(hlsl::SYMBOL, self.function(entry_point.function).get(NAME))
             .with(hlsl::ENTRY_NAME, function.name)
@@ -24,6 +26,7 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::THREADS, threads.as_ref().map(|threads| &threads[..]))
             .with_optional(hlsl::WAVE_SIZE, wave_size.as_deref())
             .with(hlsl::EARLY_DEPTH_STENCIL, entry_point.early_depth_stencil)
+            .with_optional(hlsl::FRAGMENT_TESTS, (tests.len() > 0).then(|| context.list(tests)))
             .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
             .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
             .with_optional(hlsl::SIGNATURE, self.signature(function));

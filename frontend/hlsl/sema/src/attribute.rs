@@ -2,6 +2,7 @@
 
 use crate::checker::{Checked, Checker};
 use crate::tree::{Binding, BranchHint, LoopHint};
+use hlsl_language::{FragmentTest, Keyword};
 use hlsl_syntax::ast::{self, Attribute};
 use std::ops::RangeInclusive;
 
@@ -144,6 +145,8 @@ impl<'a> Checker<'a, '_> {
                 "location" => result.location = self.one_unsigned(attribute)?,
                 "index" => result.index = self.one_unsigned(attribute)?,
                 "builtin" => result.builtin = Some(self.one_string(attribute)?),
+                // The entry point reads these.
+                name if FragmentTest::from_word(name).is_some() => {}
                 name => return self.unsupported(attribute.name.span, format_args!("the attribute 'vk::{name}'")),
             }
         }

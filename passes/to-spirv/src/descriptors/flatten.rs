@@ -27,7 +27,8 @@ pub(super) fn run(module: Module<'_>) {
 
 fn split<'c>(array: Op<'c>, length: u32, handles: &[Op<'c>]) {
     let index_of = |handle: &Op<'c>| constant_index(handle.operand(0)).map(|index| index.min(length - 1));
-    let used: BTreeSet<_> = handles.iter().map(index_of).collect::<Option<_>>().unwrap_or_else(|| (0..length).collect());
+    let used: BTreeSet<_> =
+        handles.iter().map(index_of).collect::<Option<_>>().unwrap_or_else(|| (0..length).collect());
     let elements: BTreeMap<_, _> = used.into_iter().map(|index| (index, declare_element(array, index))).collect();
     for &handle in handles {
         match index_of(&handle) {
@@ -56,7 +57,8 @@ fn handle_of<'c>(builder: Builder<'c>, element: Op<'c>) -> Value<'c> {
 fn choose<'c>(user: Op<'c>, operand: usize, elements: &BTreeMap<u32, Op<'c>>) {
     let index = user.operand(operand).definition().expect("the operand is a handle").operand(0);
     let cases = (1..elements.len()).map(|case| (case as u64, case));
-    let switch = Builder::before(user).create_switch(Hlsl::Switch, index, cases, 0, elements.len(), &user.result_types());
+    let switch =
+        Builder::before(user).create_switch(Hlsl::Switch, index, cases, 0, elements.len(), &user.result_types());
     for (block, &element) in switch.blocks().zip(elements.values()) {
         let builder = Builder::new(block.end(), user.location());
         let mut operands: Values = user.operands();

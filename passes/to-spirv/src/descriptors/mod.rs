@@ -58,7 +58,9 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     }
     counted.into_iter().for_each(|declaration| sets.assign_counter(declaration));
     sets.declare_heaps(module, heap_handles);
- if flattens { flatten::run(module); }
+    if flattens {
+        flatten::run(module);
+    }
     Ok(())
 }
 
@@ -97,8 +99,8 @@ impl<'c> Uses<'c> {
 struct Sets<'o> {
     options: &'o VulkanOptions,
     default_set: u32,
-/// Whether each element of a bounded array has a binding of its own.
-flattens: bool,
+    /// Whether each element of a bounded array has a binding of its own.
+    flattens: bool,
     /// By set, in the order of their starts.
     taken: FxHashMap<u32, Vec<Range<u32>>>,
 }
@@ -193,7 +195,7 @@ impl Sets<'_> {
     fn assign_counter(&mut self, declaration: Op<'_>) {
         if !declaration.has(COUNTER_BINDING) {
             let place = self.take_next(declaration.get(SET), 0, self.width(declaration));
-declaration.set(COUNTER_BINDING, place.binding);
+            declaration.set(COUNTER_BINDING, place.binding);
         }
     }
 

@@ -118,14 +118,14 @@ impl<'c> Lowering<'c, '_> {
             _ => (declaration.get(resource::SET), declaration.try_get(resource::BINDING)),
         };
         let binding = binding.ok_or_else(|| declaration.error("this buffer's counter has no binding"))?;
-        let mut decorations = vec![
-            Annotation::new(Decoration::DescriptorSet, &[set]),
-            Annotation::new(Decoration::Binding, &[binding]),
-        ];
+        let mut decorations =
+            vec![Annotation::new(Decoration::DescriptorSet, &[set]), Annotation::new(Decoration::Binding, &[binding])];
         let handle = handle_of(declaration);
         // What the previous invocation wrote in its critical section must be visible.
         let is_coherent = declaration.has(resource::COHERENT) || handle.access == Access::Ordered;
         decorations.extend(is_coherent.then(|| flag(Decoration::Coherent)));
+        let attachment = declaration.try_get(resource::INPUT_ATTACHMENT);
+        decorations.extend(attachment.map(|index| Annotation::new(Decoration::InputAttachmentIndex, &[index])));
         decorations.extend(handle.texel().and_then(|texel| self.precision_of(texel)));
         Ok(decorations)
     }
@@ -155,7 +155,7 @@ impl<'c> Lowering<'c, '_> {
         let is_combined = declaration.has(resource::COMBINED_IMAGE_SAMPLER);
         let opaque = match handle.kind {
             kind if kind.is_feedback() => return Err(declaration.error("Vulkan has no sampler feedback")),
-            
+
             kind if kind.is_sampler() => SpirvType::Sampler,
             kind if kind.has_texels() => {
                 let image = SpirvType::Image(formats::image_of(declaration, self.options)?);
@@ -170,7 +170,8 @@ impl<'c> Lowering<'c, '_> {
     fn block_type(&self, declaration: Op<'c>, role: Role) -> (Type<'c>, Storage) {
         let (handle, uniform) = (handle_of(declaration), is_uniform(declaration));
         // Direct3D lays texture buffers out as constant buffers.
-        let is_packed = handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
+        let is_packed =
+            handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),

@@ -20,7 +20,7 @@ impl<'c> Lowering<'c, '_> {
                 return Ok(true);
             }
             Some(Hlsl::Discard) => Spirv::Kill,
-Some(Hlsl::DispatchMesh) => return self.dispatch_mesh(op).map(|()| false),
+            Some(Hlsl::DispatchMesh) => return self.dispatch_mesh(op).map(|()| false),
             Some(Hlsl::Yield) => Spirv::Yield,
             Some(Hlsl::Break) => Spirv::Break,
             Some(Hlsl::Continue) => Spirv::Continue,

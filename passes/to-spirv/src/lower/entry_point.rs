@@ -27,7 +27,7 @@ impl<'c> Lowering<'c, '_> {
         self.plan_interface(old)?;
         self.declare_preserved()?;
         self.receive_payload()?;
-let is_interlocked = self.body(old)?;
+        let is_interlocked = self.body(old)?;
 
         self.builder.location = self.entry_point.location();
         let modes = self.execution_modes(is_interlocked)?;
@@ -69,7 +69,9 @@ let is_interlocked = self.body(old)?;
         let patch_function = self.entry_point.try_get(hlsl::PATCH_FUNCTION).map(|name| self.symbols[name]);
         if patch_function.is_some() {
             let is_early = |op: Op<'c>| op.is(Hlsl::Return) && op.parent() != Some(old);
-            old.try_walk(&mut |op| if is_early(op) { Err(op.error("this return skips the patch-constant function")) } else { Ok(()) })?;
+            old.try_walk(&mut |op| {
+                if is_early(op) { Err(op.error("this return skips the patch-constant function")) } else { Ok(()) }
+            })?;
         }
         for op in old.block(0).ops() {
             if let Some(function) = patch_function.filter(|_| op.is(Hlsl::Return)) {

@@ -88,11 +88,13 @@ pub(super) fn image_of(declaration: Op<'_>, options: &Options) -> Result<Image> 
     };
     let dimension = match kind.axes() {
         _ if kind == ResourceKind::TypedBuffer => Dim::DimBuffer,
+        _ if kind.is_subpass_input() => Dim::DimSubpassData,
         _ if kind.is_cube() => Dim::DimCube,
         1 => Dim::Dim1D,
         2 => Dim::Dim2D,
         _ => Dim::Dim3D,
     };
     let (arrayed, multisampled) = (kind.is_arrayed(), kind.is_multisampled());
-    Ok(Image { component: widened(scalar), dimension, format, arrayed, multisampled, storage: handle.is_writable() })
+    let storage = handle.is_writable() || kind.is_subpass_input();
+    Ok(Image { component: widened(scalar), dimension, format, arrayed, multisampled, storage })
 }

@@ -104,16 +104,17 @@ impl<'c> Lowering<'c, '_> {
     pub fn load_texel(&mut self, op: Op<'c>) -> Result<Values<'c>> {
         let (image, mut coordinate) = (self.image(op.operand(0))?, self.operand(op, 1)?);
         let (handle, mut offset) = (Handle::of_value(op.operand(0)), self.offset(op)?);
-        if let Some(variable) = offset.take_if(|offset| constant_bits(*offset).is_none() || handle.is_writable()) {
+        let is_storage = image_type(image).storage;
+        if let Some(variable) = offset.take_if(|offset| constant_bits(*offset).is_none() || is_storage) {
             let layer = handle.kind.is_arrayed().then(|| self.filled(self.context.scalar(Scalar::I32), 0.0));
             let parts: Values = [variable].into_iter().chain(layer).collect();
             let whole = self.construct(coordinate.ty().with_scalar(Scalar::I32), &parts);
             coordinate = self.binary(Core::IAdd, coordinate, whole);
         }
-        let has_levels = handle.kind.is_texture() && !handle.is_writable() && !handle.kind.is_multisampled();
+        let has_levels = handle.kind.is_texture() && !is_storage && !handle.kind.is_multisampled();
         let level = if has_levels { Some(self.optional(op, "level")?.unwrap_or_else(|| self.uint(0))) } else { None };
         let optional = [("Lod", level), ("ConstOffset", offset), ("Sample", self.optional(op, "sample")?)];
-        let forms = if handle.is_writable() {
+        let forms = if is_storage {
             [Core::ImageRead, Core::ImageSparseRead]
         } else {
             [Core::ImageFetch, Core::ImageSparseFetch]

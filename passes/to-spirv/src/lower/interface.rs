@@ -32,7 +32,8 @@ impl<'c> Lowering<'c, '_> {
     pub fn preserve_stage_variable(&mut self, variable: Op<'c>) -> Result {
         let slot = self.interface.slots[&variable];
         // These make the shader run for each sample, whether it reads them or not.
-        let sets_rate = slot == Slot::BuiltIn(BuiltIn::SampleId) || decoration_of(variable, decoration::SAMPLE).is_some();
+        let sets_rate =
+            slot == Slot::BuiltIn(BuiltIn::SampleId) || decoration_of(variable, decoration::SAMPLE).is_some();
         // The next stage may declare an input for an output that is never written.
         let is_kept = variable.get(DIRECTION) == Direction::Output || sets_rate && self.stage() == Stage::Pixel;
         if (is_kept || self.options.vulkan.preserve_interface) && slot != Slot::BuiltIn(BuiltIn::HelperInvocation) {
@@ -82,7 +83,9 @@ impl<'c> Lowering<'c, '_> {
 
     fn stage_decorations(&self, variable: Op<'c>, slot: Slot) -> Decorations<'c> {
         let (mut decorations, component) = match slot {
-            Slot::Location { location, component } => (vec![Annotation::new(Decoration::Location, &[location])], component),
+            Slot::Location { location, component } => {
+                (vec![Annotation::new(Decoration::Location, &[location])], component)
+            }
             Slot::BuiltIn(built_in) | Slot::Run { built_in, .. } => (vec![self.built_in_decoration(built_in)], 0),
         };
         let numbered = [
@@ -96,11 +99,14 @@ impl<'c> Lowering<'c, '_> {
             Some(Group::Primitive) => Some(Decoration::PerPrimitiveEXT),
             _ => self.interface.per_vertex.contains(&variable).then_some(Decoration::PerVertexKHR),
         };
-        decorations.extend(self.interpolation(variable, slot).into_iter().chain(group).map(|kind| Annotation::new(kind, &[])));
+        decorations
+            .extend(self.interpolation(variable, slot).into_iter().chain(group).map(|kind| Annotation::new(kind, &[])));
         decorations.extend(self.precision_of(variable.get(TYPE)));
         if self.options.vulkan.reflect && variable.try_get(GROUP) != Some(Group::Indices) {
             let semantic = match slot {
-                Slot::Run { built_in: built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance), .. } => format!("SV_{built_in:?}"),
+                Slot::Run { built_in: built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance), .. } => {
+                    format!("SV_{built_in:?}")
+                }
                 _ => spelt_semantic(variable),
             };
             decorations.push(Annotation::with_text(self.context, Decoration::UserSemantic, &semantic));
@@ -125,7 +131,8 @@ impl<'c> Lowering<'c, '_> {
             return vec![Decoration::Flat];
         }
         // The two barycentric built-ins say for themselves whether they have perspective.
-        let is_implied = |kind| slot == Slot::BuiltIn(BuiltIn::BaryCoordNoPerspKHR) && kind == Decoration::NoPerspective;
+        let is_implied =
+            |kind| slot == Slot::BuiltIn(BuiltIn::BaryCoordNoPerspKHR) && kind == Decoration::NoPerspective;
         INTERPOLATION.into_iter().filter(|&(name, kind)| has(name) && !is_implied(kind)).map(|(_, kind)| kind).collect()
     }
 
@@ -136,7 +143,8 @@ impl<'c> Lowering<'c, '_> {
             return pointer;
         }
         let slot = Slot::BuiltIn(built_in);
-        let named = self.module.declarations(Hlsl::StageVariable).find(|variable| self.interface.slots[variable] == slot);
+        let named =
+            self.module.declarations(Hlsl::StageVariable).find(|variable| self.interface.slots[variable] == slot);
         let mut decorations = named.map(|variable| self.stage_decorations(variable, slot)).unwrap_or_else(|| {
             let flat = (self.stage() == Stage::Pixel).then(|| Annotation::new(Decoration::Flat, &[]));
             [self.built_in_decoration(built_in)].into_iter().chain(flat).collect()

@@ -54,6 +54,9 @@ impl<'c> Lowering<'c, '_> {
     fn core(&mut self, op: Op<'c>, instruction: Core, operands: &[Value<'c>]) -> Result<Value<'c>> {
         use Core::*;
         let ty = self.result_type(op)?;
+        if instruction == ReadClockKHR && !matches!(constant_bits(operands[0]), Some([1 | 3])) {
+            return Err(self.error("'vk::ReadClock' takes vk::DeviceScope or vk::SubgroupScope"));
+        }
         self.uses_derivatives |=
             matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth);
         Ok(if instruction == Bitcast { self.bitcast(operands[0], ty) } else { self.emit(instruction, operands, ty) })

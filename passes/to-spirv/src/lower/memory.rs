@@ -14,8 +14,8 @@ pub(super) enum Global<'c> {
     /// An old declaration: a global, a specialization constant or a stage variable.
     Declared(Op<'c>),
     Descriptor(Op<'c>, super::bindings::Role),
-/// What is at an offset in a payload that is passed as `SPV_NV_mesh_shader` wants.
-PayloadPart(u32),
+    /// What is at an offset in a payload that is passed as `SPV_NV_mesh_shader` wants.
+    PayloadPart(u32),
     BuiltIn(BuiltIn, Storage),
     /// A new constant that is indexed at run time.
     Table(Value<'c>),
@@ -74,7 +74,9 @@ impl<'c> Lowering<'c, '_> {
             self.declare(Global::Declared(old), old.get(NAME), self.ty(ty)?, storage, precision.as_slice());
         match old.try_get(hlsl::INITIAL) {
             Some(bits) => new.set(INITIAL, &self.literal_bits(ty, bits)),
-            None if storage == Storage::Private && old.get(hlsl::SPACE) != Space::Payload => new.set(INITIAL, &vec![0; ty.scalar_count() as usize]),
+            None if storage == Storage::Private && old.get(hlsl::SPACE) != Space::Payload => {
+                new.set(INITIAL, &vec![0; ty.scalar_count() as usize])
+            }
             None => {}
         }
         Ok(pointer)

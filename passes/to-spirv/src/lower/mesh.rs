@@ -48,7 +48,8 @@ impl<'c> Lowering<'c, '_> {
             }
             let global = Global::PayloadPart(offset);
             let ty = self.ty(super::interface::without_bools(member.ty))?;
-            let decorations = [Annotation::new(Decoration::PerTaskNV, &[]), Annotation::new(Decoration::Offset, &[offset])];
+            let decorations =
+                [Annotation::new(Decoration::PerTaskNV, &[]), Annotation::new(Decoration::Offset, &[offset])];
             let name = format!("payload.{}", member.name());
             let shared = self.known(global).unwrap_or_else(|| self.declare(global, &name, ty, storage, &decorations).1);
             let (from, to) = if storage == Storage::Input { (shared, own) } else { (own, shared) };
@@ -78,7 +79,12 @@ impl<'c> Lowering<'c, '_> {
             self.create(Spirv::EmitMeshTasks, &[groups[0], groups[1], groups[2], payload], None);
             return Ok(());
         }
-        self.pass_members(payload, op.operand(3).ty().pointee().expect("the payload is a pointer"), 0, Storage::Output)?;
+        self.pass_members(
+            payload,
+            op.operand(3).ty().pointee().expect("the payload is a pointer"),
+            0,
+            Storage::Output,
+        )?;
         let count = groups[1..].iter().fold(groups[0], |product, &factor| self.binary(Core::IMul, product, factor));
         let output = self.built_in_variable(BuiltIn::TaskCountNV, Scalar::U32, Storage::Output);
         self.store(output, count);

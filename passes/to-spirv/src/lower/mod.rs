@@ -187,8 +187,8 @@ impl<'c, 'o> Lowering<'c, 'o> {
                 self.atomic(op, pointer)?
             }
             Hlsl::EmitVertex | Hlsl::RestartStrip => return self.stream_operation(op).map(|()| None),
-Hlsl::SetMeshOutputCounts => return self.set_mesh_output_counts(op).map(|()| None),
-Hlsl::LoadInput | Hlsl::LoadOutput => self.load_input(op, attributes::Reading::Plain)?,
+            Hlsl::SetMeshOutputCounts => return self.set_mesh_output_counts(op).map(|()| None),
+            Hlsl::LoadInput | Hlsl::LoadOutput => self.load_input(op, attributes::Reading::Plain)?,
             Hlsl::StoreOutput => return self.store_output(op).map(|()| None),
             _ => self.composite(op)?,
         }))

@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use hlsl_dialect as hlsl;
-use hlsl_ir::Result;
-use hlsl_language::{Denormals, Domain, InputPrimitive, Partitioning, Stage, Topology};
+use hlsl_ir::{Attribute, List, Result};
+use hlsl_language::{Denormals, Domain, FragmentTest, InputPrimitive, Keyword, Partitioning, Stage, Topology};
 use hlsl_spirv_dialect::Annotation;
 use spirv::ExecutionMode::{self, *};
 use spirv::{BuiltIn, ExecutionModel};
@@ -28,7 +28,8 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn execution_modes(&self, is_interlocked: bool) -> Result<Vec<Mode<'c>>> {
-        let mut plain = if self.stage() == Stage::Pixel { self.pixel_modes(is_interlocked) } else { self.primitive_modes()? };
+        let mut plain =
+            if self.stage() == Stage::Pixel { self.pixel_modes(is_interlocked) } else { self.primitive_modes()? };
         plain.extend(self.derivative_group()?);
         if self.options.vulkan.maximal_reconvergence || plain.contains(&RequireFullQuadsKHR) {
             plain.push(MaximallyReconvergesKHR);
@@ -44,14 +45,17 @@ impl<'c> Lowering<'c, '_> {
             (DenormPreserve, denormals(Denormals::Preserve)),
             (DenormFlushToZero, denormals(Denormals::FlushToZero)),
         ];
-        let threads = entry_point.try_get(hlsl::THREADS).map(|counts| counts.iter().map(|&count| count as u32).collect::<Vec<_>>());
+        let threads = entry_point
+            .try_get(hlsl::THREADS)
+            .map(|counts| counts.iter().map(|&count| count as u32).collect::<Vec<_>>());
         let modes = threads.map(|threads| Mode::new(LocalSize, &threads)).into_iter();
         let counted = counted.into_iter().filter_map(|(mode, count)| Some(Mode::new(mode, &[count?])));
         Ok(modes.chain(plain.into_iter().map(|mode| Mode::new(mode, &[]))).chain(counted).collect())
     }
 
     fn pixel_modes(&self, is_interlocked: bool) -> Vec<ExecutionMode> {
-        let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in)) {
+        let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in))
+        {
             [true, _] => SampleInterlockOrderedEXT,
             [_, true] => ShadingRateInterlockOrderedEXT,
             _ => PixelInterlockOrderedEXT,
@@ -66,7 +70,24 @@ impl<'c> Lowering<'c, '_> {
             (RequireFullQuadsKHR, has_full_quads),
         ];
         let modes = modes.into_iter().filter(|&(_, applies)| applies).map(|(mode, _)| mode);
-        modes.chain(self.interface.modes.iter().copied()).collect()
+        let words = self
+            .entry_point
+            .try_get(hlsl::FRAGMENT_TESTS)
+            .and_then(Attribute::as_list)
+            .into_iter()
+            .flat_map(List::iter);
+        let tests = words.filter_map(|word| FragmentTest::from_word(word.as_text()?)).map(|test| match test {
+            FragmentTest::PostDepthCoverage => PostDepthCoverage,
+            FragmentTest::EarlyAndLate => EarlyAndLateFragmentTestsAMD,
+            FragmentTest::DepthUnchanged => DepthUnchanged,
+            FragmentTest::StencilUnchangedFront => StencilRefUnchangedFrontAMD,
+            FragmentTest::StencilGreaterFront => StencilRefGreaterFrontAMD,
+            FragmentTest::StencilLessFront => StencilRefLessFrontAMD,
+            FragmentTest::StencilUnchangedBack => StencilRefUnchangedBackAMD,
+            FragmentTest::StencilGreaterBack => StencilRefGreaterBackAMD,
+            FragmentTest::StencilLessBack => StencilRefLessBackAMD,
+        });
+        modes.chain(tests).chain(self.interface.modes.iter().copied()).collect()
     }
 
     /// What the geometry, tessellation and mesh stages take and give.

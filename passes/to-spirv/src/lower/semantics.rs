@@ -1,7 +1,9 @@
 //! Decides where each stage variable goes: into a built-in, or to a location.
 
 use super::{Lowering, locations};
-use hlsl_dialect::{DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration};
+use hlsl_dialect::{
+    DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
+};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Op, Result};
 use hlsl_language::{Scalar, Stage};
@@ -10,10 +12,17 @@ use spirv::{BuiltIn, ExecutionMode};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Slot {
-    Location { location: u32, component: u32 },
+    Location {
+        location: u32,
+        component: u32,
+    },
     BuiltIn(BuiltIn),
     /// A run of the scalars of a built-in array: where it starts, and how many the array has.
-    Run { built_in: BuiltIn, start: u32, total: u32 },
+    Run {
+        built_in: BuiltIn,
+        start: u32,
+        total: u32,
+    },
 }
 
 #[derive(Default)]
@@ -52,7 +61,9 @@ pub(super) fn spelt_semantic(variable: Op<'_>) -> String {
 enum Point {
     VertexInput,
     /// A vertex on its way between two stages. The last of those feeds the rasterizer.
-    Vertex { is_last: bool },
+    Vertex {
+        is_last: bool,
+    },
     /// What a mesh shader gives for a primitive.
     Primitive,
     Patch,
@@ -80,7 +91,8 @@ impl Point {
     fn built_in(self, name: &str, stage: Stage, direction: Direction) -> Option<BuiltIn> {
         use {BuiltIn::*, Point::*};
         let has_threads = self == Invocation && matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
-        let (is_input, is_rasterized) = (direction == Direction::Input, matches!(self, Vertex { is_last: true } | Primitive));
+        let (is_input, is_rasterized) =
+            (direction == Direction::Input, matches!(self, Vertex { is_last: true } | Primitive));
         Some(match (name, self) {
             ("dispatchthreadid", _) if has_threads => GlobalInvocationId,
             ("groupid", _) if has_threads => WorkgroupId,
@@ -90,7 +102,9 @@ impl Point {
             ("instanceid", VertexInput) => InstanceIndex,
             ("startvertexlocation", VertexInput) => BaseVertex,
             ("startinstancelocation", VertexInput) => BaseInstance,
-            ("viewid", VertexInput | Invocation | Patch | PixelInput) if is_input && stage != Stage::Compute => ViewIndex,
+            ("viewid", VertexInput | Invocation | Patch | PixelInput) if is_input && stage != Stage::Compute => {
+                ViewIndex
+            }
             ("position", Vertex { .. }) => Position,
             ("clipdistance", Vertex { .. } | PixelInput) => ClipDistance,
             ("culldistance", Vertex { .. } | PixelInput) => CullDistance,
@@ -125,9 +139,10 @@ impl Point {
             (_, Invocation) => false,
             (None, _) | (Some("target"), PixelOutput) | (Some("instanceid"), Vertex { .. } | PixelInput) => true,
             (Some("position" | "clipdistance" | "culldistance"), VertexInput | Patch) => true,
-            (Some("rendertargetarrayindex" | "viewportarrayindex" | "shadingrate"), VertexInput | Vertex { .. } | Patch) => {
-                stage != Stage::Mesh
-            }
+            (
+                Some("rendertargetarrayindex" | "viewportarrayindex" | "shadingrate"),
+                VertexInput | Vertex { .. } | Patch,
+            ) => stage != Stage::Mesh,
             (Some("isfrontface"), Vertex { is_last: true }) => stage == Stage::Geometry,
             _ => false,
         }
@@ -156,7 +171,9 @@ pub(super) fn built_in_type(built_in: BuiltIn) -> (Scalar, u32, bool) {
     match built_in {
         Position | FragCoord => (Scalar::F32, 4, false),
         BaryCoordKHR | BaryCoordNoPerspKHR | TessCoord => (Scalar::F32, 3, false),
-        FragDepth | PointSize | ClipDistance | CullDistance | TessLevelOuter | TessLevelInner => (Scalar::F32, 1, false),
+        FragDepth | PointSize | ClipDistance | CullDistance | TessLevelOuter | TessLevelInner => {
+            (Scalar::F32, 1, false)
+        }
         GlobalInvocationId | WorkgroupId | LocalInvocationId | PrimitiveTriangleIndicesEXT => (Scalar::U32, 3, false),
         PrimitiveLineIndicesEXT => (Scalar::U32, 2, false),
         FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => (Scalar::Bool, 1, false),
@@ -176,7 +193,9 @@ impl<'c> Lowering<'c, '_> {
             for variable in self.module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
                 self.interface.has_streams |= variable.try_get(STREAM).is_some_and(|stream| stream > 0);
                 match self.built_in_of(variable)? {
-                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => distances.push((variable, built_in)),
+                    Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
+                        distances.push((variable, built_in))
+                    }
                     Some(built_in) => self.place_built_in(variable, built_in)?,
                     None => located.push(variable),
                 }
@@ -262,7 +281,9 @@ impl<'c> Lowering<'c, '_> {
             variables.sort_by_cached_key(|&variable| spelt_semantic(variable));
         }
         let placed = locations::assign(variables, packs)?.into_iter();
-        self.interface.slots.extend(placed.map(|(variable, location, component)| (variable, Slot::Location { location, component })));
+        self.interface
+            .slots
+            .extend(placed.map(|(variable, location, component)| (variable, Slot::Location { location, component })));
         Ok(())
     }
 }

@@ -28,7 +28,8 @@ impl<'c> Lowering<'c, '_> {
 
     /// The index of the vertex or primitive, if the variable has several. A hull shader writes its own.
     fn vertex(&mut self, op: Op<'c>, variable: Op<'c>) -> Result<Values<'c>> {
-        let own = |this: &mut Self| variable.has(COUNT).then(|| this.built_in_value(BuiltIn::InvocationId, Scalar::U32));
+        let own =
+            |this: &mut Self| variable.has(COUNT).then(|| this.built_in_value(BuiltIn::InvocationId, Scalar::U32));
         Ok(self.optional(op, "vertex")?.or_else(|| own(self)).into_iter().collect())
     }
 

@@ -170,10 +170,15 @@ impl<'a> Checker<'a, '_> {
 
     /// The Vulkan format of texels that are declared `half`. It has 16 bits even where `half` is `float` to the shader.
     pub(crate) fn half_format(&self, ty: Type) -> Option<&'static str> {
-        let resource = self.resource(ty).filter(|_| self.targets_vulkan() && !self.options.vulkan.unknown_image_format)?;
-        let has_format = resource.kind == TypedBuffer || (resource.kind.has_texels() && resource.access != Access::Read);
+        let resource =
+            self.resource(ty).filter(|_| self.targets_vulkan() && !self.options.vulkan.unknown_image_format)?;
+        let has_format =
+            resource.kind == TypedBuffer || (resource.kind.has_texels() && resource.access != Access::Read);
         let element = resource.element.filter(|&ty| has_format && self.texel_scalar(ty) == Some(Basic::Half))?;
-        [(1, "r16f"), (2, "rg16f"), (4, "rgba16f")].into_iter().find(|row| row.0 == self.leaf_count(element)).map(|row| row.1)
+        [(1, "r16f"), (2, "rg16f"), (4, "rgba16f")]
+            .into_iter()
+            .find(|row| row.0 == self.leaf_count(element))
+            .map(|row| row.1)
     }
 
     /// The one type of all the scalars in a texel.

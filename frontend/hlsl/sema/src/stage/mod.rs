@@ -12,7 +12,7 @@ use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
 use crate::scope::{Overload, ScopeId};
 use crate::tree::{EntryPoint, FunctionId, Primitives, WaveSize};
-use hlsl_language::{Keyword, ShaderModel, Stage};
+use hlsl_language::{FragmentTest, Keyword, ShaderModel, Stage};
 use hlsl_syntax::{Span, ast};
 
 /// Direct3D's limits on a thread group: on each axis, and in all.
@@ -32,6 +32,7 @@ impl<'a> Checker<'a, '_> {
             threads: None,
             wave_size: None,
             early_depth_stencil: false,
+            fragment_tests: &[],
             wave_ops_include_helper_lanes: false,
             root_signature: None,
             primitives: Primitives::default(),
@@ -84,7 +85,11 @@ impl<'a> Checker<'a, '_> {
 
     fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let (span, is) = (attribute.name.span, |name| is_named(attribute, name));
+        let is_vulkan = self.targets_vulkan() && attribute.namespace.is_some_and(|name| name == "vk");
         match entry.stage {
+            _ if is_vulkan && let Some(test) = FragmentTest::from_word(attribute.name.symbol.as_str()) => {
+                self.add_fragment_test(test, span, entry)?
+            }
             Stage::Compute | Stage::Mesh | Stage::Amplification if is("numthreads") => {
                 entry.threads = Some(self.thread_counts(attribute, entry.stage)?)
             }
@@ -101,6 +106,25 @@ impl<'a> Checker<'a, '_> {
             _ if is("shader") => self.check_stage(attribute, entry.stage)?,
             _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
             stage => self.primitive_attribute(attribute, stage, &mut entry.primitives)?,
+        }
+        Ok(())
+    }
+
+    fn add_fragment_test(&mut self, test: FragmentTest, span: Span, entry: &mut EntryPoint<'a>) -> Checked<()> {
+        if entry.stage != Stage::Pixel {
+            return self.error(span, format!("'vk::{test}' is only for pixel shaders"));
+        }
+        let face = |test: FragmentTest| ["front", "back"].into_iter().find(|face| test.word().ends_with(face));
+        match entry
+            .fragment_tests
+            .iter()
+            .find(|&&other| other == test || face(other).is_some() && face(other) == face(test))
+        {
+            Some(&other) if other != test => {
+                return self.error(span, format!("'vk::{test}' conflicts with 'vk::{other}'"));
+            }
+            Some(_) => {}
+            None => entry.fragment_tests = self.arena.alloc_slice_copy(&[entry.fragment_tests, &[test]].concat()),
         }
         Ok(())
     }

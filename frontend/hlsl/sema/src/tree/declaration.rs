@@ -152,6 +152,8 @@ pub struct EntryPoint<'a> {
     pub wave_size: Option<WaveSize>,
     /// `[earlydepthstencil]`.
     pub early_depth_stencil: bool,
+    /// When the target is SPIR-V.
+    pub fragment_tests: &'a [hlsl_language::FragmentTest],
     /// `[WaveOpsIncludeHelperLanes]`.
     pub wave_ops_include_helper_lanes: bool,
     /// `[RootSignature]`, not yet parsed.
