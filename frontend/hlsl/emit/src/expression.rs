@@ -1,7 +1,7 @@
 //! Expressions, as values.
 
 use crate::declaration::bits_of;
-use crate::function::Emitter;
+use crate::function::{Emitter, directions};
 use hlsl_dialect::{self as hlsl, Hlsl, IntrinsicOp, constant_index};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
@@ -28,7 +28,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.statements(statements);
                 result.into_iter().for_each(|result| self.discard_result(result));
             }
-            _ if expression.is_place() => _ = self.place(expression),
+            _ if self.is_in_memory(expression) => _ = self.place(expression),
             _ => _ = self.evaluate(expression),
         }
     }
@@ -115,11 +115,13 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.at(span);
                 self.store(&place, value)
             }
-            _ if expression.is_place() => {
+            _ if self.is_in_memory(expression) => {
                 let place = self.place(expression);
                 self.at(span);
                 self.load(&place)
             }
+            // It has no value yet if its own initialiser names it.
+            Local(id) => self.named_values.get(&id).copied().unwrap_or_else(|| self.builder.undefined(ty)),
             _ => self.part_of_value(expression, ty),
         }
     }
@@ -191,10 +193,8 @@ impl<'c> Emitter<'_, 'c, '_> {
         expression: &Expression<'_>,
     ) -> Option<Value<'c>> {
         let (function, callee) = (self.program.function(id), self.module.function(id));
-        let this = function.this.map(|_| Direction::InOut);
-        let directions = this.into_iter().chain(function.parameters.iter().map(|parameter| parameter.direction));
         let (mut operands, mut precise_places) = (Values::new(), Vec::new());
-        for (argument, direction) in arguments.iter().zip(directions) {
+        for (argument, direction) in arguments.iter().zip(directions(function)) {
             if direction == Direction::In {
                 operands.push(self.value(argument));
             } else {

@@ -1,13 +1,16 @@
 //! The state of one function while its body is emitted.
 
+use crate::addressed::addressed_locals;
 use crate::module::ModuleEmitter;
 use crate::place::Place;
 use hlsl_dialect::{Builder, Hlsl};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::{Op, Type, Value};
-use hlsl_sema::tree::{self, Direction, FunctionId, LocalId, Program, Statement, Temporary};
+use hlsl_sema::tree::{
+    self, Direction, Expression, ExpressionKind, Function, FunctionId, LocalId, Program, Statement, Temporary,
+};
 use hlsl_syntax::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A terminator, and the label that it names.
 pub(crate) type Exit<'c> = (Hlsl, Value<'c>);
@@ -20,8 +23,11 @@ pub(crate) struct Emitter<'m, 'c, 'p> {
     span: Span,
     pub this: Option<Value<'c>>,
     pub result_is_precise: bool,
-    /// A pointer to each variable.
-    pub locals: FxHashMap<LocalId, Value<'c>>,
+    addressed: FxHashSet<LocalId>,
+    /// A pointer to each local that is in memory.
+    pub variables: FxHashMap<LocalId, Value<'c>>,
+    /// The value of each other local.
+    pub named_values: FxHashMap<LocalId, Value<'c>>,
     pub bound: FxHashMap<Temporary, Value<'c>>,
     pub aliased: FxHashMap<Temporary, Place<'c>>,
     pub on_break: Option<Exit<'c>>,
@@ -30,38 +36,47 @@ pub(crate) struct Emitter<'m, 'c, 'p> {
 
 pub(crate) fn define(module: &mut ModuleEmitter<'_, '_>, id: FunctionId) {
     let (op, function) = (module.function(id), module.program.function(id));
-    let mut emitter = Emitter::new(module, op);
+    let body = function.body.expect("the checker has found a body for each function that is reached");
+    let mut emitter = Emitter::new(module, op, body);
     let mut arguments = op.block(0).arguments().into_iter();
     emitter.this = function.this.and_then(|_| arguments.next());
     emitter.result_is_precise = function.result_precise;
     for (parameter, argument) in function.parameters.iter().zip(arguments) {
         if parameter.direction == Direction::In {
-            let variable = emitter.declare(parameter.local);
-            emitter.store(&variable, argument);
+            emitter.declare(parameter.local);
+            emitter.initialize(parameter.local, argument);
         } else {
-            emitter.locals.insert(parameter.local, argument);
+            emitter.variables.insert(parameter.local, argument);
         }
     }
-    emitter.body(op, function.body.expect("the checker has found a body for each function that is reached"));
+    emitter.body(op, body);
 }
 
 pub(crate) fn define_initializer<'c>(module: &mut ModuleEmitter<'c, '_>, op: Op<'c>) {
     let statements = &module.program.initializers;
-    Emitter::new(module, op).body(op, statements);
+    Emitter::new(module, op, statements).body(op, statements);
+}
+
+/// How each argument of a call is passed, starting with the object of a method.
+pub(crate) fn directions(function: &Function<'_>) -> impl Iterator<Item = Direction> {
+    let this = function.this.map(|_| Direction::InOut);
+    this.into_iter().chain(function.parameters.iter().map(|parameter| parameter.direction))
 }
 
 impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
-    fn new(module: &'m mut ModuleEmitter<'c, 'p>, function: Op<'c>) -> Self {
+    fn new(module: &'m mut ModuleEmitter<'c, 'p>, function: Op<'c>, body: &[Statement<'_>]) -> Self {
         let mut builder = Builder::new(function);
         builder.fast = !module.options.strict_ieee;
         Self {
             program: module.program,
+            addressed: addressed_locals(module.program, body),
             module,
             builder,
             span: Span::NONE,
             this: None,
             result_is_precise: false,
-            locals: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            named_values: FxHashMap::default(),
             bound: FxHashMap::default(),
             aliased: FxHashMap::default(),
             on_break: None,
@@ -90,14 +105,30 @@ impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
         self.module.types.get(ty)
     }
 
-    /// Makes the variable, unless a `switch` has made it already.
-    pub(crate) fn declare(&mut self, id: LocalId) -> Place<'c> {
-        if !self.locals.contains_key(&id) {
+    /// Makes the variable of a local that needs one, unless a `switch` has made it already.
+    pub(crate) fn declare(&mut self, id: LocalId) {
+        if self.addressed.contains(&id) && !self.variables.contains_key(&id) {
             let local = self.program.local(id);
             let ty = self.ty(local.ty);
             let variable = self.at(local.span).variable(ty);
-            self.locals.insert(id, variable);
+            self.variables.insert(id, variable);
         }
-        self.local(id)
+    }
+
+    pub(crate) fn initialize(&mut self, id: LocalId, value: Value<'c>) {
+        if self.variables.contains_key(&id) {
+            self.store(&self.local(id), value);
+        } else {
+            let value = self.as_stored(value, self.program.local(id).precise);
+            self.named_values.insert(id, value);
+        }
+    }
+
+    /// Whether an expression names memory, and not part of a value.
+    pub(crate) fn is_in_memory(&self, expression: &Expression<'_>) -> bool {
+        match expression.root().kind {
+            ExpressionKind::Local(id) => self.variables.contains_key(&id),
+            _ => expression.is_place(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! Emission reads only the typed tree, and cannot fail. It emits every resource, since unused ones take bindings too,
 //! and otherwise only what the entry point reaches.
 
+mod addressed;
 mod declaration;
 mod entry_point;
 mod expression;

@@ -73,7 +73,7 @@ impl<'c> Emitter<'_, 'c, '_> {
         self.builder.intrinsic(Intrinsic::Or, &[others, value])
     }
 
-    pub(crate) fn precise(&mut self, value: Value<'c>) -> Value<'c> {
+    fn precise(&mut self, value: Value<'c>) -> Value<'c> {
         if !value.ty().contains(&Type::is_handle) {
             return self.builder.value(Hlsl::Precise, &[value], value.ty());
         }
@@ -84,16 +84,19 @@ impl<'c> Emitter<'_, 'c, '_> {
         self.builder.construct(value.ty(), &parts)
     }
 
-    /// Marks what a struct, or an array of them, declares to be `precise`.
-    pub(crate) fn precise_members(&mut self, value: Value<'c>) -> Value<'c> {
+    /// Marks all of a value that goes into something `precise`, and otherwise the members that are declared so.
+    pub(crate) fn as_stored(&mut self, value: Value<'c>, is_wholly_precise: bool) -> Value<'c> {
         let ty = value.ty();
+        if is_wholly_precise {
+            return self.precise(value);
+        }
         if !has_precise_member(ty) {
             return value;
         }
         let mut parts = self.builder.parts(value);
         for (index, part) in parts.iter_mut().enumerate() {
             let is_marked = ty.members().and_then(|members| members.get(index)).is_some_and(is_precise);
-            *part = if is_marked { self.precise(*part) } else { self.precise_members(*part) };
+            *part = self.as_stored(*part, is_marked);
         }
         self.builder.construct(ty, &parts)
     }

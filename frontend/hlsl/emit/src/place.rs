@@ -67,7 +67,7 @@ fn all_fixed(components: &[Component<'_>]) -> Option<SmallVec<[u8; 16]>> {
 /// Finding places.
 impl<'c> Emitter<'_, 'c, '_> {
     pub(crate) fn local(&self, id: LocalId) -> Place<'c> {
-        let pointer = self.locals[&id];
+        let pointer = self.variables[&id];
         // Any reference may stand for an output of the mesh, which threads share and cannot read.
         let may_be_output = self.program.entry_point.stage == Stage::Mesh && pointer.definition().is_none();
         Place::new(pointer, !may_be_output, self.program.local(id).precise)
@@ -241,7 +241,7 @@ impl<'c> Emitter<'_, 'c, '_> {
 
     /// Returns what the place then holds.
     pub(crate) fn store(&mut self, place: &Place<'c>, value: Value<'c>) -> Value<'c> {
-        let value = if place.is_precise { self.precise(value) } else { self.precise_members(value) };
+        let value = self.as_stored(value, place.is_precise);
         match place.view {
             View::Whole => self.builder.store(place.pointer, value),
             View::Components(ref components, _) => self.store_components(place, components, value),

@@ -4,7 +4,9 @@ use crate::function::{Emitter, Exit};
 use hlsl_dialect::{Hlsl, constant_scalar};
 use hlsl_ir::control::{BRANCH, FLATTEN, NO_UNROLL, UNROLL};
 use hlsl_ir::{Block, Op, Value};
-use hlsl_sema::tree::{BranchHint, Case, Expression, ExpressionKind, Loop, LoopHint, Statement, StatementKind};
+use hlsl_sema::tree::{
+    BranchHint, Case, Expression, ExpressionKind, LocalId, Loop, LoopHint, Statement, StatementKind,
+};
 use hlsl_syntax::Span;
 
 impl<'c> Emitter<'_, 'c, '_> {
@@ -18,11 +20,11 @@ impl<'c> Emitter<'_, 'c, '_> {
         match statement.kind {
             StatementKind::Evaluate(expression) => self.discard_result(expression),
             StatementKind::Declare(local, initializer) => {
-                let variable = self.declare(local);
+                self.declare(local);
                 if let Some(initializer) = initializer {
                     let value = self.value(initializer);
                     self.at(span);
-                    self.store(&variable, value);
+                    self.initialize(local, value);
                 }
             }
             StatementKind::Bind(temporary, expression) => {
@@ -55,7 +57,7 @@ impl<'c> Emitter<'_, 'c, '_> {
     fn leave_function(&mut self, result: Option<&Expression<'_>>, span: Span) -> bool {
         let value = result.and_then(|result| self.evaluate(result));
         self.at(span);
-        let value = value.map(|value| if self.result_is_precise { self.precise(value) } else { value });
+        let value = value.map(|value| self.as_stored(value, self.result_is_precise));
         self.builder.create(Hlsl::Return, value.as_slice(), &[]);
         false
     }
@@ -151,12 +153,7 @@ impl<'c> Emitter<'_, 'c, '_> {
 
     fn switch(&mut self, selector: &Expression<'_>, cases: &[Case<'_>], hint: BranchHint, span: Span) -> bool {
         let selector = self.value(selector);
-        // A variable of one case is in scope in the later ones.
-        for statement in cases.iter().flat_map(|case| case.body) {
-            if let StatementKind::Declare(local, _) = statement.kind {
-                self.declare(local);
-            }
-        }
+        shared_by_cases(cases).for_each(|local| self.declare(local));
         let values = (cases.iter().enumerate())
             .flat_map(|(block, case)| case.values.iter().map(move |value| (value.bits(), block)));
         let default = cases.iter().position(|case| case.is_default).unwrap_or(cases.len());
@@ -175,6 +172,14 @@ impl<'c> Emitter<'_, 'c, '_> {
         self.on_break = outer;
         self.after_construct(goes_on)
     }
+}
+
+/// The locals that a case declares, which are in scope in the later cases.
+pub(crate) fn shared_by_cases(cases: &[Case<'_>]) -> impl Iterator<Item = LocalId> {
+    cases.iter().flat_map(|case| case.body).filter_map(|statement| match statement.kind {
+        StatementKind::Declare(local, _) => Some(local),
+        _ => None,
+    })
 }
 
 fn hinted(op: Op<'_>, hint: BranchHint) -> Op<'_> {
