@@ -13,3 +13,14 @@ module attributes {hlsl.facts = 1} {}
 
 // expected-error @below {{malformed 'hlsl.options': unknown field `speed`}}
 module attributes {hlsl.options = {speed = 11}} {}
+
+// -----
+
+// expected-error @below {{malformed 'hlsl.options': the profile cs_6_9 is not supported}}
+module attributes {hlsl.options = {profile = "cs_6_9"}} {}
+
+// -----
+
+resource.declare @Stray : !resource.sampler
+// expected-error @below {{a shader's module cannot hold another module}}
+module {}

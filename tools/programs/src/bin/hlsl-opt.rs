@@ -2,7 +2,7 @@
 
 use hlsl_ir::opt::{Driver, Passes};
 use hlsl_ir::{Error, Module};
-use hlsl_mlir::language::Keyword;
+use hlsl_mlir::language::{Keyword, Options};
 use hlsl_mlir::pipeline::{self, DIALECTS};
 use hlsl_pass_graph::{Facts, Goal, Lowering, PassGraph};
 use hlsl_tools::files::{self, STANDARD_STREAM};
@@ -13,6 +13,14 @@ const PROGRAM: &str = "hlsl-opt";
 
 struct GraphPasses(PassGraph);
 
+/// A stray line outside `module {…}` makes MLIR's parser wrap the whole shader in a second module.
+fn options_of(module: Module<'_>) -> hlsl_ir::Result<Options> {
+    match module.body().ops().find(|op| op.name() == "builtin.module") {
+        Some(inner) => Err(Error::new(inner.location(), "a shader's module cannot hold another module")),
+        None => hlsl_dialect::options(module),
+    }
+}
+
 impl Passes for GraphPasses {
     fn describe(&self) -> Vec<(&'static str, &'static str)> {
         self.0.passes().iter().map(|pass| (pass.name, pass.summary)).collect()
@@ -20,13 +28,13 @@ impl Passes for GraphPasses {
 
     fn run(&self, pass: usize, module: Module<'_>) -> hlsl_ir::Result {
         let pass = &self.0.passes()[pass];
-        pipeline::guard(pass.name, || self.0.run_checked(pass, module, &hlsl_dialect::options(module)?))
+        pipeline::guard(pass.name, || self.0.run_checked(pass, module, &options_of(module)?))
     }
 
     fn plan(&self, goal: &str, module: Module<'_>) -> hlsl_ir::Result<Vec<usize>> {
         let refuse = |text: String| Error::new(module.location(), text);
         let lowering = Lowering::from_word(goal).ok_or_else(|| refuse(format!("'{goal}' is not a goal")))?;
-        let mut options = hlsl_dialect::options(module)?;
+        let mut options = options_of(module)?;
         let goal = Goal { lowering, optimization: options.optimization };
         let plan = self.0.plan(Facts::of(module)?, goal).map_err(|error| refuse(error.to_string()))?;
         // The goal overrides the module's target, so that one `resource` module can go to either.

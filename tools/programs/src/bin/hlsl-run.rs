@@ -51,10 +51,15 @@ struct Arguments {
     input: String,
 }
 
+/// The text of a file, with the line breaks of any system.
+fn text_of(data: Source<'_>) -> String {
+    String::from_utf8_lossy(data.contents).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// Prints an error or a warning of the runner, with the line of `data` that it is about.
 fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     let Some((line, column)) = error.place else { return report(format_args!("{PROGRAM}: {severity}: {error}")) };
-    let text = String::from_utf8_lossy(data.contents);
+    let text = text_of(data);
     let text = text.lines().nth(line - 1).unwrap_or_default();
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
@@ -106,7 +111,7 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         Failure::Reported
     };
     let parse = if file.is_some() { Script::parse } else { Script::from_comments };
-    let mut script = parse(&String::from_utf8_lossy(data.contents)).map_err(fail)?;
+    let mut script = parse(&text_of(data)).map_err(fail)?;
     arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
     let words = compile(shader.source(), &command.settings, command.output.as_deref())?;

@@ -1,6 +1,7 @@
 //! The programs as their users run them, where lit cannot tell enough: exit statuses, files and pictures.
 
 mod errors;
+mod inputs;
 mod outputs;
 mod pictures;
 mod support;
