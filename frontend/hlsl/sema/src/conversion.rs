@@ -237,6 +237,7 @@ impl<'a> Checker<'a, '_> {
                 let scalars = scalars.iter().map(|scalar| scalar.cast(basic.scalar()));
                 self.node(ExpressionKind::Constant(self.arena.alloc_slice_fill_iter(scalars)), ty, value.span)
             }
+            ExpressionKind::Convert(truth) if basic == Basic::Bool && truth.ty == ty => self.read(truth),
             _ if source.basic.is_literal() && !basic.is_literal() => self.settle(value, source, basic),
             _ => self.node(ExpressionKind::Convert(value), ty, value.span),
         }

@@ -2,7 +2,7 @@
 
 use crate::checker::{Checker, Context, Value};
 use crate::numeric::Basic;
-use crate::scope::ScopeId;
+use crate::scope::{Entity, ScopeId};
 use crate::type_syntax::Qualified;
 use hlsl_syntax::{Symbol, ast, parse_builtin};
 
@@ -56,6 +56,11 @@ const STRUCTS: [(&str, &str); 2] = [
     ("BuiltInTriangleIntersectionAttributes", "{ float2 barycentrics; }"),
 ];
 
+const STANDARD_NAMESPACE: &str = "namespace std {
+    template <typename A, typename B> struct is_same { static const bool value = false; };
+    template <typename A> struct is_same<A, A> { static const bool value = true; };
+}";
+
 /// The intrinsics of ray tracing and work graphs.
 const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchRaysDimensions DispatchRaysIndex \
     GeometryIndex GetRemainingRecursionLevels HitKind IgnoreHit InstanceID InstanceIndex ObjectRayDirection \
@@ -81,6 +86,20 @@ impl<'a> Checker<'a, '_> {
         let unit = parse_builtin(&format!("struct {name} {body};"), self.interner);
         let [ast::Declaration::Record(record)] = unit.declarations else { return None };
         self.within(Context::at(ScopeId::FILE, None), |this| this.record(record)).ok().map(Qualified::from)
+    }
+
+    /// Declares the namespace `std`, if it is named and the program has none.
+    pub(crate) fn predefined_namespace(&mut self, name: Symbol<'a>) -> Option<Entity<'a>> {
+        let unit = (name == "std").then(|| parse_builtin(STANDARD_NAMESPACE, self.interner))?;
+        let [ast::Declaration::Namespace(namespace)] = unit.declarations else { return None };
+        self.within(Context::at(ScopeId::FILE, None), |this| {
+            let scope = this.namespace_scope(namespace).ok()?;
+            this.in_scope(scope, |this| {
+                namespace.members.iter().try_for_each(|member| this.declaration(member, &mut Vec::new()))
+            })
+            .ok()?;
+            Some(Entity::Namespace(scope))
+        })
     }
 
     pub(crate) fn predefined_constant(&self, path: &ast::Path<'a>) -> Option<Value<'a>> {

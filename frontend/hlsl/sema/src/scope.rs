@@ -241,7 +241,7 @@ impl<'a> Checker<'a, '_> {
             let name = segment.name;
             let entity = match scope {
                 Some(scope) => self.find_in(scope, name.symbol, Space::Types),
-                None => self.find(name.symbol, Space::Types),
+                None => self.find(name.symbol, Space::Types).or_else(|| self.predefined_namespace(name.symbol)),
             };
             scope = Some(match (entity, scope) {
                 (Some(Entity::Namespace(inner)), _) => inner,

@@ -49,7 +49,9 @@ impl<'a> Checker<'a, '_> {
             Declaration::Enum(definition) => self.enumeration(definition).map(drop),
             Declaration::Alias(alias) => self.type_alias(alias),
             Declaration::Buffer(buffer) => self.buffer(buffer),
-            Declaration::Namespace(namespace) => self.namespace(namespace),
+            Declaration::Namespace(namespace) => self
+                .namespace_scope(namespace)
+                .map(|scope| self.in_scope(scope, |this| this.file_declarations(namespace.members))),
             Declaration::UsingNamespace(path) => {
                 let Some(Entity::Namespace(namespace)) = self.find_path(path, Space::Types)? else {
                     return if path.last.name.symbol == "vk" {
@@ -70,9 +72,9 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn namespace(&mut self, namespace: &'a ast::Namespace<'a>) -> Checked<()> {
+    pub(crate) fn namespace_scope(&mut self, namespace: &ast::Namespace<'a>) -> Checked<ScopeId> {
         let owner = self.owner();
-        let scope = match namespace.name {
+        Ok(match namespace.name {
             None => owner,
             Some(name) if let Some(Entity::Namespace(scope)) = self.declared(owner, name.symbol, Space::Types) => scope,
             Some(name) => {
@@ -80,9 +82,7 @@ impl<'a> Checker<'a, '_> {
                 self.declare(name, Space::Types, Entity::Namespace(scope))?;
                 scope
             }
-        };
-        self.in_scope(scope, |this| this.file_declarations(namespace.members));
-        Ok(())
+        })
     }
 
     fn named_scope(&mut self, name: &'a str) -> ScopeId {

@@ -99,6 +99,9 @@ impl<'a> Checker<'a, '_> {
         }
         let result = if is_comparison { Type::new(Basic::Bool, form) } else { ty };
         let value = self.apply(intrinsic, &[left, right], result, span);
+        if basic == Basic::Bool && matches!(operator, BitAnd | BitOr | BitXor) {
+            return Ok(self.convert_components(value, Basic::Int));
+        }
         Ok(enumeration.filter(|_| basic != Basic::Bool && !is_comparison).map_or(value, |ty| self.retype(value, ty)))
     }
 

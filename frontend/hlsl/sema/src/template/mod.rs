@@ -67,7 +67,8 @@ fn name_of<'a>(declaration: Declaration<'a>) -> Option<(ast::Path<'a>, bool)> {
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn template(&mut self, syntax: &'a ast::Template<'a>) -> Checked<()> {
-        if !self.since(LanguageVersion::V2021) {
+        // The built-in templates have no place, and exist in every version.
+        if !self.since(LanguageVersion::V2021) && syntax.span != hlsl_syntax::Span::NONE {
             return self.error(syntax.span, "'template' is a reserved keyword in HLSL");
         }
         let Some((path, is_definition)) = name_of(syntax.declaration) else {
