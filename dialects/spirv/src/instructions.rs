@@ -108,7 +108,7 @@ instructions! {
     pure(X, arithmetic::bitcast) => Bitcast;
     pure(XY, arithmetic::float_reduction) => Dot;
     pure(X, composite::transpose) => Transpose;
-    pure(XY, composite::product) => VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix;
+    pure(XY, composite::product) => VectorTimesScalar VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix;
     convergent(X, arithmetic::floats) => DPdx DPdy Fwidth DPdxFine DPdyFine DPdxCoarse DPdyCoarse;
 
     pure(&[], composite::construct).list("parts") => CompositeConstruct;

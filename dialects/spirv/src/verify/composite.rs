@@ -85,6 +85,7 @@ pub fn determinant(op: Op<'_>) -> Verdict {
 pub fn product(op: Op<'_>) -> Verdict {
     let ((scalar, rows, inner), (other, other_rows, columns)) = (size(op.operand(0))?, size(op.operand(1))?);
     let (fits, expected) = match op.kind() {
+        Some(Core::VectorTimesScalar) => (rows > 1 && (inner, other_rows, columns) == (1, 1, 1), (rows, 1)),
         Some(Core::VectorTimesMatrix) => (inner == 1 && columns > 1 && rows == other_rows, (columns, 1)),
         kind => (
             inner > 1 && inner == other_rows && (columns > 1) == (kind == Some(Core::MatrixTimesMatrix)),
