@@ -41,6 +41,8 @@ pub(crate) struct Interface<'c> {
     declared: FxHashMap<Slot, Op<'c>>,
     /// The slots that the current function has named. A hull shader's two functions may share an input.
     used: FxHashSet<Slot>,
+    /// Whether a semantic may be named twice. So it is for the inputs of a thread group, which are in no signature.
+    allows_repeats: bool,
 }
 
 /// What the variables of a parameter have a value for, beside the invocation.
@@ -152,7 +154,13 @@ impl<'c> Interface<'c> {
     /// The variables are declared before `entry_point`.
     pub fn new(direction: Direction, entry_point: Op<'c>) -> Self {
         let builder = hlsl_ir::Builder::before(entry_point);
-        Self { direction, builder, declared: FxHashMap::default(), used: FxHashSet::default() }
+        Self {
+            direction,
+            builder,
+            declared: FxHashMap::default(),
+            used: FxHashSet::default(),
+            allows_repeats: direction == Direction::Input && entry_point.has(hlsl_dialect::THREADS),
+        }
     }
 
     /// Goes on to the parameters of a function.
@@ -204,7 +212,7 @@ impl<'c> Interface<'c> {
         let (context, direction) = (self.builder.context(), self.direction);
         // The semantic of a Vulkan built-in means nothing.
         let is_builtin = planned.decorations.iter().any(|&(name, _)| name == decoration::BUILTIN);
-        let slots: Vec<_> = planned.slots(multiplicity).filter(|_| !is_builtin).collect();
+        let slots: Vec<_> = planned.slots(multiplicity).filter(|_| !is_builtin && !self.allows_repeats).collect();
         if let Some((_, index, ..)) = slots.iter().find(|&slot| !self.used.insert(slot.clone())) {
             return Err(
                 self.error(format!("{direction} semantic '{}{index}' is used more than once", planned.semantic))
