@@ -11,9 +11,10 @@
 use crate::rearrange::rearrange;
 use hlsl_dialect::{Builder, Hlsl, constant_bits, constant_index, intrinsic_of, scalars_of};
 use hlsl_ir::control::Edge;
-use hlsl_ir::{Block, Module, Op, Result, Role, Type, Types, Value, Values};
+use hlsl_ir::{Block, Module, Op, Result, Role, Type, TypeKind, Types, Value, Values};
 use hlsl_language::intrinsic::Extent;
 use hlsl_language::{Constant, Intrinsic, Options, Scalar};
+use hlsl_resource_dialect::{Handle, Resource, memory_form};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -56,6 +57,20 @@ fn is_dynamic_index(op: Op<'_>) -> bool {
     op.is(Hlsl::Index) && constant_index(op.operand(1)).is_none()
 }
 
+/// The vector in a structured buffer of which a load reads one fixed component. Loading all of it costs no more, and
+/// lets the loads of its other components merge.
+fn loaded_component(load: Op<'_>) -> Option<(Type<'_>, u32)> {
+    (load.is(Resource::Load) && load.result_count() == 1).then_some(())?;
+    let (handle, path) = (Handle::of_value(load.operand(0)), load.rest());
+    let (&last, steps) = path.get(1..).filter(|_| handle.kind.is_structured())?.split_last()?;
+    let vector = steps.iter().try_fold(handle.element?, |ty, &index| match ty.kind() {
+        TypeKind::Array { element, .. } => Some(element),
+        TypeKind::Struct { .. } => ty.part(constant_index(index)?),
+        _ => None,
+    })?;
+    Some((memory_form(vector), constant_index(last).filter(|&index| vector.lanes() > Some(index))?))
+}
+
 /// For an element-wise operation, whether each operand has a component for each of the results' components.
 fn varying_operands(op: Op<'_>) -> Option<SmallVec<[bool; 4]>> {
     if op.is(Hlsl::Cast) {
@@ -81,6 +96,10 @@ impl<'c> Scalarizer<'c> {
         for op in block.ops() {
             if op.role().is_construct() {
                 self.construct(op);
+            } else if let Some((vector, component)) = loaded_component(op) {
+                let operands = op.operands();
+                let whole = self.builder.replace(op).value(Resource::Load, &operands[..operands.len() - 1], vector);
+                op.replace_with(&[self.builder.extract(whole, component)]);
             } else if op.operands().iter().chain(&op.results()).any(is_composite) {
                 self.builder.replace(op);
                 self.operation(op);

@@ -97,7 +97,25 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         }
     }
 
+    /// Where an edge ends up. One into an `if` that is the last thing in an arm of another goes straight on, so that a
+    /// chain of `else if` has one join.
+    fn thread(&self, mut join: Join<'c>, mut values: Values<'m>) -> (Join<'c>, Values<'m>) {
+        let is_conditional = |op: &Op<'c>| op.role() == Role::If;
+        while let Join::Results(inner) = join
+            && let Some(end) = inner.next().filter(|end| end.role() == Role::Yield && is_conditional(&inner))
+            && let Some(outer) = inner.parent().filter(is_conditional)
+        {
+            let given = |value: &hlsl_ir::Value<'c>| match value.definition() {
+                Some(op) if op == inner => values[value.position()],
+                _ => self.values[value],
+            };
+            (join, values) = (Join::Results(outer), end.operands().iter().map(given).collect());
+        }
+        (join, values)
+    }
+
     fn add_edge(&mut self, join: Join<'c>, values: Values<'m>, is_open: bool) -> &mut Target<'m> {
+        let (join, values) = self.thread(join, values);
         let target = self.flow.targets.entry(join).or_default();
         target.edges.push(Edge { from: self.builder.block(), values, is_open });
         target
@@ -105,6 +123,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     /// The block of a join, for a branch that is about to end the current block.
     fn branch_target(&mut self, join: Join<'c>, values: Values<'m>) -> llvm::Block<'m> {
+        let (join, values) = self.thread(join, values);
         let block = self.add_edge(join, values, false).block.unwrap_or_else(|| self.builder.new_block());
         *self.flow.targets.entry(join).or_default().block.insert(block)
     }
