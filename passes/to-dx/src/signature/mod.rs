@@ -59,7 +59,9 @@ impl Variable<'_> {
 pub(crate) fn variables<'c>(module: Module<'c>, direction: Direction, options: &Options) -> Result<Vec<Variable<'c>>> {
     let declared = module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction);
     let mut variables: Vec<_> = declared.map(|op| describe(op, options)).collect::<Result<_>>()?;
-    for (index, variable) in variables.iter().enumerate() {
+    // The inputs of a thread group are in no signature, so they may repeat.
+    let has_threads = matches!(options.profile.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+    for (index, variable) in variables.iter().enumerate().filter(|_| !has_threads || direction == Direction::Output) {
         variables[..index].iter().try_for_each(|earlier| check_pair(earlier, variable))?;
     }
     pack(&mut variables, direction, options)?;
