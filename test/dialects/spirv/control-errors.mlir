@@ -63,3 +63,11 @@ spirv.func @main() {
   }
   spirv.return
 }
+
+// -----
+
+spirv.func @main() {
+  %i = spirv.Undef : ui32
+  // expected-error @below {{needs a pointer to TaskPayloadWorkgroupEXT storage}}
+  spirv.EmitMeshTasksEXT %i, %i, %i, %i : ui32, ui32, ui32, ui32
+}

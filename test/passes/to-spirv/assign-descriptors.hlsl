@@ -13,7 +13,6 @@
 
 // CHECK: @Unused binding(1) set(0)
 // SHIFT: @Unused binding(11) set(0)
-// BIND:  @Unused binding(3) set(0)
 // MAPPED: assign-descriptors.hlsl:[[#@LINE+1]]:11: error: with -fvk-bind-register, 'Unused' needs a register
 Texture2D Unused[3];
 // CHECK: @Registered register(0) binding(0) set(0)
@@ -25,7 +24,7 @@ Buffer<uint> Spaced : register(t1, space1);
 // CHECK: @Explicit register(9) space(4) binding(2) set(0)
 [[vk::binding(2)]] Buffer<uint> Explicit : register(t9, space4);
 // CHECK: @Counted binding(3) set(0) counter_binding(7)
-// SHIFT: @Counted binding(30) set(0) counter_binding(33)
+// SHIFT: @Counted binding(30) set(0) counter_binding(3)
 // BIND:  @Counted binding(1) set(0)
 RWStructuredBuffer<uint> Counted;
 // CHECK: @Queue binding(4) set(0) counter_binding(5)

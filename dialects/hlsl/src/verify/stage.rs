@@ -18,9 +18,8 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
             ("topology", op.has(TOPOLOGY)),
             ("output_vertices", op.has(OUTPUT_VERTICES)),
         ],
+        // Vulkan lets a hull shader leave its domain and its partitioning to the domain shader.
         Stage::Hull => &[
-            ("domain", op.has(DOMAIN)),
-            ("partitioning", op.has(PARTITIONING)),
             ("topology", op.has(TOPOLOGY)),
             ("output_vertices", op.has(OUTPUT_VERTICES)),
             ("patch_function", op.has(PATCH_FUNCTION)),

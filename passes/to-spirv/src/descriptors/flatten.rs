@@ -3,9 +3,9 @@
 //! An operation on an element whose index is not constant becomes a switch over all the elements.
 
 use super::array_length;
-use hlsl_dialect::{Hlsl, constant_index};
+use hlsl_dialect::{Hlsl, VALUE, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Builder, Module, Op, Value, Values};
+use hlsl_ir::{Builder, Module, Op, Type, Value, Values};
 use hlsl_resource_dialect::{BINDING, COUNTER_BINDING, DECLARATION, Resource, SOURCE_NAME};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,7 +35,9 @@ fn split<'c>(array: Op<'c>, length: u32, handles: &[Op<'c>]) {
             Some(index) => handle.value().replace_uses_with(handle_of(Builder::before(handle), elements[&index])),
             None => handle.value().uses().into_iter().for_each(|user| choose(user.op, user.operand, &elements)),
         }
+        let index = handle.operand(0);
         handle.erase();
+        index.defined_by(Hlsl::Constant).filter(|constant| !constant.is_used()).into_iter().for_each(Op::erase);
     }
 }
 
@@ -53,17 +55,22 @@ fn handle_of<'c>(builder: Builder<'c>, element: Op<'c>) -> Value<'c> {
     builder.create(Resource::Handle, &[], &[element.get(TYPE)]).with(DECLARATION, element.get(NAME)).value()
 }
 
-/// Replaces `user` with a copy for each element that its operand may be.
+/// Replaces `user` with a copy for each element that its operand may be. Out of range, it gives zero.
 fn choose<'c>(user: Op<'c>, operand: usize, elements: &BTreeMap<u32, Op<'c>>) {
     let index = user.operand(operand).definition().expect("the operand is a handle").operand(0);
-    let cases = (1..elements.len()).map(|case| (case as u64, case));
-    let switch =
-        Builder::before(user).create_switch(Hlsl::Switch, index, cases, 0, elements.len(), &user.result_types());
+    let (count, types) = (elements.len(), user.result_types());
+    let cases = (0..count).map(|case| (case as u64, case));
+    let switch = Builder::before(user).create_switch(Hlsl::Switch, index, cases, count, count + 1, &types);
+    let default = Builder::new(switch.block(count).end(), user.location());
+    let zero = |&ty: &Type<'c>| {
+        default.create(Hlsl::Constant, &[], &[ty]).with(VALUE, &vec![0; ty.scalar_count() as usize]).value()
+    };
+    default.create(Hlsl::Yield, &types.iter().map(zero).collect::<Values>(), &[]);
     for (block, &element) in switch.blocks().zip(elements.values()) {
         let builder = Builder::new(block.end(), user.location());
         let mut operands: Values = user.operands();
         operands[operand] = handle_of(builder, element);
-        builder.create(Hlsl::Yield, &builder.create_like(user, &operands, &user.result_types()).results(), &[]);
+        builder.create(Hlsl::Yield, &builder.create_like(user, &operands, &types).results(), &[]);
     }
     user.replace_with(&switch.results());
 }

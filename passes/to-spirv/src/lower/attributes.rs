@@ -5,6 +5,7 @@
 
 use super::Lowering;
 use super::build::pointee;
+use super::semantics::decoration_of;
 use hlsl_dialect::{Hlsl, IntrinsicOp, SYMBOL, decoration};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::{Intrinsic, Scalar};
@@ -27,6 +28,10 @@ fn sources(op: Op<'_>) -> Option<Values<'_>> {
         }
         _ => None,
     }
+}
+
+fn is_flat(input: Op<'_>) -> bool {
+    decoration_of(input, decoration::NO_INTERPOLATION).is_some()
 }
 
 impl<'c> Lowering<'c, '_> {
@@ -65,6 +70,11 @@ impl<'c> Lowering<'c, '_> {
             |this: &Self| this.error("this intrinsic needs an input of the shader, and not a value computed from one");
         let op = old.definition().ok_or_else(|| refuse(self))?;
         match op.kind() {
+            Some(Hlsl::LoadInput)
+                if matches!(reading, Reading::AtVertex(_)) && !is_flat(self.symbols[op.get(SYMBOL)]) =>
+            {
+                return Err(self.error("'GetAttributeAtVertex' needs an input that is 'nointerpolation'"));
+            }
             Some(Hlsl::LoadInput) => return self.load_input(op, reading),
             Some(Hlsl::Constant | Hlsl::Undefined) => return self.value(old),
             Some(Hlsl::Precise) => return self.read_again(op.operand(0), reading),
@@ -79,9 +89,8 @@ impl<'c> Lowering<'c, '_> {
         result
     }
 
-    /// Reads all of an input that has a location.
+    /// Reads all of an input.
     pub fn read_attribute(&mut self, variable: Op<'c>, pointer: Value<'c>, reading: Reading<'c>) -> Value<'c> {
-        let is_flat = super::semantics::decoration_of(variable, decoration::NO_INTERPOLATION).is_some();
         let pointer = match reading {
             Reading::AtVertex(vertex) => self.chain(pointer, &[vertex]),
             // The first is the provoking vertex.
@@ -89,7 +98,7 @@ impl<'c> Lowering<'c, '_> {
                 let first = self.uint(0);
                 self.chain(pointer, &[first])
             }
-            Reading::Interpolated(instruction, place) if !is_flat => {
+            Reading::Interpolated(instruction, place) if !is_flat(variable) => {
                 return self.interpolate(pointer, instruction, place);
             }
             _ => pointer,

@@ -6,7 +6,7 @@ use super::{Lowering, formats};
 use crate::descriptors::{array_length, counter_set, handle_of};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Type, TypeKind, Value};
-use hlsl_language::{Access, Keyword, ResourceKind, Scalar, VulkanLayout};
+use hlsl_language::{Access, Keyword, ResourceKind, Scalar, Stage, VulkanLayout};
 use hlsl_resource_dialect::{self as resource, Handle, Place, Resource};
 use hlsl_spirv_dialect::{Annotation, NON_UNIFORM, SpirvType, Storage, StructMember};
 use spirv::Decoration;
@@ -156,23 +156,31 @@ impl<'c> Lowering<'c, '_> {
         let opaque = match handle.kind {
             kind if kind.is_feedback() => return Err(declaration.error("Vulkan has no sampler feedback")),
 
+            kind if kind.is_subpass_input() && self.stage() != Stage::Pixel => {
+                return Err(self.error("only a pixel shader has subpass inputs"));
+            }
             kind if kind.is_sampler() => SpirvType::Sampler,
             kind if kind.has_texels() => {
                 let image = SpirvType::Image(formats::image_of(declaration, self.options)?);
                 if is_combined && !handle.is_writable() { SpirvType::SampledImage(image.ty(context)) } else { image }
             }
-            _ => return Ok(self.block_type(declaration, role)),
+            _ => return self.block_type(declaration, role),
         };
         Ok((opaque.ty(context), Storage::UniformConstant))
     }
 
     /// The struct of a buffer, and its storage class.
-    fn block_type(&self, declaration: Op<'c>, role: Role) -> (Type<'c>, Storage) {
+    fn block_type(&self, declaration: Op<'c>, role: Role) -> Result<(Type<'c>, Storage)> {
         let (handle, uniform) = (handle_of(declaration), is_uniform(declaration));
         // Direct3D lays texture buffers out as constant buffers.
         let is_packed =
             handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
+        if let Some([first, second]) =
+            handle.element.and_then(|element| self.types.overlap(element, uniform || is_packed))
+        {
+            return Err(declaration.error(format!("'{first}' and '{second}' overlap in this buffer")));
+        }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),
             _ if uniform => (Storage::Uniform, Decoration::Block),
@@ -191,7 +199,7 @@ impl<'c> Lowering<'c, '_> {
             None => format!("type.{}", type_name(declaration)),
         };
         let name = self.context.text(&name).as_text().unwrap_or_default();
-        (SpirvType::Struct { name, decorations: vec![flag(decoration)], members }.ty(self.context), storage)
+        Ok((SpirvType::Struct { name, decorations: vec![flag(decoration)], members }.ty(self.context), storage))
     }
 
     fn block_members(&self, handle: Handle<'c>, role: Role, uniform: bool) -> Vec<StructMember<'c>> {

@@ -129,8 +129,9 @@ impl<'c> Lowering<'c, '_> {
         }
         for (lane, &half) in halves.iter().enumerate().skip(paired) {
             let (pointer, shift) = self.half_word(buffer, offset, lane as u32);
-            let [mask, bits] = [ones, half].map(|low| self.binary(Core::ShiftLeftLogical, low, shift));
-            let others = self.emit(Core::Not, &[mask], mask.ty());
+            let (bits, other_shift) =
+                (self.binary(Core::ShiftLeftLogical, half, shift), self.binary(Core::ISub, sixteen, shift));
+            let others = self.binary(Core::ShiftLeftLogical, ones, other_shift);
             self.relaxed_atomic(Core::AtomicAnd, pointer, &[others]);
             self.relaxed_atomic(Core::AtomicOr, pointer, &[bits]);
         }

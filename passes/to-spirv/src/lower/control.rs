@@ -3,6 +3,7 @@
 use super::{Lowering, unexpected};
 use hlsl_dialect::Hlsl;
 use hlsl_ir::{Block, Op, Result, Types};
+use hlsl_language::Stage;
 use hlsl_spirv_dialect::{Core, Spirv};
 
 const DEMOTE: &str = "SPV_EXT_demote_to_helper_invocation";
@@ -15,6 +16,9 @@ impl<'c> Lowering<'c, '_> {
             Some(Hlsl::If) => return self.construct_like(op, Spirv::If).map(|()| true),
             Some(Hlsl::Loop) => return self.construct_like(op, Spirv::Loop).map(|()| true),
             Some(Hlsl::Switch) => return self.construct_like(op, Spirv::Switch).map(|()| true),
+            Some(Hlsl::Discard) if self.stage() != Stage::Pixel => {
+                return Err(op.error("only a pixel shader can discard"));
+            }
             Some(Hlsl::Discard) if self.can_demote() => {
                 self.create(Core::DemoteToHelperInvocation, &[], None);
                 return Ok(true);

@@ -147,7 +147,9 @@ impl<'c> Lowering<'c, '_> {
         }
         self.check_comparison(op, operands[0])?;
         let is_implicit = op.is(Resource::Sample);
-        self.uses_derivatives |= is_implicit;
+        if is_implicit {
+            self.use_derivatives()?;
+        }
         let forms = match (is_implicit, operands.len() == 3) {
             (true, false) => [ImageSampleImplicitLod, ImageSparseSampleImplicitLod],
             (true, true) => [ImageSampleDrefImplicitLod, ImageSparseSampleDrefImplicitLod],
@@ -214,7 +216,7 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn level_of_detail(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         let operands = [self.sampled_image(op)?, self.operand(op, 2)?];
-        self.uses_derivatives = true;
+        self.use_derivatives()?;
         let levels = self.emit(Core::ImageQueryLod, &operands, self.context.vector(Scalar::F32, 2));
         Ok(self.extract(levels, u32::from(!op.has(resource::CLAMPED))))
     }

@@ -28,6 +28,15 @@ pub(super) fn without_bools(ty: Type<'_>) -> Type<'_> {
     }
 }
 
+fn without_matrices(ty: Type<'_>) -> Type<'_> {
+    match (ty.kind(), ty.element()) {
+        (TypeKind::Array { .. } | TypeKind::Matrix { rows: 2.., columns: 2.., .. }, Some(element)) => {
+            ty.context().array(without_matrices(element), ty.part_count())
+        }
+        _ => ty,
+    }
+}
+
 impl<'c> Lowering<'c, '_> {
     pub fn preserve_stage_variable(&mut self, variable: Op<'c>) -> Result {
         let slot = self.interface.slots[&variable];
@@ -63,7 +72,9 @@ impl<'c> Lowering<'c, '_> {
     fn stage_type(&self, variable: Op<'c>, slot: Slot) -> Result<Type<'c>> {
         let count = variable.try_get(COUNT).or(self.interface.per_vertex.contains(&variable).then_some(3));
         let one = match slot {
-            Slot::Location { .. } => self.ty(without_bools(variable.get(TYPE)))?,
+            Slot::Location { component: 0, .. } => self.ty(without_bools(variable.get(TYPE)))?,
+            // A matrix cannot start in the middle of a location, but an array of its rows can.
+            Slot::Location { .. } => self.ty(without_bools(without_matrices(variable.get(TYPE))))?,
             Slot::BuiltIn(BuiltIn::PrimitiveIndicesNV) => {
                 let length = count.unwrap_or(1).saturating_mul(variable.get(TYPE).scalar_count() as u32);
                 return Ok(self.array(self.context.scalar(Scalar::U32), length));

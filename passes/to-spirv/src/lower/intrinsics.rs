@@ -57,8 +57,9 @@ impl<'c> Lowering<'c, '_> {
         if instruction == ReadClockKHR && !matches!(constant_bits(operands[0]), Some([1 | 3])) {
             return Err(self.error("'vk::ReadClock' takes vk::DeviceScope or vk::SubgroupScope"));
         }
-        self.uses_derivatives |=
-            matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth);
+        if matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth) {
+            self.use_derivatives()?;
+        }
         Ok(if instruction == Bitcast { self.bitcast(operands[0], ty) } else { self.emit(instruction, operands, ty) })
     }
 

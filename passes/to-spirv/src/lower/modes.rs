@@ -125,6 +125,18 @@ impl<'c> Lowering<'c, '_> {
         Ok([input, domain, spacing, output].into_iter().flatten().collect())
     }
 
+    pub fn use_derivatives(&mut self) -> Result {
+        self.uses_derivatives = true;
+        match self.stage() {
+            Stage::Pixel | Stage::Compute => Ok(()),
+            Stage::Mesh | Stage::Amplification if !self.has_nvidia_meshes() => Ok(()),
+            Stage::Mesh | Stage::Amplification => {
+                Err(self.error("this needs derivatives, which SPV_NV_mesh_shader lacks"))
+            }
+            stage => Err(self.error(format!("this needs derivatives, which {stage} shaders lack"))),
+        }
+    }
+
     fn derivative_group(&self) -> Result<Option<ExecutionMode>> {
         match self.entry_point.try_get(hlsl::THREADS).filter(|_| self.uses_derivatives) {
             None => Ok(None),

@@ -82,6 +82,7 @@ impl Point {
             (.., Some(Group::Patch)) => Self::Patch,
             (.., Some(Group::Primitive | Group::Indices)) => Self::Primitive,
             (.., Some(Group::Vertex)) => Self::Vertex { is_last: false },
+            (Stage::Mesh | Stage::Amplification | Stage::Compute, Direction::Output, None) => Self::Invocation,
             (_, Direction::Output, None) => Self::Vertex { is_last: true },
             (_, Direction::Input, None) => Self::Invocation,
         }
@@ -90,7 +91,9 @@ impl Point {
     /// The built-in for a system value, given in lower case and without its `SV_`.
     fn built_in(self, name: &str, stage: Stage, direction: Direction) -> Option<BuiltIn> {
         use {BuiltIn::*, Point::*};
-        let has_threads = self == Invocation && matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        let has_threads = self == Invocation
+            && direction == Direction::Input
+            && matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
         let (is_input, is_rasterized) =
             (direction == Direction::Input, matches!(self, Vertex { is_last: true } | Primitive));
         Some(match (name, self) {
@@ -145,6 +148,23 @@ impl Point {
             ) => stage != Stage::Mesh,
             (Some("isfrontface"), Vertex { is_last: true }) => stage == Stage::Geometry,
             _ => false,
+        }
+    }
+
+    fn check_decorations(self, variable: Op<'_>) -> Result {
+        let (name, has) = (spelt_semantic(variable), |name| decoration_of(variable, name).is_some());
+        let is_float = variable.get(TYPE).without_arrays().scalar().is_some_and(Scalar::is_float);
+        let interpolates =
+            decoration::INTERPOLATION.into_iter().any(|name| name != decoration::NO_INTERPOLATION && has(name));
+        match decoration_of(variable, decoration::INDEX).and_then(Attribute::as_number) {
+            Some(_) if self != Self::PixelOutput => {
+                Err(variable.error("'vk::index' is only for the outputs of a pixel shader"))
+            }
+            Some(2..) => Err(variable.error(format!("the 'vk::index' of '{name}' must be 0 or 1"))),
+            _ if self == Self::PixelInput && interpolates && !is_float => {
+                Err(variable.error(format!("'{name}' cannot be interpolated, since it is not a float")))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -212,7 +232,8 @@ impl<'c> Lowering<'c, '_> {
     fn built_in_of(&mut self, variable: Op<'c>) -> Result<Option<BuiltIn>> {
         let (stage, direction, semantic) = (self.stage(), variable.get(DIRECTION), variable.get(SEMANTIC));
         let point = Point::of(variable, stage);
-        let refuse = |name: &str| variable.error(format!("'{name}' cannot be an {direction} of a {stage} shader"));
+        point.check_decorations(variable)?;
+        let refuse = |name: &str| variable.error(format!("'{name}' cannot be an {direction} of the {stage} stage"));
         if let Some(name) = decoration_of(variable, decoration::BUILTIN).and_then(Attribute::as_text) {
             return point.named_built_in(name, direction).map(Some).ok_or_else(|| refuse(name));
         }

@@ -141,6 +141,20 @@ impl<'c> Types<'c> {
         structure.members().into_iter().flat_map(|members| members.iter()).zip(0..).map(lower).collect()
     }
 
+    /// The names of two members, at any depth, that were placed by hand over each other.
+    pub fn overlap(&self, ty: Type<'c>, uniform: bool) -> Option<[&'c str; 2]> {
+        let (structure, layout) = (ty.without_arrays(), self.layout(uniform));
+        let members = structure.members()?.iter();
+        let span = |(member, index): (Member<'c>, u32)| {
+            let (offset, place) = layout.member(structure, index);
+            (offset, offset.saturating_add(layout.extent(place).size), member.name())
+        };
+        let mut spans: Vec<_> = members.clone().zip(0..).map(span).filter(|(start, end, _)| start < end).collect();
+        spans.sort_unstable();
+        let own = spans.windows(2).find(|pair| pair[1].0 < pair[0].1).map(|pair| [pair[0].2, pair[1].2]);
+        own.or_else(|| members.into_iter().find_map(|member| self.overlap(member.ty, uniform)))
+    }
+
     /// The decorations that say where a member is, and how any matrices in it lie.
     pub fn placement(&self, offset: u32, place: Place<'c>, uniform: bool) -> Decorations<'c> {
         let mut decorations = vec![Annotation::new(Decoration::Offset, &[offset])];
