@@ -22,12 +22,6 @@ static Block::iterator position(MlirBlock block, MlirOperation before) {
 
 extern "C" {
 
-/// The operation's `OpInfo`, or null if it is not from a table.
-const void *hlslOperationInfo(MlirOperation op) {
-  const Row *row = rowOf(unwrap(op)->getName());
-  return row ? row->identity : nullptr;
-}
-
 Properties *hlslOperationProperties(MlirOperation op) { return &propertiesOf(unwrap(op)); }
 
 /// Creates an operation with empty regions, in `block` before `before`, or at its end if that is null.
@@ -81,6 +75,12 @@ bool hlslLocationPosition(MlirLocation location, MlirStringRef *file, uint32_t *
   if (found)
     *file = wrap(found.getFilename().getValue()), *line = found.getLine(), *column = found.getColumn();
   return bool(found);
+}
+
+/// MLIR's own way walks each region once for every region around it.
+void hlslModuleDestroy(MlirModule module) {
+  unwrap(module)->dropAllReferences();
+  unwrap(module)->walk([](Operation *op) { op->erase(); });
 }
 
 /// Parses and verifies text or bytecode. Errors go to the context's handlers, and give null.

@@ -14,17 +14,14 @@ using namespace hlsl_mlir;
 
 namespace {
 
-/// The trait by which table operations are told from others.
-alignas(8) const char tableTraitAnchor = 0;
-TypeID tableTrait() { return TypeID::getFromOpaquePointer(&tableTraitAnchor); }
-
 /// In the generic syntax and in bytecode, the attribute that holds Properties::optionalOperands.
 constexpr StringLiteral optionalOperandsName = "optional_operands";
 
+/// Its TypeID is its own address, which tells it from other operations without a virtual call.
 class TableOp final : public OperationName::Impl {
 public:
   TableOp(StringRef fullName, Dialect *dialect, mlir::detail::InterfaceMap interfaces, const Row &given, const Host &host)
-      : Impl(fullName, dialect, TypeID::getFromOpaquePointer(given.identity), std::move(interfaces)), row(given),
+      : Impl(fullName, dialect, TypeID::getFromOpaquePointer(this), std::move(interfaces)), row(given),
         host(host), optionalOperands(given.optionalOperands), properties(given.properties) {
     row.optionalOperands = optionalOperands;
     row.properties = properties;
@@ -33,8 +30,6 @@ public:
   static TableOp &of(OperationName name) { return *static_cast<TableOp *>(name.getAsOpaquePointer()); }
 
   bool hasTrait(TypeID trait) override {
-    if (trait == tableTrait())
-      return true;
     if (trait == TypeID::get<OpTrait::IsTerminator>())
       return row.role >= Role::Yield;
     if (trait == TypeID::get<OpTrait::IsIsolatedFromAbove>())
@@ -264,7 +259,7 @@ struct SymbolUserModel : SymbolUserOpInterface::Concept {
 } // namespace
 
 const Row *hlsl_mlir::rowOf(OperationName name) {
-  return name.hasTrait(tableTrait()) ? &TableOp::of(name).row : nullptr;
+  return name.getTypeID().getAsOpaquePointer() == name.getAsOpaquePointer() ? &TableOp::of(name).row : nullptr;
 }
 
 std::optional<uint64_t> hlsl_mlir::findWord(const PropertyRow &property, StringRef word) {
@@ -272,6 +267,12 @@ std::optional<uint64_t> hlsl_mlir::findWord(const PropertyRow &property, StringR
     if (unwrap(property.word(property.words, index)) == word)
       return index;
   return std::nullopt;
+}
+
+/// The operation's `OpInfo`, or null if it is not from a table.
+extern "C" const void *hlslOperationInfo(MlirOperation op) {
+  const Row *row = rowOf(unwrap(op)->getName());
+  return row ? row->identity : nullptr;
 }
 
 /// Returns the OperationName.

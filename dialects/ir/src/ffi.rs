@@ -146,6 +146,7 @@ unsafe extern "C" {
         line: *mut u32,
         column: *mut u32,
     ) -> bool;
+    pub(crate) fn hlslModuleDestroy(module: MlirModule);
     pub(crate) fn hlslModuleParse(context: MlirContext, contents: MlirStringRef, name: MlirStringRef) -> MlirModule;
 }
 

@@ -55,7 +55,7 @@ impl Drop for OwnedModule {
         unsafe {
             let context = Context::attach(self.mlir.to_raw());
             // The module goes first, since after a fault it may still use erased operations.
-            mlirModuleDestroy(self.module);
+            ffi::hlslModuleDestroy(self.module);
             context.release_erased();
         }
     }

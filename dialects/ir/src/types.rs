@@ -7,6 +7,7 @@ use hlsl_language::{Keyword, Scalar};
 use mlir_sys::*;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
+use std::mem::transmute;
 
 handle! {
     /// An immutable, uniqued type.
@@ -134,16 +135,28 @@ fn scalar_of(tag: u32, bits: u32) -> Option<Scalar> {
 }
 
 impl<'c> Type<'c> {
-    fn view(self) -> ffi::TypeView {
-        let mut view = std::mem::MaybeUninit::uninit();
-        unsafe {
-            ffi::hlslTypeView(self.raw(), view.as_mut_ptr());
-            view.assume_init()
+    #[inline]
+    pub fn kind(self) -> TypeKind<'c> {
+        let address = self.raw().ptr.addr();
+        let cell = &self.context.types.kinds[((address >> 3) ^ (address >> 9)) % REMEMBERED_KINDS];
+        // The cache is part of the context that a kind borrows from, and only gives it back for as long.
+        match cell.get() {
+            Some((known, kind)) if known == address => unsafe { transmute::<TypeKind<'static>, TypeKind<'c>>(kind) },
+            _ => {
+                let kind = self.decode();
+                cell.set(Some((address, unsafe { transmute::<TypeKind<'c>, TypeKind<'static>>(kind) })));
+                kind
+            }
         }
     }
 
-    pub fn kind(self) -> TypeKind<'c> {
-        let view = self.view();
+    #[cold]
+    fn decode(self) -> TypeKind<'c> {
+        let mut view = std::mem::MaybeUninit::uninit();
+        let view: ffi::TypeView = unsafe {
+            ffi::hlslTypeView(self.raw(), view.as_mut_ptr());
+            view.assume_init()
+        };
         let element = || Self::wrap(self.context, MlirType { ptr: view.element });
         let name = || unsafe { ffi::text(view.name) };
         match view.tag {
@@ -172,8 +185,7 @@ impl<'c> Type<'c> {
     }
 
     pub fn as_scalar(self) -> Option<Scalar> {
-        let view = self.view();
-        scalar_of(view.tag, view.first)
+        if let TypeKind::Scalar(scalar) = self.kind() { Some(scalar) } else { None }
     }
 
     /// The scalar type of a scalar, vector or matrix.
@@ -279,18 +291,27 @@ impl<'c> Type<'c> {
 
     /// Whether this is a resource handle.
     pub fn is_handle(self) -> bool {
-        let view = self.view();
-        view.tag == tag::TABLE && view.first == Dialect::Resource as u32
+        matches!(self.kind(), TypeKind::Table { dialect: Dialect::Resource, .. })
     }
 }
 
+const REMEMBERED_KINDS: usize = 64;
+
 /// Asking MLIR for a type costs a hash and a lock, so the common ones are remembered.
-#[derive(Default)]
 pub(crate) struct TypeCache {
     /// By scalar type, and by length less one.
     vectors: [[Cell<Option<MlirType>>; 4]; Scalar::ALL.len()],
     pointers: RefCell<FxHashMap<(Raw, Space), MlirType>>,
     label: Cell<Option<MlirType>>,
+    /// Recent answers of [`Type::kind`], by the type's address.
+    kinds: [Cell<Option<(usize, TypeKind<'static>)>>; REMEMBERED_KINDS],
+}
+
+impl Default for TypeCache {
+    fn default() -> Self {
+        let (vectors, pointers, label) = Default::default();
+        Self { vectors, pointers, label, kinds: std::array::from_fn(|_| Cell::new(None)) }
+    }
 }
 
 impl Context {
