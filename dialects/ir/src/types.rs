@@ -278,6 +278,14 @@ impl<'c> Type<'c> {
         }
     }
 
+    /// How many scalars of a composite come before one of its parts.
+    pub fn scalars_before(self, part: u32) -> u64 {
+        match self.members() {
+            Some(members) => members.iter().take(part as usize).map(|member| member.ty.scalar_count()).sum(),
+            None => self.element().map_or(0, Self::scalar_count) * u64::from(part),
+        }
+    }
+
     /// Whether `test` holds for this type or for any part of it, at any depth.
     pub fn contains(self, test: &impl Fn(Self) -> bool) -> bool {
         test(self)

@@ -53,7 +53,7 @@ pub(super) fn extract<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value
     let (source, part, ty) = (op.operand(0).definition()?, op.get(PART), op.value().ty());
     match source.kind()? {
         Hlsl::Constant => {
-            let start = scalars_before(source.value().ty(), part);
+            let start = source.value().ty().scalars_before(part) as usize;
             let bits = &constant_bits(source.value())?[start..][..ty.scalar_count() as usize];
             Some(builder.constant(ty, bits))
         }
@@ -74,14 +74,6 @@ pub(super) fn extract<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value
         Hlsl::Index => member_of_indexed(builder, source, part, ty),
         _ => None,
     }
-}
-
-fn scalars_before(composite: Type<'_>, part: u32) -> usize {
-    let count = match composite.element() {
-        Some(element) => element.scalar_count() * u64::from(part),
-        None => composite.parts().take(part as usize).map(Type::scalar_count).sum(),
-    };
-    count as usize
 }
 
 /// A struct that holds a resource cannot be in memory, so `array[i].member` becomes `members[i]`.

@@ -3,7 +3,7 @@
 use super::Folder;
 use crate::pointers::{base, is_read_only};
 use hlsl_dialect::{Hlsl, INITIAL, PART, SYMBOL, constant_index};
-use hlsl_ir::{Op, Space, Type, TypeKind, Value};
+use hlsl_ir::{Op, Space, TypeKind, Value};
 
 impl<'c> Folder<'_, 'c> {
     pub(super) fn fold_access(&mut self, op: Op<'c>) -> Option<Value<'c>> {
@@ -63,10 +63,6 @@ fn scalar_offset(pointer: Value<'_>) -> Option<u64> {
         _ => return Some(0),
     };
     let composite = step.operand(0).ty().pointee()?;
-    let size = composite.part(part)?.scalar_count();
-    let skipped = match composite.members() {
-        Some(_) => composite.parts().take(part as usize).map(Type::scalar_count).sum(),
-        None => size * u64::from(part),
-    };
-    Some(scalar_offset(step.operand(0))? + skipped)
+    composite.part(part)?;
+    Some(scalar_offset(step.operand(0))? + composite.scalars_before(part))
 }

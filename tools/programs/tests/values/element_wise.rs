@@ -68,7 +68,8 @@ fn shader(cases: &[Case], scalar: Scalar, is_constant: bool) -> String {
     }
     let result = if scalar.is_float() { "double" } else { "uint64_t" };
     format!(
-        "StructuredBuffer<{scalar}> In; // hlsl-run: In = {}\nRWStructuredBuffer<{result}> Out; // hlsl-run: Out = 0*{count}\n\
+        "StructuredBuffer<{scalar}> In; // hlsl-run: In = {}\n\
+         RWStructuredBuffer<{result}> Out; // hlsl-run: Out = 0*{count}\n\
          [numthreads(1, 1, 1)] void main() {{\n{}}}\n",
         inputs.join(" "),
         body.replace("Result", result),

@@ -30,7 +30,8 @@ define %dx.types.ResRet.i32 @dx.op.rawBufferLoad.i32(i32, %dx.types.Handle %hand
   %result = insertvalue %dx.types.ResRet.i32 undef, i32 %value, 0
   ret %dx.types.ResRet.i32 %result
 }
-define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle %handle, i32 %index, i32, i32 %value, i32, i32, i32, i8, i32) {
+define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle %handle, i32 %index, i32,
+                                      i32 %value, i32, i32, i32, i8, i32) {
   %word = call ptr @word(%dx.types.Handle %handle, i32 %index)
   store i32 %value, ptr %word
   ret void

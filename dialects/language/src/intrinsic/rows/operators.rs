@@ -111,7 +111,9 @@ rows! {
     Gt = comparison("gt", NUMBER)
         .folds(|x| ordered(x, &[Greater]))
         .in_dx(&[(FLOAT, Compare("ogt")), (SIGNED, Compare("sgt")), (UNSIGNED, Compare("ugt"))])
-        .in_spirv(&[(FLOAT, Core("FOrdGreaterThan")), (SIGNED, Core("SGreaterThan")), (UNSIGNED, Core("UGreaterThan"))]);
+        .in_spirv(&[
+            (FLOAT, Core("FOrdGreaterThan")), (SIGNED, Core("SGreaterThan")), (UNSIGNED, Core("UGreaterThan")),
+        ]);
     /// `x >= y`. False if either is NaN.
     Ge = comparison("ge", NUMBER)
         .folds(|x| ordered(x, &[Greater, Equal]))
