@@ -1,18 +1,30 @@
 //! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
 
-use crate::keys::{INITIAL, MEMORY, NON_UNIFORM};
+use crate::keys::{INITIAL, MEMORY, NON_UNIFORM, PATCH_FUNCTION};
 use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
-use crate::{SIGNATURE_REGISTERS, flat_array};
+use crate::{SIGNATURE_REGISTERS, STREAMS, flat_array, types};
 use hlsl_ir::property::{Flag, Key, NAME, Number, Numbers, Property, TYPE, Text, Word};
 use hlsl_ir::verify::{self, Verdict};
 use hlsl_ir::{Op, OpInfo, Space, control, operations, require};
-use hlsl_language::{Access, Feedback, Normalization, ResourceKind, Scalar};
+use hlsl_language::{
+    Access, Domain, Feedback, InputPrimitive, Normalization, Partitioning, ResourceKind, Scalar, Topology,
+};
 
+// These are named as those of `hlsl.entry_point`, from which they are copied.
 const THREADS: Key<Numbers> = Key::new("threads");
 const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
 const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
-const HELPER_LANES: Key<Flag> = Key::new("waves_include_helper_lanes");
+const HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_helper_lanes");
 const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
+const INPUT_PRIMITIVE: Key<Word<InputPrimitive>> = Key::new("input_primitive");
+const TOPOLOGY: Key<Word<Topology>> = Key::new("topology");
+const DOMAIN: Key<Word<Domain>> = Key::new("domain");
+const PARTITIONING: Key<Word<Partitioning>> = Key::new("partitioning");
+const INPUT_VERTICES: Key<Number> = Key::new("input_vertices");
+const OUTPUT_VERTICES: Key<Number> = Key::new("output_vertices");
+const OUTPUT_PRIMITIVES: Key<Number> = Key::new("output_primitives");
+const INSTANCES: Key<Number> = Key::new("instances");
+const MAX_TESS_FACTOR_BITS: Key<Number> = Key::new("max_tess_factor_bits");
 
 const KIND: Key<Word<ResourceKind>> = Key::new("kind");
 const ACCESS: Key<Word<Access>> = Key::new("access");
@@ -35,6 +47,7 @@ const INDICES: Key<Numbers> = Key::new("indices");
 const SYSTEM_VALUE: Key<Word<SystemValue>> = Key::new("system_value");
 const INTERPOLATION: Key<Word<Interpolation>> = Key::new("interpolation");
 const COLUMN: Key<Number> = Key::new("column");
+const STREAM: Key<Number> = Key::new("stream");
 
 macro_rules! with_resource_properties {
     ([$($before:expr),*], [$($after:expr),*]) => {
@@ -61,17 +74,21 @@ const fn signature_element(name: &'static str) -> OpInfo {
         INTERPOLATION.optional(),
         REGISTER.optional(),
         COLUMN.optional(),
+        STREAM.optional(),
     ];
     OpInfo::declaration(name).properties(PROPERTIES).verify(verify_element)
 }
 
 operations! {
     pub enum Declaration in Dx {
-        /// The entry point, which has no parameters and no result. `threads` is the size of a thread group, and
-        /// `wave_size` the least, greatest and preferred number of lanes, with 0 for what is not given.
-        Function = control::FUNC.verify(verify_function).properties(&[
+        /// The entry point, with the properties of `hlsl.entry_point`, or the `patch_function` of a hull shader. It has no
+        /// parameters and no result.
+        Function = control::FUNC.verify(verify_function).verify_reference(verify_patch_function).properties(&[
             NAME.required(), control::RESULT.optional(), THREADS.optional(), WAVE_SIZE.optional(),
             EARLY_DEPTH_STENCIL.optional(), HELPER_LANES.optional(), ROOT_SIGNATURE.optional(),
+            INPUT_PRIMITIVE.optional(), INPUT_VERTICES.optional(), TOPOLOGY.optional(), OUTPUT_VERTICES.optional(),
+            OUTPUT_PRIMITIVES.optional(), INSTANCES.optional(), DOMAIN.optional(), PARTITIONING.optional(),
+            MAX_TESS_FACTOR_BITS.optional(), PATCH_FUNCTION.optional(),
         ]),
         /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
         /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes.
@@ -83,7 +100,10 @@ operations! {
         Input = signature_element("input"),
         /// An element of the output signature, described as an input is.
         Output = signature_element("output"),
-        /// An array of numbers that is `groupshared`, or `constant` with its `initial` values.
+        /// An element of the third signature: a patch constant, or an output of a mesh shader for each primitive.
+        PatchOrPrimitive = signature_element("patch_or_primitive"),
+        /// An array of numbers that is `groupshared`, or `constant` with its `initial` values. Or the `payload`, which is
+        /// a struct of numbers, arrays and structs.
         Global = OpInfo::declaration("global").verify(verify_global)
             .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), TYPE.required()]),
     }
@@ -91,9 +111,13 @@ operations! {
 
 fn verify_function(op: Op<'_>) -> Verdict {
     require!(op.block(0).argument_count() == 0 && !op.has(control::RESULT), "cannot have parameters or a result");
-    for (key, name) in [(THREADS, "threads"), (WAVE_SIZE, "wave_size")] {
-        require!(op.has(key) == triple(op, key).is_some(), "needs three numbers for '{name}'");
-    }
+    require!(op.try_get(THREADS).is_none_or(|threads| threads.len() == 3), "needs three numbers for 'threads'");
+    require!(op.try_get(WAVE_SIZE).is_none_or(|sizes| (1..=3).contains(&sizes.len())), "needs one to three wave sizes");
+    Ok(())
+}
+
+fn verify_patch_function<'c>(op: Op<'c>, target: Op<'c>) -> Verdict {
+    require!(target.is(Declaration::Function) && target != op, "needs another function as its patch function");
     Ok(())
 }
 
@@ -121,11 +145,19 @@ fn verify_element(op: Op<'_>) -> Verdict {
     let Place { register, column } = element.place.unwrap_or(Place { register: 0, column: 0 });
     let fits = |first: u32, count: u32, limit| count > 0 && first.saturating_add(count) <= limit;
     require!(fits(register, element.rows(), SIGNATURE_REGISTERS), "needs rows within {SIGNATURE_REGISTERS} registers");
+    require!(element.stream < STREAMS, "needs one of {STREAMS} streams");
     require!(fits(column, element.columns, 4), "needs components within the four of a register");
     Ok(())
 }
 
 fn verify_global(op: Op<'_>) -> Verdict {
+    if op.get(MEMORY) == Space::Payload {
+        require!(
+            types::is_payload(op.get(TYPE)) && !op.has(INITIAL),
+            "needs a struct of signless numbers, and no value"
+        );
+        return Ok(());
+    }
     require!(flat_array(op.get(TYPE)).is_some(), "needs an array of signless numbers, not {}", op.get(TYPE));
     match (op.get(MEMORY), op.try_get(INITIAL)) {
         (Space::Groupshared, None) => Ok(()),
@@ -134,9 +166,9 @@ fn verify_global(op: Op<'_>) -> Verdict {
     }
 }
 
-fn triple(op: Op<'_>, key: Key<Numbers>) -> Option<[u32; 3]> {
-    let [x, y, z] = <[u64; 3]>::try_from(op.try_get(key)?).ok()?.map(u32::try_from);
-    Some([x.ok()?, y.ok()?, z.ok()?])
+/// The first three numbers of a list, with 0 for those that it lacks.
+fn triple(numbers: &[u64]) -> [u32; 3] {
+    [0, 1, 2].map(|index| numbers.get(index).map_or(0, |&number| number.try_into().unwrap_or(u32::MAX)))
 }
 
 fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
@@ -146,31 +178,33 @@ fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
 impl EntryPoint {
     /// Reads a `dx.func`.
     pub fn of(function: Op<'_>) -> Self {
+        let wave_size = |[minimum, maximum, preferred]: [u32; 3]| match maximum == minimum {
+            true => WaveSize { minimum, maximum: 0, preferred: 0 },
+            false => WaveSize { minimum, maximum, preferred },
+        };
         Self {
             name: function.get(NAME).to_owned(),
-            threads: triple(function, THREADS),
-            wave_size: triple(function, WAVE_SIZE).map(|[minimum, maximum, preferred]| WaveSize {
-                minimum,
-                maximum,
-                preferred,
-            }),
+            threads: function.try_get(THREADS).map(triple),
+            wave_size: function.try_get(WAVE_SIZE).map(triple).map(wave_size),
             early_depth_stencil: function.has(EARLY_DEPTH_STENCIL),
             waves_include_helper_lanes: function.has(HELPER_LANES),
             root_signature: function.try_get(ROOT_SIGNATURE).map(str::to_owned),
+            input_primitive: function.try_get(INPUT_PRIMITIVE),
+            topology: function.try_get(TOPOLOGY),
+            domain: function.try_get(DOMAIN),
+            partitioning: function.try_get(PARTITIONING),
+            input_vertices: function.try_get(INPUT_VERTICES).unwrap_or(0),
+            output_vertices: function.try_get(OUTPUT_VERTICES).unwrap_or(0),
+            output_primitives: function.try_get(OUTPUT_PRIMITIVES).unwrap_or(0),
+            instances: function.try_get(INSTANCES).unwrap_or(1),
+            max_tessellation_factor: function.try_get(MAX_TESS_FACTOR_BITS).map_or(64.0, f32::from_bits),
         }
     }
+}
 
-    pub fn store(&self, function: Op<'_>) {
-        let threads = self.threads.map(|threads| threads.map(u64::from));
-        let wave_size = self.wave_size.map(|size| [size.minimum, size.maximum, size.preferred].map(u64::from));
-        function
-            .with(NAME, &self.name)
-            .with_optional(THREADS, threads.as_ref().map(|threads| &threads[..]))
-            .with_optional(WAVE_SIZE, wave_size.as_ref().map(|size| &size[..]))
-            .with(EARLY_DEPTH_STENCIL, self.early_depth_stencil)
-            .with_optional(ROOT_SIGNATURE, self.root_signature.as_deref())
-            .with(HELPER_LANES, self.waves_include_helper_lanes);
-    }
+impl Declaration {
+    /// The kinds of signature elements, in the order of DXIL's signatures.
+    pub const SIGNATURES: [Self; 3] = [Self::Input, Self::Output, Self::PatchOrPrimitive];
 }
 
 impl Binding {
@@ -224,7 +258,7 @@ impl ResourceProperties {
 }
 
 impl SignatureElement {
-    /// Reads a `dx.input` or a `dx.output`.
+    /// Reads a `dx.input`, `dx.output` or `dx.patch_or_primitive`.
     pub fn of(op: Op<'_>) -> Self {
         Self {
             semantic: op.get(SEMANTIC).to_owned(),
@@ -232,6 +266,7 @@ impl SignatureElement {
             system_value: op.try_get(SYSTEM_VALUE).unwrap_or(SystemValue::Arbitrary),
             scalar: op.get(SCALAR),
             columns: op.get(COMPONENTS),
+            stream: op.try_get(STREAM).unwrap_or(0),
             interpolation: op.try_get(INTERPOLATION).unwrap_or(Interpolation::Undefined),
             place: op.try_get(REGISTER).map(|register| Place { register, column: op.try_get(COLUMN).unwrap_or(0) }),
         }
@@ -242,6 +277,7 @@ impl SignatureElement {
             .with(INDICES, &self.indices.iter().map(|&index| index.into()).collect::<Vec<_>>())
             .with_optional(SYSTEM_VALUE, unless(self.system_value, SystemValue::Arbitrary))
             .with(SCALAR, self.scalar)
+            .with_optional(STREAM, unless(self.stream, 0))
             .with(COMPONENTS, self.columns)
             .with_optional(INTERPOLATION, unless(self.interpolation, Interpolation::Undefined))
             .with_optional(REGISTER, self.place.map(|place| place.register))

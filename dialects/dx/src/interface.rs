@@ -1,8 +1,11 @@
 //! What the declarations of a `dx` module say, as plain values: its entry point, resources and signatures.
 
-use hlsl_language::{Access, Feedback, Normalization, RegisterClass, ResourceKind, Scalar, keywords};
+use hlsl_language::{
+    Access, Domain, Feedback, InputPrimitive, Normalization, Partitioning, RegisterClass, ResourceKind, Scalar,
+    Topology, keywords,
+};
 
-/// The properties of the module's one function.
+/// The properties of the function that a shader starts in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EntryPoint {
     pub name: String,
@@ -13,6 +16,18 @@ pub struct EntryPoint {
     pub waves_include_helper_lanes: bool,
     /// In the language of root signatures.
     pub root_signature: Option<String>,
+    pub input_primitive: Option<InputPrimitive>,
+    pub topology: Option<Topology>,
+    pub domain: Option<Domain>,
+    pub partitioning: Option<Partitioning>,
+    /// The control points of the patch that a hull or domain shader takes.
+    pub input_vertices: u32,
+    /// The most that a geometry or mesh shader gives, or a hull shader's control points.
+    pub output_vertices: u32,
+    pub output_primitives: u32,
+    /// How many times a geometry shader runs for each primitive.
+    pub instances: u32,
+    pub max_tessellation_factor: f32,
 }
 
 /// The lane counts that a shader accepts. With a single count, `maximum` and `preferred` are 0.
@@ -137,6 +152,8 @@ pub struct SignatureElement {
     pub interpolation: Interpolation,
     /// None for a system value that has a register of its own, such as depth.
     pub place: Option<Place>,
+    /// The stream of a geometry shader's output. Each has registers of its own.
+    pub stream: u32,
 }
 
 /// Where the first scalar of a signature element is.
@@ -148,6 +165,9 @@ pub struct Place {
 
 /// How many registers a signature has.
 pub const SIGNATURE_REGISTERS: u32 = 32;
+
+/// How many streams a geometry shader may have.
+pub const STREAMS: u32 = 4;
 
 impl SignatureElement {
     pub fn rows(&self) -> u32 {

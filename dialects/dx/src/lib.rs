@@ -1,6 +1,6 @@
 //! The `dx` dialect: DXIL's scalar instructions and operations, with control flow still structured.
 //!
-//! A module of it holds all that export needs: one function, and the declarations of its resources, signature
+//! A module of it holds all that export needs: its entry point, and the declarations of its resources, signature
 //! elements and global memory.
 
 mod declarations;
@@ -31,6 +31,7 @@ pub mod keys {
     pub const PREDICATE: Key<Word<Predicate>> = Key::new("predicate");
     /// The resource, global or signature element that an operation names.
     pub const SYMBOL: Key<Reference> = Key::new("symbol");
+    pub const PATCH_FUNCTION: Key<Reference> = Key::new("patch_function");
     pub const NON_UNIFORM: Key<Flag> = Key::new("non_uniform");
     pub const MEMORY: Key<Word<Space>> = Key::new("memory");
     pub const INITIAL: Key<Literal> = Key::new("initial");

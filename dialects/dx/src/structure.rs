@@ -67,31 +67,40 @@ operations! {
 
         /// A pointer to a new array of numbers, of which each thread has its own.
         Allocate = OpInfo::new("allocate").effects(Effects::Allocate).verify(|op| {
-            require!(op.value().ty().space() == Some(Space::Function), "gives a pointer to local memory");
-            element_of(op.value()).map(drop)
+            let ty = op.value().ty();
+            require!(ty.space() == Some(Space::Function), "gives a pointer to local memory");
+            require!(ty.pointee().and_then(flat_array).is_some(), "needs a pointer to an array of numbers, not {ty}");
+            Ok(())
         }),
-        /// A pointer to a `dx.global`.
+        /// A pointer to a `dx.global`. A mesh shader's payload comes from `GetMeshPayload`.
         AddressOf = OpInfo::new("address_of").properties(&[SYMBOL.required()]).verify_reference(|op, target| {
             require!(target.is(Declaration::Global), "must name a global");
             has_type("result", op.value(), op.context().pointer(target.get(TYPE), target.get(MEMORY)))
         }),
-        /// Reads an element.
-        Load = OpInfo::new("load").effects(Effects::Read).operands(&["memory", "index"])
+        /// Reads the number that the `path` leads to: an index into an array or, in a payload, several steps.
+        Load = access("load", &["memory"]).effects(Effects::Read)
             .verify(|op| has_type("result", op.value(), verify_access(op)?)),
-        /// Writes an element.
-        Store = OpInfo::new("store").effects(Effects::Write).operands(&["memory", "index", "value"]).results(0)
-            .verify(|op| {
-                require!(op.operand(0).ty().space() != Some(Space::Constant), "cannot write to a constant");
-                has_type("value", op.operand(2), verify_access(op)?)
+        /// Writes a number.
+        Store = access("store", &["memory", "value"]).results(0).verify(|op| {
+            require!(op.operand(0).ty().space() != Some(Space::Constant), "cannot write to a constant");
+            has_type("value", op.operand(1), verify_access(op)?)
+        }),
+        /// Combines a number that the group shares with a value, and gives what it was. The number may be a float as
+        /// wide as the value.
+        Atomic = access("atomic", &["memory", "value"]).properties(&[ATOMIC.required()]).verify(verify_atomic),
+        /// Replaces a number that the group shares if its bits are those expected, and gives what it was.
+        CompareExchange = access("compare_exchange", &["memory", "expected", "value"]).verify(verify_atomic),
+        /// Waits for the group, and launches groups of mesh shaders with the payload: DXIL's `DispatchMesh`.
+        DispatchMesh = OpInfo::new("dispatch_mesh").effects(Effects::Write).operands(&["x", "y", "z", "payload"])
+            .results(0).verify(|op| {
+                require!(op.operand(3).ty().space() == Some(Space::Payload), "needs a pointer to the payload");
+                have_types("counts", &op.operands()[..3], [scalar_type(op.context(), Scalar::U32); 3])
             }),
-        /// Combines an element of groupshared memory with a value, and gives what it was. The element may be a
-        /// float as wide as the value.
-        Atomic = OpInfo::new("atomic").effects(Effects::Write).operands(&["memory", "index", "value"])
-            .properties(&[ATOMIC.required()]).verify(verify_atomic),
-        /// Replaces an element of groupshared memory if its bits are those expected, and gives what it was.
-        CompareExchange = OpInfo::new("compare_exchange").effects(Effects::Write)
-            .operands(&["memory", "index", "expected", "value"]).verify(verify_atomic),
     }
+}
+
+const fn access(name: &'static str, operands: &'static [&'static str]) -> OpInfo {
+    OpInfo::new(name).effects(Effects::Write).operands(operands).indices("path")
 }
 
 /// The bits of a `dx.constant`.
@@ -118,15 +127,19 @@ fn verify_handle(op: Op<'_>) -> Verdict {
     has_type("result", op.value(), handle_type(op.context()))
 }
 
-fn element_of(memory: Value<'_>) -> Result<Type<'_>, String> {
-    let array = memory.ty().pointee().filter(|&array| flat_array(array).is_some());
-    array.and_then(Type::element).ok_or_else(|| format!("needs a pointer to an array of numbers, not {}", memory.ty()))
-}
-
-/// Checks the memory and the index, and gives the type of an element.
+/// Follows the path of an access, and gives the type of the number that it leads to.
 fn verify_access(op: Op<'_>) -> Result<Type<'_>, String> {
-    has_type("index", op.operand(1), scalar_type(op.context(), Scalar::U32))?;
-    element_of(op.operand(0))
+    let mut ty = op.operand(0).ty().pointee().ok_or("needs a pointer")?;
+    for step in op.rest() {
+        has_type("path", step, scalar_type(op.context(), Scalar::U32))?;
+        let part = match constant_of(step) {
+            Some(index) => ty.part(index as u32),
+            None => ty.element(),
+        };
+        ty = part.ok_or_else(|| format!("has a path that names no part of {ty}"))?;
+    }
+    require!(stored_scalar(ty).is_some(), "needs a path to a number, not to {ty}");
+    Ok(ty)
 }
 
 fn verify_atomic(op: Op<'_>) -> Verdict {
@@ -136,6 +149,10 @@ fn verify_atomic(op: Op<'_>) -> Verdict {
         word.is_some() && stored_scalar(ty) == word,
         "works on an integer of 32 or 64 bits, as wide as the element"
     );
-    require!(op.operand(0).ty().space() == Some(Space::Groupshared), "needs groupshared memory");
-    have_types("values", &op.operands_from(2), vec![ty; op.operand_count() - 2])
+    require!(
+        matches!(op.operand(0).ty().space(), Some(Space::Groupshared | Space::Payload)),
+        "needs groupshared memory"
+    );
+    let values = &op.operands()[1..op.info().operands.len()];
+    have_types("values", values, vec![ty; values.len()])
 }

@@ -1,4 +1,4 @@
-//! The types of `dx`: signless scalars, `!dx.handle`, and pointers to flat arrays.
+//! The types of `dx`: signless scalars, `!dx.handle`, and pointers to flat arrays and payloads.
 
 use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Context, Dialect, Type, TypeKind, require};
@@ -27,10 +27,19 @@ pub fn handle_type(context: &Context) -> Type<'_> {
     context.table_type(Dialect::Dx, HANDLE, [])
 }
 
-/// The element and length of the only kind of type that memory has: an array of numbers.
+/// The element and length of the type that all memory but a payload has: an array of numbers.
 pub fn flat_array(ty: Type<'_>) -> Option<(Scalar, u32)> {
     let TypeKind::Array { length, element } = ty.kind() else { return None };
     stored_scalar(element).filter(|&scalar| scalar != Scalar::Bool).zip(length)
+}
+
+/// Whether a type is a struct that holds only what memory can, at any depth.
+pub(crate) fn is_payload(ty: Type<'_>) -> bool {
+    let is_allowed = |part: Type<'_>| match part.kind() {
+        TypeKind::Struct { .. } | TypeKind::Array { length: Some(_), .. } => true,
+        _ => stored_scalar(part).is_some_and(|scalar| scalar != Scalar::Bool),
+    };
+    ty.members().is_some() && !ty.contains(&|part| !is_allowed(part))
 }
 
 pub(crate) fn verify(ty: Type<'_>) -> Verdict {

@@ -104,7 +104,9 @@ pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
         }
         TypeKind::Struct { members, .. } => {
             for member in members.iter() {
-                require!(is_value_type(member.ty), "a struct cannot hold {}", member.ty);
+                // The `dx` dialect has structs too, as payloads.
+                let fits = is_value_type(member.ty) || matches!(member.ty.kind(), TypeKind::Signless(_));
+                require!(fits, "a struct cannot hold {}", member.ty);
             }
         }
         TypeKind::Pointer { pointee, .. } => {

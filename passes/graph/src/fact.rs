@@ -35,7 +35,7 @@ keywords! {
         /// Products that may be contracted with a sum have been.
         MultiplyAddsFused = "multiply-adds-fused",
 
-        /// Each variable is a number or a flat array of numbers, and is accessed number by number.
+        /// Each variable but a payload is a number or a flat array of numbers, and is accessed number by number.
         FlatMemory = "flat-memory",
         /// Element-wise operations and control flow handle only scalars.
         Scalarized = "scalarized",

@@ -6,11 +6,12 @@
 //! ```
 //!
 //! Each member that is not a struct gets an array of its own, so no two types share memory. An array that is a value
-//! and has an index that is not constant is put into memory first.
+//! and has an index that is not constant is put into memory first. A payload stays as it is, since the next stage
+//! reads it by its layout.
 
 use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, Result, Type, TypeKind, Value, Values};
+use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind, Value, Values};
 use hlsl_language::{Intrinsic, Options, Scalar};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +21,7 @@ const LONGEST_SELECTED: u32 = 4;
 pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
     let mut names = Names(module.symbols().into_keys().map(str::to_owned).collect());
     module.functions().for_each(store_indexed_arrays);
-    let originals: Vec<_> = module.declarations(Hlsl::Global).filter(|global| !is_flat(global.get(TYPE))).collect();
+    let originals: Vec<_> = module.declarations(Hlsl::Global).filter(|&global| !is_flat_global(global)).collect();
     let mut globals = FxHashMap::default();
     for &global in &originals {
         globals.insert(global.get(NAME), split_global(global, &mut names)?);
@@ -39,13 +40,28 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
     module.body().try_walk(&mut |op| {
         let holds = match op.kind() {
-            Some(Hlsl::Global) => is_flat(op.get(TYPE)),
+            Some(Hlsl::Global) => is_flat_global(op),
+            _ if is_payload_access(op) => true,
             Some(Hlsl::Variable) => op.value().ty().pointee().is_some_and(is_flat),
             Some(Hlsl::Load | Hlsl::Store) => op.operand(0).ty().pointee().and_then(Type::as_scalar).is_some(),
             _ => true,
         };
         if holds { Ok(()) } else { Err(op.error("this memory is not flat, or not accessed number by number")) }
     })
+}
+
+fn is_flat_global(global: Op<'_>) -> bool {
+    global.get(SPACE) == Space::Payload || is_flat(global.get(TYPE))
+}
+
+/// Whether an operation takes or gives a pointer into the payload.
+pub(crate) fn is_payload_access(op: Op<'_>) -> bool {
+    let pointer = match op.kind() {
+        Some(Hlsl::AddressOf) => op.value(),
+        Some(Hlsl::Member | Hlsl::Element | Hlsl::Load | Hlsl::Store | Hlsl::Atomic) => op.operand(0),
+        _ => return false,
+    };
+    pointer.ty().space() == Some(Space::Payload)
 }
 
 fn is_flat(ty: Type<'_>) -> bool {
@@ -162,7 +178,7 @@ struct Flattener<'a, 'c> {
 impl<'c> Flattener<'_, 'c> {
     /// Rewrites an operation. One that gives an old pointer is added to `pointers`, to be erased after its users.
     fn operation(&mut self, op: Op<'c>, pointers: &mut Vec<Op<'c>>) -> Result {
-        let Some(kind) = op.kind::<Hlsl>() else { return Ok(()) };
+        let Some(kind) = op.kind::<Hlsl>().filter(|_| !is_payload_access(op)) else { return Ok(()) };
         let place = match kind {
             Hlsl::Variable | Hlsl::AddressOf => self.root(op)?,
             Hlsl::Member | Hlsl::Element => self.operand_place(op).map(|place| self.step(place, op)),

@@ -24,7 +24,7 @@ pub const PASSES: &[Pass] = &[
     Pass::new("hlsl-lower-stage-objects", "Lower streams, patches, mesh outputs and payloads", stages::run)
         .needs(&[Fact::HandlesResolved])
         .establishes(&[Fact::StageObjectsLowered])
-        .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
+        .destroys(&[Fact::PrecisePropagated, Fact::Simplified, Fact::NoDeadCode]),
     Pass::new(
         "lower-to-resource",
         "Turn accesses through pointers into resources into resource operations",

@@ -51,7 +51,9 @@ impl<'c> Liveness<'c> {
         let mut liveness = Self { symbols: module.symbols(), ..Self::default() };
         let has_entry = module.declarations(Hlsl::EntryPoint).next().is_some();
         for op in module.body().ops() {
-            let may_go = op.is(Hlsl::Global) || (op.is(Hlsl::Func) && has_entry);
+            // A payload is part of the interface, used or not.
+            let is_variable = op.is(Hlsl::Global) && op.get(hlsl_dialect::SPACE) != hlsl_ir::Space::Payload;
+            let may_go = is_variable || (op.is(Hlsl::Func) && has_entry);
             if !may_go || !op.has(NAME) {
                 liveness.mark(op);
             }

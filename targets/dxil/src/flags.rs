@@ -43,6 +43,7 @@ flags! {
     SHADING_RATE = 24 => 19,
     TYPED_ATOMIC_64 = 27 => 22,
     GROUPSHARED_ATOMIC_64 = 28 => 23,
+    DERIVATIVES_IN_MESH_STAGES = 29 => 24,
     RESOURCE_HEAP = 30 => 25,
     SAMPLER_HEAP = 31 => 26,
     HEAP_ATOMIC_64 = 32 => 28,
@@ -120,21 +121,20 @@ impl ShaderFlags {
         }
         let writable = shader.resources(RegisterClass::UnorderedAccess);
         let writable: u64 = writable.map(|resource| u64::from(resource.binding.count.unwrap_or(u32::MAX))).sum();
-        let feeds_rasterizer = shader.profile.stage == Stage::Vertex;
+        let stage = shader.profile.stage;
+        let has_vertices = matches!(stage, Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry);
         flags.add_if(Self::MANY_WRITABLE_VIEWS, writable > FEW_WRITABLE_VIEWS);
-        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && feeds_rasterizer);
+        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && has_vertices);
 
-        let has = |signature: &Signature, wanted| signature.declared().any(|element| element.system_value == wanted);
         let (inputs, outputs) = (&shader.inputs, &shader.outputs);
-        let array_index =
-            has(outputs, SystemValue::RenderTargetArrayIndex) || has(outputs, SystemValue::ViewportArrayIndex);
-        flags.add_if(Self::ARRAY_INDEX_BEFORE_GEOMETRY, array_index && feeds_rasterizer);
-        flags.add_if(Self::STENCIL_REFERENCE, has(outputs, SystemValue::StencilRef));
-        flags.add_if(Self::BARYCENTRICS, has(inputs, SystemValue::Barycentrics));
-        flags.add_if(
-            Self::SHADING_RATE,
-            has(inputs, SystemValue::ShadingRate) || has(outputs, SystemValue::ShadingRate),
-        );
+        let has_index = |signature: &Signature| {
+            signature.has(SystemValue::RenderTargetArrayIndex) || signature.has(SystemValue::ViewportArrayIndex)
+        };
+        let comes_early = has_index(inputs) || has_index(outputs) && stage != Stage::Geometry;
+        flags.add_if(Self::ARRAY_INDEX_BEFORE_GEOMETRY, comes_early && has_vertices);
+        flags.add_if(Self::STENCIL_REFERENCE, outputs.has(SystemValue::StencilRef));
+        flags.add_if(Self::BARYCENTRICS, inputs.has(SystemValue::Barycentrics));
+        flags.add_if(Self::SHADING_RATE, inputs.has(SystemValue::ShadingRate) || outputs.has(SystemValue::ShadingRate));
         flags
     }
 }

@@ -3,8 +3,9 @@
 use crate::llvm::{self, Metadata, Module};
 use crate::numbers;
 use crate::shader::{Element, Resource, Shader, Signature};
-use hlsl_dx_dialect::ResourceProperties;
+use hlsl_dx_dialect::{Declaration, ResourceProperties};
 use hlsl_language::{Access, Keyword, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
+use std::iter::once;
 
 /// The validator whose rules the output follows.
 const VALIDATOR_VERSION: [u32; 2] = [1, 8];
@@ -16,18 +17,25 @@ mod tag {
     pub(super) const FEEDBACK: u32 = 2;
     pub(super) const ATOMIC_64: u32 = 3;
 
+    pub(super) const STREAM: u32 = 0;
     pub(super) const INDEXED_COLUMNS: u32 = 2;
     pub(super) const USED_COLUMNS: u32 = 3;
 
     pub(super) const FLAGS: u32 = 0;
+    pub(super) const GEOMETRY: u32 = 1;
+    pub(super) const DOMAIN: u32 = 2;
+    pub(super) const HULL: u32 = 3;
     pub(super) const THREADS: u32 = 4;
+    pub(super) const MESH: u32 = 9;
+    pub(super) const AMPLIFICATION: u32 = 10;
     pub(super) const WAVE_SIZE: u32 = 11;
     pub(super) const WAVE_SIZE_RANGE: u32 = 23;
 }
 
 type Operand<'m> = Option<Metadata<'m>>;
 
-pub(crate) fn add<'m>(module: &'m Module, shader: &Shader, entry: llvm::Value<'m>) {
+/// `functions` are the entry point and, in a hull shader, the patch function.
+pub(crate) fn add<'m>(module: &'m Module, shader: &Shader, functions: &[llvm::Value<'m>]) {
     let writer = Writer { module, shader };
     let name = |name, node: Operand<'m>| node.inspect(|&node| module.add_named_metadata(name, node));
     let [major, minor] = [shader.profile.model.0, shader.profile.model.1].map(u32::from);
@@ -39,8 +47,9 @@ pub(crate) fn add<'m>(module: &'m Module, shader: &Shader, entry: llvm::Value<'m
     name("dx.shaderModel", writer.node(&[stage, writer.word(major), writer.word(minor)]));
     let resources = name("dx.resources", writer.resources());
     name("dx.viewIdState", writer.dependencies());
-    let signatures = writer.node(&[writer.signature(&shader.inputs), writer.signature(&shader.outputs), None]);
-    let operands = [Some(entry.into()), writer.text(&shader.entry.name), signatures, resources, writer.properties()];
+    let signatures = writer.node(&Declaration::SIGNATURES.map(|kind| writer.signature(shader.signature(kind))));
+    let properties = writer.properties(functions.get(1).map(|&function| function.into()));
+    let operands = [Some(functions[0].into()), writer.text(&shader.entry.name), signatures, resources, properties];
     name("dx.entryPoints", writer.node(&operands));
 }
 
@@ -164,6 +173,7 @@ impl<'m> Writer<'_, 'm> {
             self.word(declared.place.map_or(u32::MAX, |place| place.register)),
             self.byte(declared.place.map_or(u32::MAX, |place| place.column)),
             self.tagged([
+                (tag::STREAM, self.word_if(declared.stream != 0, declared.stream)),
                 (tag::INDEXED_COLUMNS, self.word_if(element.indexed != 0, element.indexed.into())),
                 (tag::USED_COLUMNS, self.word_if(element.used != 0, element.used.into())),
             ]),
@@ -171,17 +181,52 @@ impl<'m> Writer<'_, 'm> {
     }
 
     fn dependencies(&self) -> Operand<'m> {
-        let shader = self.shader;
-        let sizes = [shader.inputs.components(), shader.outputs.components()];
-        if shader.profile.stage == Stage::Compute || sizes == [0, 0] {
+        let (inputs, tables) = (self.shader.inputs.components()[0], &self.shader.dependencies);
+        if inputs == 0 && tables.iter().all(|table| table.size == 0) {
             return None;
         }
-        let words = sizes.into_iter().chain(shader.dependency_words(sizes[0]));
+        let words =
+            tables.iter().flat_map(|table| once(table.size).chain(table.view_words()).chain(table.source_words(1)));
+        let words = once(inputs).chain(words);
         let words: Vec<_> = words.map(|word| self.module.integer(32, word.into())).collect();
         self.node(&[Some(self.module.integer_type(32).constant_array(&words).into())])
     }
 
-    fn properties(&self) -> Operand<'m> {
+    /// What only one stage has, with its tag.
+    fn stage_state(&self, patch_function: Operand<'m>) -> (u32, Operand<'m>) {
+        let Shader { entry, profile, payload_bytes, .. } = self.shader;
+        let threads = || self.words(entry.threads.into_iter().flatten());
+        let (topology, domain) = (numbers::topology(entry, profile.stage), numbers::counted_from_one(entry.domain));
+        let after =
+            |first, words: &[u32]| once(first).chain(words.iter().map(|&word| self.word(word))).collect::<Vec<_>>();
+        match profile.stage {
+            Stage::Geometry => {
+                let (primitive, streams) = (numbers::input_primitive(entry), self.shader.streams());
+                (tag::GEOMETRY, self.words([primitive, entry.output_vertices, streams, topology, entry.instances]))
+            }
+            Stage::Domain => (tag::DOMAIN, self.words([domain, entry.input_vertices])),
+            Stage::Hull => {
+                let partitioning = numbers::counted_from_one(entry.partitioning);
+                let mut state = after(
+                    patch_function,
+                    &[numbers::hull_input_points(entry), entry.output_vertices, domain, partitioning, topology],
+                );
+                state.push(Some(
+                    self.module.float_type(32).constant(entry.max_tessellation_factor.to_bits().into()).into(),
+                ));
+                (tag::HULL, self.node(&state))
+            }
+            Stage::Mesh => {
+                let state =
+                    after(threads(), &[entry.output_vertices, entry.output_primitives, topology, *payload_bytes]);
+                (tag::MESH, self.node(&state))
+            }
+            Stage::Amplification => (tag::AMPLIFICATION, self.node(&after(threads(), &[*payload_bytes]))),
+            _ => (tag::THREADS, threads()),
+        }
+    }
+
+    fn properties(&self, patch_function: Operand<'m>) -> Operand<'m> {
         let Shader { entry, flags, profile, .. } = self.shader;
         let wave_size = match entry.wave_size {
             Some(size) if profile.model >= ShaderModel(6, 8) => {
@@ -191,7 +236,7 @@ impl<'m> Writer<'_, 'm> {
         };
         self.tagged([
             (tag::FLAGS, (flags.0 != 0).then(|| self.integer(64, flags.0)).flatten()),
-            (tag::THREADS, self.words(entry.threads.into_iter().flatten())),
+            self.stage_state(patch_function),
             wave_size,
         ])
     }

@@ -1,7 +1,9 @@
-//! The numbers that DXIL has for kinds of resources and for types.
+//! The numbers that DXIL has for kinds of resources, for types and for primitives.
 
-use hlsl_dx_dialect::ResourceProperties;
-use hlsl_language::{Access, Keyword, Normalization, RegisterClass, ResourceKind, Scalar};
+use hlsl_dx_dialect::{EntryPoint, ResourceProperties};
+use hlsl_language::{
+    Access, InputPrimitive, Keyword, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Topology,
+};
 
 pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
     match kind {
@@ -87,4 +89,37 @@ pub(crate) fn annotation(properties: &ResourceProperties) -> [u32; 2] {
         None => properties.size,
     };
     [resource_kind(kind) | base_alignment << 8 | flags, detail]
+}
+
+/// What a stage gives: a list or strip of a geometry shader, a mesh's primitive, or the tessellator's.
+pub(crate) fn topology(entry: &EntryPoint, stage: Stage) -> u32 {
+    match (stage, entry.topology) {
+        (_, None) | (Stage::Mesh, Some(Topology::Point)) => 0,
+        (Stage::Geometry, Some(Topology::Line)) => 3,
+        (Stage::Geometry, Some(Topology::Triangle)) => 5,
+        (Stage::Mesh, Some(Topology::Line)) | (_, Some(Topology::Point)) => 1,
+        (_, Some(Topology::Line | Topology::Triangle)) => 2,
+        (_, Some(Topology::Clockwise)) => 3,
+        (_, Some(Topology::CounterClockwise)) => 4,
+    }
+}
+
+pub(crate) fn input_primitive(entry: &EntryPoint) -> u32 {
+    match entry.input_primitive {
+        Some(InputPrimitive::LineWithAdjacency) => 6,
+        Some(InputPrimitive::TriangleWithAdjacency) => 7,
+        // The kinds of patch follow, from the one of a single control point.
+        None if entry.input_vertices > 0 => 7 + entry.input_vertices,
+        other => counted_from_one(other),
+    }
+}
+
+/// A hull shader that takes no patch is still given patches, of one control point.
+pub(crate) fn hull_input_points(entry: &EntryPoint) -> u32 {
+    entry.input_vertices.max(1)
+}
+
+/// A domain or a partitioning, which are declared in DXIL's order. 0 stands for none.
+pub(crate) fn counted_from_one(value: Option<impl Keyword>) -> u32 {
+    value.map_or(0, |value| value.index() as u32 + 1)
 }

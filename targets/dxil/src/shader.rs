@@ -1,8 +1,12 @@
 //! What a shader shows to the outside. Both the metadata and the container's parts are written from it, so the
 //! validator finds them alike.
 
+use crate::dependencies::Table;
 use crate::flags::ShaderFlags;
-use hlsl_dx_dialect::{Binding, EntryPoint, ResourceProperties, SignatureElement};
+use hlsl_dx_dialect::{
+    Binding, Declaration, EntryPoint, ResourceProperties, STREAMS, SignatureElement, SystemValue, stored_scalar,
+};
+use hlsl_ir::{Type, TypeKind};
 use hlsl_language::{Profile, RegisterClass, Scalar};
 
 pub(crate) struct Shader {
@@ -13,7 +17,12 @@ pub(crate) struct Shader {
     pub(crate) resources: Vec<Resource>,
     pub(crate) inputs: Signature,
     pub(crate) outputs: Signature,
-    pub(crate) dependencies: Dependencies,
+    /// The patch constants, or a mesh shader's outputs for each primitive.
+    pub(crate) third: Signature,
+    pub(crate) dependencies: Vec<Table>,
+    pub(crate) payload_bytes: u32,
+    /// Of the variables that the exported code uses.
+    pub(crate) groupshared_bytes: u32,
     pub(crate) root_signature: Option<hlsl_root_signature::RootSignature>,
 }
 
@@ -37,17 +46,6 @@ pub(crate) struct Element {
     pub(crate) indexed: u8,
 }
 
-/// One bit for each of the 32 × 4 components of a signature.
-pub(crate) type Components = u128;
-
-/// Which components of the output signature depend on what.
-#[derive(Default)]
-pub(crate) struct Dependencies {
-    pub(crate) on_view: Components,
-    /// An entry for each component of the input signature.
-    pub(crate) on_inputs: Vec<Components>,
-}
-
 impl Shader {
     /// The resources of one class. Their places here are their numbers.
     pub(crate) fn resources(&self, class: RegisterClass) -> impl Iterator<Item = &Resource> {
@@ -59,29 +57,68 @@ impl Shader {
         scalar.bits().max(if self.native_16bit { 16 } else { 32 }) / 8
     }
 
-    /// The dependencies as masks of output components: that of the view if it is used, and then one for each of the
-    /// first `inputs` input components.
-    pub(crate) fn dependency_words(&self, inputs: u32) -> Vec<u32> {
-        let view = self.flags.contains(ShaderFlags::VIEW_ID).then_some(self.dependencies.on_view);
-        let inputs = (0..inputs as usize).map(|input| self.dependencies.on_inputs.get(input).copied().unwrap_or(0));
-        let words = self.outputs.components().div_ceil(32);
-        let split = |mask: Components| (0..words).map(move |word| (mask >> (32 * word)) as u32);
-        view.into_iter().chain(inputs).flat_map(split).collect()
+    /// The size and alignment in bytes of a type that memory has. It is laid out as in C.
+    pub(crate) fn extent(&self, ty: Type<'_>) -> (u32, u32) {
+        let round_up = |size: u32, alignment| size.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+        match ty.kind() {
+            TypeKind::Array { length, element } => {
+                let (size, alignment) = self.extent(element);
+                (size.saturating_mul(length.unwrap_or(0)), alignment)
+            }
+            TypeKind::Struct { .. } => {
+                let add = |(end, most): (u32, u32), (size, alignment): (u32, u32)| {
+                    (round_up(end, alignment).saturating_add(size), most.max(alignment))
+                };
+                let (end, alignment) = ty.parts().map(|member| self.extent(member)).fold((0, 1), add);
+                (round_up(end, alignment), alignment)
+            }
+            _ => stored_scalar(ty).map_or((0, 1), |scalar| (self.stored_size(scalar), self.stored_size(scalar))),
+        }
+    }
+
+    pub(crate) fn signature(&self, kind: Declaration) -> &Signature {
+        match kind {
+            Declaration::Input => &self.inputs,
+            Declaration::Output => &self.outputs,
+            _ => &self.third,
+        }
+    }
+
+    pub(crate) fn signature_mut(&mut self, kind: Declaration) -> &mut Signature {
+        match kind {
+            Declaration::Input => &mut self.inputs,
+            Declaration::Output => &mut self.outputs,
+            _ => &mut self.third,
+        }
+    }
+
+    /// A bit for each stream of a geometry shader. The first is always there.
+    pub(crate) fn streams(&self) -> u32 {
+        self.outputs.declared().fold(1, |streams, output| streams | 1 << output.stream)
     }
 }
 
 impl Signature {
-    /// One more than the last component that is packed, counting four in each register.
-    pub(crate) fn components(&self) -> u32 {
-        let end = |element: &SignatureElement| Some(element.component(element.rows() - 1, element.columns - 1)? + 1);
-        self.declared().filter_map(end).max().unwrap_or(0)
+    /// For each stream, one more than the last component that is packed, counting four in each register.
+    pub(crate) fn components(&self) -> [u32; STREAMS as usize] {
+        let mut ends = [0; STREAMS as usize];
+        for element in self.declared() {
+            let end = element.component(element.rows() - 1, element.columns - 1).map_or(0, |last| last + 1);
+            ends[element.stream as usize] = end.max(ends[element.stream as usize]);
+        }
+        ends
     }
 
-    pub(crate) fn registers(&self) -> u32 {
-        self.components().div_ceil(4)
+    /// For each stream, how many registers it takes.
+    pub(crate) fn registers(&self) -> [u8; STREAMS as usize] {
+        self.components().map(|components| components.div_ceil(4) as u8)
     }
 
     pub(crate) fn declared(&self) -> impl Iterator<Item = &SignatureElement> {
         self.elements.iter().map(|element| &element.declared)
+    }
+
+    pub(crate) fn has(&self, value: SystemValue) -> bool {
+        self.declared().any(|element| element.system_value == value)
     }
 }

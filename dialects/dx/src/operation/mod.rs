@@ -26,7 +26,7 @@ pub enum Kind {
     Handle,
     /// A constant of this many bits, which is a property.
     Immediate(u32),
-    /// The number of a signature element, for which the operation names a `dx.input` or a `dx.output`.
+    /// The number of a signature element, for which the operation names a declaration of this kind.
     Element(Declaration),
 }
 

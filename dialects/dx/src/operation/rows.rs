@@ -19,6 +19,10 @@ const ATOMIC: Scalars = Scalars::of(&[U32, U64]);
 
 const PIXEL: &[Stage] = &[Stage::Pixel];
 const VERTEX: &[Stage] = &[Stage::Vertex];
+const GEOMETRY: &[Stage] = &[Stage::Geometry];
+const HULL: &[Stage] = &[Stage::Hull];
+const DOMAIN: &[Stage] = &[Stage::Domain];
+const MESH: &[Stage] = &[Stage::Mesh];
 const GROUPS: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node];
 const QUADS: &[Stage] = &[Stage::Pixel, Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node];
 
@@ -33,6 +37,7 @@ const BYTE: Kind = Kind::Immediate(8);
 const NUMERAL: Kind = Kind::Immediate(32);
 const INPUT: Kind = Kind::Element(Declaration::Input);
 const OUTPUT: Kind = Kind::Element(Declaration::Output);
+const THIRD: Kind = Kind::Element(Declaration::PatchOrPrimitive);
 
 const MASK: Returns = Returns::Struct("fouri32", 4, U32);
 const POSITION: Returns = Returns::Struct("SamplePos", 2, F32);
@@ -378,11 +383,33 @@ table! {
     /// `SV_GroupIndex`.
     FlattenedThreadIdInGroup = system(96, "flattened_thread_id_in_group", "flattenedThreadIdInGroup", of!())
         .only_in(GROUPS);
+    /// Adds a vertex, made of the outputs as they are now, to a stream.
+    EmitStream = write(97, "emit_stream", "emitStream", of!(stream: BYTE)).only_in(GEOMETRY);
+    /// Ends the strip of a stream.
+    CutStream = write(98, "cut_stream", "cutStream", of!(stream: BYTE)).only_in(GEOMETRY);
+    /// `SV_GSInstanceID`.
+    GSInstanceID = system(100, "gs_instance_id", "gsInstanceID", of!()).only_in(GEOMETRY);
     /// The double that has these bits.
     MakeDouble = pure(101, "make_double", "makeDouble", of!(low high: INT)).maps(Scalars::of(&[F64]));
     /// The low and the high bits of a double.
     SplitDouble = pure(102, "split_double", "splitDouble", of!(value: T)).over(Scalars::of(&[F64]))
         .returns(Returns::Struct("splitdouble", 2, U32));
+    /// In a patch function, reads one scalar of what the hull shader gave for a control point.
+    LoadOutputControlPoint = pure(103, "load_output_control_point", "loadOutputControlPoint",
+        of!(element: OUTPUT, row: INT, column: BYTE, vertex: INT)).maps(NARROW).only_in(HULL);
+    /// Reads one scalar of a patch constant.
+    LoadPatchConstant = pure(104, "load_patch_constant", "loadPatchConstant", of!(element: THIRD, row: INT, column: BYTE))
+        .maps(NARROW).only_in(DOMAIN);
+    /// A component of `SV_DomainLocation`.
+    DomainLocation = pure(105, "domain_location", "domainLocation", of!(component: BYTE)).maps(Scalars::of(&[F32]))
+        .only_in(DOMAIN);
+    /// Writes one scalar of a patch constant.
+    StorePatchConstant = write(106, "store_patch_constant", "storePatchConstant",
+        of!(element: THIRD, row: INT, column: BYTE, value: T)).over(NARROW).only_in(HULL);
+    /// `SV_OutputControlPointID`.
+    OutputControlPointID = system(107, "output_control_point_id", "outputControlPointID", of!()).only_in(HULL);
+    /// `SV_PrimitiveID` before the rasterizer.
+    PrimitiveID = system(108, "primitive_id", "primitiveID", of!()).only_in(&[Stage::Hull, Stage::Domain, Stage::Geometry]);
 
     /// Whether this is the first active lane.
     WaveIsFirstLane = wave(110, "wave_is_first_lane", "waveIsFirstLane", of!()).gives(Bool);
@@ -449,6 +476,17 @@ table! {
     /// In how many lanes of a mask before this one the condition holds.
     WaveMultiPrefixBitCount = wave(167, "wave_multi_prefix_bit_count", "waveMultiPrefixBitCount",
         of!(condition: BOOL, mask_x mask_y mask_z mask_w: INT)).gives(U32).since(5);
+    /// Says how many vertices and primitives the group gives. It comes once, before any of them.
+    SetMeshOutputCounts = write(168, "set_mesh_output_counts", "setMeshOutputCounts", of!(vertices primitives: INT))
+        .only_in(MESH).since(5);
+    /// Gives a primitive its vertices. For a line, `c` is 0.
+    EmitIndices = write(169, "emit_indices", "emitIndices", of!(primitive a b c: INT)).only_in(MESH).since(5);
+    /// Writes one scalar of an output for a vertex of the mesh.
+    StoreVertexOutput = write(171, "store_vertex_output", "storeVertexOutput",
+        of!(element: OUTPUT, row: INT, column: BYTE, value: T, vertex: INT)).over(NARROW).only_in(MESH).since(5);
+    /// Writes one scalar of an output for a primitive of the mesh.
+    StorePrimitiveOutput = write(172, "store_primitive_output", "storePrimitiveOutput",
+        of!(element: THIRD, row: INT, column: BYTE, value: T, primitive: INT)).over(NARROW).only_in(MESH).since(5);
     /// Records in a feedback texture what `dx.sample` would touch.
     WriteSamplerFeedback = feedback(174, "write_sampler_feedback", "writeSamplerFeedback",
         of!(feedback texture sampler: HANDLE, x y z w clamp: SINGLE)).gradient().only_in(PIXEL);

@@ -13,11 +13,7 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
     let stage = op.get(STAGE);
     let needed: &[_] = match stage {
         Stage::Compute | Stage::Amplification => &[("threads", op.has(THREADS))],
-        Stage::Geometry => &[
-            ("input_primitive", op.has(INPUT_PRIMITIVE)),
-            ("topology", op.has(TOPOLOGY)),
-            ("output_vertices", op.has(OUTPUT_VERTICES)),
-        ],
+        Stage::Geometry => &[("topology", op.has(TOPOLOGY)), ("output_vertices", op.has(OUTPUT_VERTICES))],
         // Vulkan lets a hull shader leave its domain and its partitioning to the domain shader.
         Stage::Hull => &[
             ("topology", op.has(TOPOLOGY)),
@@ -25,12 +21,7 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
             ("patch_function", op.has(PATCH_FUNCTION)),
         ],
         Stage::Domain => &[("domain", op.has(DOMAIN))],
-        Stage::Mesh => &[
-            ("threads", op.has(THREADS)),
-            ("topology", op.has(TOPOLOGY)),
-            ("output_vertices", op.has(OUTPUT_VERTICES)),
-            ("output_primitives", op.has(OUTPUT_PRIMITIVES)),
-        ],
+        Stage::Mesh => &[("threads", op.has(THREADS)), ("topology", op.has(TOPOLOGY))],
         _ => &[],
     };
     needed

@@ -115,7 +115,7 @@ impl<'c> Builder<'c> {
                 let is_stored = op.kind::<Operation>().is_some_and(|operation| {
                     let form = operation.form();
                     form.returns == Returns::Nothing
-                        && form.operands().nth(operand).is_some_and(|o| o.kind == Kind::Overloaded)
+                        && form.operands().nth(operand).is_some_and(|stored| stored.kind == Kind::Overloaded)
                 });
                 if !is_stored && op.role() != Role::Loop && !op.role().is_terminator() {
                     op.set_operand(operand, zero);

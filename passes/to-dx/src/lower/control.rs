@@ -30,6 +30,19 @@ impl<'c> Lowering<'_, 'c> {
         Ok(())
     }
 
+    /// Builds code that runs only if a condition holds.
+    pub(super) fn only_if(&mut self, condition: Value<'c>, build: impl FnOnce(&mut Self)) {
+        let (outer, mark) = (self.builder.inner, self.builder.mark());
+        let branch = outer.create(Structure::If, &[condition], &[]);
+        let [then, _] = [0, 1].map(|arm| {
+            hlsl_ir::Builder::new(branch.block(arm).end(), outer.location).create(Structure::Yield, &[], &[])
+        });
+        self.builder.inner.point = then.before();
+        build(self);
+        self.builder.forget(mark);
+        self.builder.inner = outer;
+    }
+
     fn region(&mut self, from: Block<'c>, to: Block<'c>) -> Result {
         for &argument in &from.arguments()[to.argument_count()..] {
             to.add_argument(self.builder.ty(scalar_of(argument)));

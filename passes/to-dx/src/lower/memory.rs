@@ -34,12 +34,18 @@ impl<'c> Lowering<'_, 'c> {
                 smallvec![self.allocate(self.array_type(pointee)), self.builder.word(0)]
             }
             Hlsl::AddressOf => smallvec![self.address_of(op)?, self.builder.word(0)],
-            Hlsl::Element => {
-                let index = self.builder.convert(self.operand(op, 1), scalar_of(op.operand(1)), Scalar::U32);
-                smallvec![self.operand(op, 0), index]
+            Hlsl::Element => smallvec![self.operand(op, 0), self.index(op)],
+            _ => {
+                let scalar = op.operand(0).ty().pointee().and_then(Type::as_scalar).expect("memory is flat");
+                let stored = (kind == Hlsl::Store).then(|| self.operand(op, 1));
+                self.access(op, &self.scalars(op.operand(0)), scalar, stored)?.into_iter().collect()
             }
-            _ => self.access(op, kind)?,
         })
+    }
+
+    /// The index of a `hlsl.element`.
+    pub(super) fn index(&mut self, element: Op<'c>) -> Value<'c> {
+        self.builder.convert(self.operand(element, 1), scalar_of(element.operand(1)), Scalar::U32)
     }
 
     /// The `dx` type of flat memory.
@@ -80,26 +86,30 @@ impl<'c> Lowering<'_, 'c> {
         Ok(global.with(TYPE, ty).with(keys::MEMORY, space).with_optional(keys::INITIAL, initial.as_deref()))
     }
 
-    fn access(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
-        let mut operands = self.scalars(op.operand(0));
-        // Such an access has no meaning, and the validator refuses it even where it can never run.
-        let length = operands[0].ty().pointee().map_or(0, Type::scalar_count);
-        if constant_of(operands[1]).is_some_and(|index| index >= length) {
-            return Ok(op.results().into_iter().map(|result| self.builder.constant(scalar_of(result), 0)).collect());
+    /// Does what a load, store or atomic `op` does to one number. The `pointer` is the memory, then the path into it.
+    pub(super) fn access(
+        &mut self,
+        op: Op<'c>,
+        pointer: &[Value<'c>],
+        scalar: Scalar,
+        stored: Option<Value<'c>>,
+    ) -> Result<Option<Value<'c>>> {
+        let (memory, path) = (pointer[0], &pointer[1..]);
+        // An access past the end has no meaning, and the validator refuses it even where it can never run.
+        let step = |ty: Type<'c>, &index| ty.part(constant_of(index).unwrap_or(0) as u32);
+        if memory.ty().pointee().and_then(|whole| path.iter().try_fold(whole, step)).is_none() {
+            return Ok(stored.is_none().then(|| self.builder.constant(scalar, 0)));
         }
-        Ok(match kind {
-            Hlsl::Load => {
-                smallvec![self.builder.inner.value(Structure::Load, &operands, self.builder.ty(scalar_of(op.value())))]
+        Ok(match stored {
+            Some(value) if is_undefined(value) => None,
+            Some(value) => {
+                self.builder.inner.create(Structure::Store, &[&[memory, value], path].concat(), &[]).results().pop()
             }
-            Hlsl::Store => {
-                operands.push(self.operand(op, 1));
-                if !is_undefined(operands[2]) {
-                    self.builder.inner.create(Structure::Store, &operands, &[]);
-                }
-                Values::new()
+            None if op.is(Hlsl::Load) => {
+                Some(self.builder.inner.value(Structure::Load, pointer, self.builder.ty(scalar)))
             }
-            _ if operands[0].ty().space() == Some(Space::Groupshared) => smallvec![self.shared_atomic(op, operands)],
-            _ => return Err(op.error("an atomic operation needs groupshared memory or a writable resource")),
+            None if memory.ty().space() != Some(Space::Function) => Some(self.shared_atomic(op, memory, path)),
+            None => return Err(op.error("an atomic operation needs groupshared memory or a writable resource")),
         })
     }
 
@@ -110,9 +120,9 @@ impl<'c> Lowering<'_, 'c> {
         values.map(|value| self.builder.bitcast(value, word)).collect()
     }
 
-    fn shared_atomic(&self, op: Op<'c>, mut operands: Values<'c>) -> Value<'c> {
+    fn shared_atomic(&self, op: Op<'c>, memory: Value<'c>, path: &[Value<'c>]) -> Value<'c> {
         let scalar = scalar_of(op.value());
-        operands.extend(self.atomic_values(op));
+        let operands = [&[memory], &self.atomic_values(op)[..], path].concat();
         let create = |kind| self.builder.inner.create(kind, &operands, &[self.builder.ty(scalar.unsigned())]);
         let atomic = match atomic_operation(op, scalar) {
             Some(operation) => create(Structure::Atomic).with(keys::ATOMIC, operation),

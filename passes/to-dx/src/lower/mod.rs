@@ -15,18 +15,23 @@ mod control;
 mod handles;
 mod intrinsics;
 mod memory;
+mod payload;
+mod pixel;
 mod stage;
 mod texels;
 mod textures;
 
+use crate::flatten_memory::is_payload_access;
 use crate::rearrange::rearrange;
 use crate::signature::Variable;
 use builder::Builder;
-use hlsl_dialect::{FAST, Hlsl, SYMBOL, VALUE, intrinsic_of, scalars_of};
+use hlsl_dialect::{
+    ENTRY_NAME, FAST, Hlsl, PATCH_FUNCTION, SYMBOL, VALUE, WAVE_OPS_INCLUDE_HELPER_LANES, intrinsic_of, scalars_of,
+};
 use hlsl_dx_dialect::{Declaration, Operation};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Block, Dialect, Effects, Error, Module, Op, Result, Role, Value, Values};
-use hlsl_language::{Options, Scalar, Target};
+use hlsl_language::{Options, Scalar, ShaderModel, Stage, Target};
 use hlsl_resource_dialect::{Layout, Resource, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -35,9 +40,11 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let old: Vec<_> = module.body().ops().collect();
     let symbols = module.symbols();
     let entry_point = the_entry_point(module)?;
-    let source = symbols[entry_point.get(SYMBOL)];
     let function = module.builder(entry_point.location()).create(Declaration::Function, &[], &[]);
-    stage::entry_point(entry_point, options).store(function);
+    function.with_properties_of(entry_point).set(NAME, entry_point.get(ENTRY_NAME));
+    if options.profile.stage != Stage::Pixel || options.profile.model < ShaderModel(6, 7) {
+        function.set(WAVE_OPS_INCLUDE_HELPER_LANES, false);
+    }
 
     let mut lowering = Lowering {
         options,
@@ -54,10 +61,14 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     };
     lowering.declare_resources(module)?;
     lowering.declare_signatures(module)?;
-    lowering.track_discards(source);
-    lowering.block(source.block(0))?;
-    lowering.builder.settle_uninitialized();
-    sweep(function.block(0));
+    lowering.declare_payload(module);
+    lowering.body(entry_point.get(SYMBOL), function)?;
+    if let Some(name) = entry_point.try_get(PATCH_FUNCTION) {
+        let patch_function = lowering.declare(lowering.symbols[name], Declaration::Function);
+        function.set(PATCH_FUNCTION, patch_function.get(NAME));
+        lowering.builder = Builder::new(patch_function, options.native_16bit);
+        lowering.body(name, patch_function)?;
+    }
     old.into_iter().rev().for_each(Op::erase);
     Ok(())
 }
@@ -95,7 +106,7 @@ fn scalar_of(value: Value<'_>) -> Scalar {
 struct Lowering<'a, 'c> {
     options: &'a Options,
     builder: Builder<'c>,
-    /// The new function. New declarations go before it.
+    /// The new entry point. Other new declarations go before it.
     function: Op<'c>,
     /// The old declarations.
     symbols: FxHashMap<&'c str, Op<'c>>,
@@ -113,6 +124,16 @@ struct Lowering<'a, 'c> {
 }
 
 impl<'c> Lowering<'_, 'c> {
+    /// Fills the new function that the builder is in.
+    fn body(&mut self, old_name: &str, new: Op<'c>) -> Result {
+        let old = self.symbols[old_name];
+        self.track_discards(old);
+        self.block(old.block(0))?;
+        self.builder.settle_uninitialized();
+        sweep(new.block(0));
+        Ok(())
+    }
+
     fn block(&mut self, block: Block<'c>) -> Result {
         for op in block.ops() {
             self.builder.inner.location = op.location();
@@ -160,11 +181,15 @@ impl<'c> Lowering<'_, 'c> {
                 let always = self.builder.constant(Scalar::Bool, 1);
                 self.discard(always)
             }
+            _ if is_payload_access(op) => self.payload_access(op, kind)?,
             Hlsl::Variable | Hlsl::AddressOf | Hlsl::Element | Hlsl::Load | Hlsl::Store | Hlsl::Atomic => {
                 self.memory(op, kind)?
             }
-            Hlsl::LoadInput => self.load_input(op),
-            Hlsl::StoreOutput => self.store_output(op),
+            Hlsl::LoadInput | Hlsl::LoadOutput => self.load_variable(op),
+            Hlsl::StoreOutput => self.store_output(op)?,
+            Hlsl::EmitVertex | Hlsl::RestartStrip | Hlsl::SetMeshOutputCounts | Hlsl::DispatchMesh => {
+                self.primitive_operation(op, kind)?
+            }
             _ => rearrange(op, |value| self.scalars(value)).ok_or_else(|| unsupported(op))?,
         })
     }

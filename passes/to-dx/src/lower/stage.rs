@@ -1,179 +1,157 @@
-//! The entry point, its inputs and outputs, and what only a pixel shader does with them.
+//! The inputs and outputs of a stage, and the operations that make primitives of them.
 
-use super::{Lowering, scalar_of};
+use super::Lowering;
 use crate::signature::{self, Passing};
-use hlsl_dialect::{
-    Direction, EARLY_DEPTH_STENCIL, ENTRY_NAME, SYMBOL, THREADS, WAVE_OPS_INCLUDE_HELPER_LANES, WAVE_SIZE, intrinsic_of,
-};
-use hlsl_dx_dialect::{
-    Declaration, EntryPoint, Instruction, Interpolation, Operation, Predicate, SignatureElement, Structure,
-    SystemValue, WaveSize, constant_of, is_undefined, keys,
-};
+use hlsl_dialect::{Hlsl, SYMBOL, constant_index};
+use hlsl_dx_dialect::{Declaration, Operation, Predicate, Structure, constant_of, is_undefined, keys};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, Result, Value, Values};
-use hlsl_language::{Intrinsic, Options, Scalar, ShaderModel, Stage};
-use smallvec::smallvec;
-
-const HELPER_LANES_IN_WAVES: ShaderModel = ShaderModel(6, 7);
-const HELPER_LANE_OPERATION: ShaderModel = ShaderModel(6, 6);
-
-pub(super) fn entry_point(op: Op<'_>, options: &Options) -> EntryPoint {
-    let three = |numbers: &[u64]| [0, 1, 2].map(|index| numbers.get(index).map_or(0, |&number| number as u32));
-    let wave_size = |[minimum, maximum, preferred]: [u32; 3]| match maximum == minimum {
-        true => WaveSize { minimum, maximum: 0, preferred: 0 },
-        false => WaveSize { minimum, maximum, preferred },
-    };
-    EntryPoint {
-        name: op.get(ENTRY_NAME).to_owned(),
-        threads: op.try_get(THREADS).map(three),
-        wave_size: op.try_get(WAVE_SIZE).map(three).map(wave_size),
-        early_depth_stencil: op.has(EARLY_DEPTH_STENCIL),
-        waves_include_helper_lanes: op.has(WAVE_OPS_INCLUDE_HELPER_LANES)
-            && options.profile.stage == Stage::Pixel
-            && options.profile.model >= HELPER_LANES_IN_WAVES,
-        root_signature: op.try_get(hlsl_dialect::ROOT_SIGNATURE).map(str::to_owned),
-    }
-}
+use hlsl_ir::{Module, Op, Result, Type, TypeKind, Value, Values};
+use hlsl_language::{Scalar, Stage};
+use smallvec::{SmallVec, smallvec};
 
 /// The type in which a signature's registers hold a scalar.
-fn in_register(scalar: Scalar) -> Scalar {
+pub(super) fn in_register(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
+}
+
+/// A part of a stage variable.
+#[derive(Clone, Copy)]
+struct Part<'c> {
+    ty: Type<'c>,
+    /// The place of its first scalar among the variable's, if each index that is not constant were 0.
+    first: u32,
+    /// How many rows those indices add.
+    rows: Value<'c>,
 }
 
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn declare_signatures(&mut self, module: Module<'c>) -> Result {
-        for (direction, kind) in [(Direction::Input, Declaration::Input), (Direction::Output, Declaration::Output)] {
-            for variable in signature::variables(module, direction, self.options)? {
-                variable.elements().iter().for_each(|element| element.store(self.declare(variable.op, kind)));
-                self.variables.insert(variable.op.get(NAME), variable);
-            }
+        for variable in signature::variables(module, self.options)? {
+            variable.elements().iter().for_each(|element| element.store(self.declare(variable.op, variable.signature)));
+            self.variables.insert(variable.op.get(NAME), variable);
         }
         Ok(())
     }
 
-    /// Loads or stores one scalar of the variable that `op` names. `last` is the operand after the row.
+    /// Loads or stores the scalar at a row and column of the variable that `op` names, `rows` further down.
     fn access_element(
         &mut self,
         op: Op<'c>,
         operation: Operation,
-        scalar: Scalar,
         (row, column): (u32, u32),
-        last: Value<'c>,
+        rows: Value<'c>,
+        rest: &[Value<'c>],
     ) -> Op<'c> {
         let (element, row) = match &self.declared[op.get(SYMBOL)][..] {
             [whole] => (whole.get(NAME), row),
-            rows => (rows[row as usize].get(NAME), 0),
+            each => (each[row as usize].get(NAME), 0),
         };
-        let operands = [self.builder.word(row), last];
-        self.builder.operation(operation, scalar, &operands, &[column]).with(keys::SYMBOL, element)
+        let stored = in_register(self.variables[op.get(SYMBOL)].element.scalar);
+        let operands = [&[self.builder.offset(rows, row)], rest].concat();
+        self.builder.operation(operation, stored, &operands, &[column]).with(keys::SYMBOL, element)
     }
 
-    pub(super) fn load_input(&mut self, op: Op<'c>) -> Values<'c> {
+    /// Lowers `hlsl.load_input` or `hlsl.load_output`.
+    pub(super) fn load_variable(&mut self, op: Op<'c>) -> Values<'c> {
         let variable = &self.variables[op.get(SYMBOL)];
         let scalar = variable.op.get(TYPE).without_arrays().scalar().expect("the verifier checks the type");
-        let (passing, cells) = (variable.passing, variable.cells());
+        let (passing, signature, cells) = (variable.passing, variable.signature, variable.cells());
+        let vertex = self.builder.padded(&self.named(op, "vertex"), 1, Scalar::U32);
+        let (operation, rest) = match signature {
+            Declaration::Input => (Operation::LoadInput, &vertex[..]),
+            Declaration::Output => (Operation::LoadOutputControlPoint, &vertex[..]),
+            _ => (Operation::LoadPatchConstant, &[][..]),
+        };
+        let zero = self.builder.word(0);
         let load = |(row, column)| {
             let (value, from) = match passing {
-                Passing::Zero => (self.builder.word(0), Scalar::U32),
+                Passing::Zero => (zero, Scalar::U32),
                 Passing::Shadow(operation) | Passing::Operation(operation) => {
-                    (self.builder.operation(operation, Scalar::U32, &[], &[column]).value(), Scalar::U32)
+                    let from = if scalar.is_float() { Scalar::F32 } else { Scalar::U32 };
+                    (self.builder.operation(operation, from, &[], &[column]).value(), from)
                 }
-                _ => {
-                    let (no_vertex, stored) = (self.builder.undefined(Scalar::U32), in_register(scalar));
-                    (self.access_element(op, Operation::LoadInput, stored, (row, column), no_vertex).value(), stored)
-                }
+                _ => (self.access_element(op, operation, (row, column), zero, rest).value(), in_register(scalar)),
             };
             self.builder.convert(value, from, scalar)
         };
         cells.map(load).collect()
     }
 
-    pub(super) fn store_output(&mut self, op: Op<'c>) -> Values<'c> {
+    pub(super) fn store_output(&mut self, op: Op<'c>) -> Result<Values<'c>> {
         let variable = &self.variables[op.get(SYMBOL)];
-        let scalar = variable.element.scalar;
-        for (cell, value) in variable.cells().zip(self.scalars(op.operand(0))) {
-            if !is_undefined(value) {
-                let stored = self.builder.convert(value, scalar, in_register(scalar));
-                self.access_element(op, Operation::StoreOutput, in_register(scalar), cell, stored);
+        if variable.passing == Passing::Indices {
+            return self.emit_indices(op);
+        }
+        let whole = Part { ty: variable.op.get(TYPE), first: 0, rows: self.builder.word(0) };
+        self.store_part(op, whole, &op.rest());
+        Ok(Values::new())
+    }
+
+    /// Follows the rest of a store's path. Rows can be indexed, but each column needs a branch of its own.
+    fn store_part(&mut self, op: Op<'c>, part: Part<'c>, path: &[Value<'c>]) {
+        let Some(((&step, rest), ty)) = path.split_first().zip(part.ty.element()) else {
+            return self.store_scalars(op, part);
+        };
+        let (count, size) = (part.ty.part_count().unwrap_or(0), ty.scalar_count() as u32);
+        let element = |index: u32| Part { ty, first: part.first + index * size, ..part };
+        if let Some(index) = constant_index(step) {
+            return if index < count { self.store_part(op, element(index), rest) } else { Default::default() };
+        }
+        let index = self.values[&step][0];
+        if let TypeKind::Array { .. } = part.ty.kind() {
+            let rows = self.builder.scale(index, size / self.variables[op.get(SYMBOL)].element.columns);
+            let rows = self.builder.add(part.rows, rows);
+            return self.store_part(op, Part { rows, ..element(0) }, rest);
+        }
+        for candidate in 0..count {
+            let number = self.builder.word(candidate);
+            let is_wanted = self.builder.compare(Predicate::Equal, index, number);
+            self.only_if(is_wanted, |this| this.store_part(op, element(candidate), rest));
+        }
+    }
+
+    fn store_scalars(&mut self, op: Op<'c>, part: Part<'c>) {
+        let variable = &self.variables[op.get(SYMBOL)];
+        let operation = match (self.options.profile.stage, variable.signature) {
+            (Stage::Mesh, Declaration::Output) => Operation::StoreVertexOutput,
+            (Stage::Mesh, _) => Operation::StorePrimitiveOutput,
+            (_, Declaration::Output) => Operation::StoreOutput,
+            _ => Operation::StorePatchConstant,
+        };
+        let scalar = variable.op.get(TYPE).without_arrays().scalar().expect("the verifier checks the type");
+        let scalars = variable.cells().skip(part.first as usize).zip(self.scalars(op.operand(0)));
+        for (cell, value) in scalars.filter(|&(_, value)| !is_undefined(value)) {
+            let mut rest: Values = smallvec![self.builder.convert(value, scalar, in_register(scalar))];
+            rest.extend(self.named(op, "vertex"));
+            self.access_element(op, operation, cell, part.rows, &rest);
+        }
+    }
+
+    fn emit_indices(&mut self, op: Op<'c>) -> Result<Values<'c>> {
+        if !op.rest().is_empty() {
+            return Err(op.error("the indices of a primitive must be written all at once"));
+        }
+        let mut operands = self.named(op, "vertex");
+        operands.extend(self.scalars(op.operand(0)));
+        operands.resize(4, self.builder.word(0));
+        Ok(self.builder.operation(Operation::EmitIndices, Scalar::U32, &operands, &[]).results())
+    }
+
+    /// Lowers an operation of the geometry, mesh or amplification stage.
+    pub(super) fn primitive_operation(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
+        let operands: SmallVec<[_; 4]> = (0..op.operand_count()).map(|index| self.operand(op, index)).collect();
+        let on_stream = |operation| {
+            let stream = constant_of(operands[0]).ok_or_else(|| op.error("the stream must be known when compiling"))?;
+            Ok(self.builder.operation(operation, Scalar::U32, &[], &[stream as u32]))
+        };
+        let lowered = match kind {
+            Hlsl::EmitVertex => on_stream(Operation::EmitStream)?,
+            Hlsl::RestartStrip => on_stream(Operation::CutStream)?,
+            Hlsl::SetMeshOutputCounts => {
+                self.builder.operation(Operation::SetMeshOutputCounts, Scalar::U32, &operands, &[])
             }
-        }
-        Values::new()
-    }
-
-    /// Reads again, in another way, the input that `value` was loaded from.
-    pub(super) fn evaluate(&mut self, op: Op<'c>, operation: Operation, value: Value<'c>) -> Result<Value<'c>> {
-        // An index into an input has become a choice between its elements.
-        if let Some(choice) = value.defined_by(Instruction::Select) {
-            let (then, otherwise) =
-                (self.evaluate(op, operation, choice.operand(1))?, self.evaluate(op, operation, choice.operand(2))?);
-            return Ok(self.builder.instruction(Instruction::Select, &[choice.operand(0), then, otherwise]));
-        }
-        let name = intrinsic_of(op).map_or("", |intrinsic| intrinsic.row().name);
-        let truth = value.defined_by(Instruction::Compare).map(|comparison| comparison.operand(0));
-        let load = truth.unwrap_or(value).defined_by(Operation::LoadInput);
-        let load = load.ok_or_else(|| op.error(format!("'{name}' needs an input of the pixel shader, unchanged")))?;
-        let declared =
-            self.declared.values().flatten().find(|declaration| declaration.get(NAME) == load.get(keys::SYMBOL));
-        let element = SignatureElement::of(*declared.expect("the input was declared"));
-        let at_vertex = operation == Operation::AttributeAtVertex;
-        if at_vertex != (element.interpolation == Interpolation::Constant)
-            || element.system_value == SystemValue::Position
-        {
-            let wanted = if at_vertex { "is 'nointerpolation'" } else { "is interpolated, and is not the position" };
-            return Err(op.error(format!("'{name}' needs an input that {wanted}")));
-        }
-        let mut operands: Values = smallvec![load.operand(0)];
-        let mut immediates: Vec<_> =
-            Operation::LoadInput.form().immediates().map(|column| load.get(column.key())).collect();
-        if at_vertex {
-            let vertex = constant_of(self.operand(op, 1)).filter(|&vertex| vertex < 3);
-            immediates
-                .push(vertex.ok_or_else(|| op.error(format!("'{name}' needs a constant vertex from 0 to 2")))? as u32);
-        } else {
-            operands.extend(op.operands_from(1).into_iter().flat_map(|operand| self.scalars(operand)));
-        }
-        let scalar = scalar_of(op.value());
-        let read = self.builder.operation(operation, in_register(scalar), &operands, &immediates);
-        let read = read.with(keys::SYMBOL, load.get(keys::SYMBOL)).value();
-        Ok(self.builder.convert(read, in_register(scalar), scalar))
-    }
-
-    /// Before DXIL had `IsHelperLane`, a lane is a helper if it covers no sample or has been discarded.
-    pub(super) fn track_discards(&mut self, function: Op<'c>) {
-        let profile = self.options.profile;
-        let mut asks = false;
-        if profile.stage == Stage::Pixel && profile.model < HELPER_LANE_OPERATION {
-            function.walk(&mut |op| asks |= intrinsic_of(op) == Some(Intrinsic::IsHelperLane));
-        }
-        if asks {
-            let memory = self.allocate(function.context().array(self.builder.ty(Scalar::U32), Some(1)));
-            let zero = self.builder.word(0);
-            let coverage = self.builder.operation(Operation::Coverage, Scalar::U32, &[], &[]).value();
-            self.discarded = Some(memory);
-            self.set_helper(memory, self.builder.compare(Predicate::Equal, coverage, zero));
-        }
-    }
-
-    fn set_helper(&mut self, memory: Value<'c>, is_helper: Value<'c>) {
-        let operands = [memory, self.builder.word(0), self.builder.convert(is_helper, Scalar::Bool, Scalar::U32)];
-        self.builder.inner.create(Structure::Store, &operands, &[]);
-    }
-
-    pub(super) fn is_helper_lane(&mut self) -> Value<'c> {
-        if self.options.profile.model >= HELPER_LANE_OPERATION {
-            return self.builder.operation(Operation::IsHelperLane, Scalar::Bool, &[], &[]).value();
-        }
-        let Some(memory) = self.discarded else { return self.builder.constant(Scalar::Bool, 0) };
-        let zero = self.builder.word(0);
-        let flag = self.builder.inner.value(Structure::Load, &[memory, zero], zero.ty());
-        self.builder.convert(flag, Scalar::U32, Scalar::Bool)
-    }
-
-    pub(super) fn discard(&mut self, condition: Value<'c>) -> Values<'c> {
-        if let Some(memory) = self.discarded {
-            let before = self.is_helper_lane();
-            self.set_helper(memory, self.builder.instruction(Instruction::Or, &[before, condition]));
-        }
-        self.builder.operation(Operation::Discard, Scalar::Bool, &[condition], &[]).results()
+            _ => self.builder.inner.create(Structure::DispatchMesh, &operands, &[]),
+        };
+        Ok(lowered.results())
     }
 }

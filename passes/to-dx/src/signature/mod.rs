@@ -6,8 +6,10 @@ mod semantics;
 
 pub(crate) use semantics::Passing;
 
-use hlsl_dialect::{DECORATIONS, DIRECTION, Direction, Hlsl, SEMANTIC, SEMANTIC_INDICES, decoration};
-use hlsl_dx_dialect::{Interpolation, Place, SignatureElement, SystemValue};
+use hlsl_dialect::{
+    DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
+};
+use hlsl_dx_dialect::{Declaration, Interpolation, Place, STREAMS, SignatureElement, SystemValue};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Module, Op, Result, TypeKind};
 use hlsl_language::{Keyword, Options, Scalar, Stage};
@@ -17,6 +19,8 @@ const LONGEST_SEMANTIC: usize = 64;
 /// A `hlsl.stage_variable`, as Direct3D sees it.
 pub(crate) struct Variable<'c> {
     pub(crate) op: Op<'c>,
+    /// The kind of its elements.
+    pub(crate) signature: Declaration,
     pub(crate) passing: Passing,
     pub(crate) element: SignatureElement,
 }
@@ -30,7 +34,7 @@ impl Variable<'_> {
             ..self.element.clone()
         };
         match self.passing {
-            Passing::Operation(_) | Passing::Zero => Vec::new(),
+            Passing::Operation(_) | Passing::Indices | Passing::Zero => Vec::new(),
             Passing::Target => self.element.indices.iter().map(target).collect(),
             _ => vec![self.element.clone()],
         }
@@ -55,16 +59,24 @@ impl Variable<'_> {
     }
 }
 
-/// The inputs or the outputs of the module's stage, in order and packed.
-pub(crate) fn variables<'c>(module: Module<'c>, direction: Direction, options: &Options) -> Result<Vec<Variable<'c>>> {
-    let declared = module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction);
+/// The module's stage variables, in order and packed.
+pub(crate) fn variables<'c>(module: Module<'c>, options: &Options) -> Result<Vec<Variable<'c>>> {
+    let declared = module.declarations(Hlsl::StageVariable);
     let mut variables: Vec<_> = declared.map(|op| describe(op, options)).collect::<Result<_>>()?;
     // The inputs of a thread group are in no signature, so they may repeat.
     let has_threads = matches!(options.profile.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
-    for (index, variable) in variables.iter().enumerate().filter(|_| !has_threads || direction == Direction::Output) {
-        variables[..index].iter().try_for_each(|earlier| check_pair(earlier, variable))?;
+    for signature in Declaration::SIGNATURES {
+        let may_repeat = has_threads && signature == Declaration::Input;
+        for stream in 0..STREAMS {
+            let is_member =
+                |variable: &&mut Variable<'c>| (variable.signature, variable.element.stream) == (signature, stream);
+            let members: Vec<_> = variables.iter_mut().filter(is_member).collect();
+            for (index, member) in members.iter().enumerate().filter(|_| !may_repeat) {
+                members[..index].iter().try_for_each(|earlier| check_pair(earlier, member))?;
+            }
+            pack(members, options.profile.stage == Stage::Vertex && signature == Declaration::Input, options)?;
+        }
     }
-    pack(&mut variables, direction, options)?;
     Ok(variables)
 }
 
@@ -78,23 +90,43 @@ fn describe<'c>(op: Op<'c>, options: &Options) -> Result<Variable<'c>> {
     let named = legacy
         .or_else(|| semantics::system_value(semantic))
         .ok_or_else(|| op.error(format!("'{semantic}' is not a system value")))?;
-    let passing = semantics::passing(named, stage, direction)
+    let group = op.try_get(GROUP);
+    let passing = semantics::passing(named, stage, direction, group)
         .ok_or_else(|| op.error(format!("'{semantic}' cannot be an {direction} of a {stage} shader")))?;
     let system_value = if passing == Passing::Arbitrary { SystemValue::Arbitrary } else { named };
     let (ty, indices) = (op.get(TYPE), op.get(SEMANTIC_INDICES));
     let scalar = ty.without_arrays().scalar().expect("the verifier checks the type");
-    let is_interpolated =
-        matches!((stage, direction), (Stage::Vertex, Direction::Output) | (Stage::Pixel, Direction::Input));
+    let signature = match (stage, direction, group) {
+        (Stage::Domain, Direction::Input, None) | (_, _, Some(Group::Primitive | Group::Indices)) => {
+            Declaration::PatchOrPrimitive
+        }
+        (Stage::Domain, Direction::Input, Some(Group::Patch)) | (_, Direction::Output, Some(Group::Patch)) => {
+            Declaration::PatchOrPrimitive
+        }
+        (_, Direction::Input, _) => Declaration::Input,
+        (_, Direction::Output, _) => Declaration::Output,
+    };
+    // All that may reach the rasterizer is packed as if it did.
+    let interpolation = match (stage, direction, group) {
+        (_, _, Some(Group::Primitive)) => Interpolation::Constant,
+        (_, _, Some(Group::Vertex))
+        | (Stage::Pixel, Direction::Input, _)
+        | (Stage::Vertex | Stage::Domain | Stage::Geometry, Direction::Output, _) => {
+            interpolation(op, system_value, scalar)
+        }
+        _ => Interpolation::Undefined,
+    };
     let element = SignatureElement {
         semantic: if system_value == SystemValue::Arbitrary { semantic } else { system_value.word() }.to_owned(),
         indices: indices.iter().map(|&index| index as u32).collect(),
         system_value,
         scalar: if system_value == SystemValue::IsFrontFace && scalar == Scalar::Bool { Scalar::U32 } else { scalar },
         columns: (ty.scalar_count() / indices.len() as u64) as u32,
-        interpolation: if is_interpolated { interpolation(op, system_value, scalar) } else { Interpolation::Undefined },
+        interpolation,
+        stream: op.try_get(STREAM).unwrap_or(0),
         place: None,
     };
-    let variable = Variable { op, passing, element };
+    let variable = Variable { op, signature, passing, element };
     check(&variable, options)?;
     Ok(variable)
 }
@@ -123,6 +155,8 @@ fn check(variable: &Variable<'_>, options: &Options) -> Result {
     let is_constant = element.interpolation == Interpolation::Constant;
     let complaint = if options.profile.model < first_model {
         format!("needs shader model {first_model}")
+    } else if element.stream >= STREAMS {
+        format!("is in a stream beyond the {STREAMS} that there are")
     } else if element.semantic.len() > LONGEST_SEMANTIC {
         format!("is longer than {LONGEST_SEMANTIC} characters")
     } else if !demand.scalars.contains(element.scalar) || !demand.columns.contains(&element.columns) {
@@ -161,10 +195,9 @@ fn check_pair(earlier: &Variable<'_>, later: &Variable<'_>) -> Result {
     Err(later.error(complaint).note(earlier.op.location(), "the other is here"))
 }
 
-fn pack(variables: &mut [Variable<'_>], direction: Direction, options: &Options) -> Result {
-    let is_packed =
-        |passing| matches!(passing, Passing::Arbitrary | Passing::System | Passing::Generated | Passing::Distance);
-    let packed: Vec<_> = variables.iter_mut().filter(|variable| is_packed(variable.passing)).collect();
+fn pack(mut packed: Vec<&mut Variable<'_>>, from_input_assembler: bool, options: &Options) -> Result {
+    use Passing::{Arbitrary, Distance, Factor, Generated, System};
+    packed.retain(|variable| matches!(variable.passing, Arbitrary | System | Generated | Distance | Factor));
     let item = |variable: &&mut Variable<'_>| packing::Item {
         passing: variable.passing,
         rows: variable.element.rows(),
@@ -172,18 +205,14 @@ fn pack(variables: &mut [Variable<'_>], direction: Direction, options: &Options)
         interpolation: variable.element.interpolation,
         bits: if options.native_16bit && variable.element.scalar.bits() == 16 { 16 } else { 32 },
     };
-    let strategy = match (options.profile.stage, direction) {
-        (Stage::Vertex, Direction::Input) => packing::one_by_one,
+    let strategy = match from_input_assembler {
+        true => packing::one_by_one,
         _ if options.optimized_packing => packing::optimized,
         _ => packing::prefix_stable,
     };
     let places = strategy(&packed.iter().map(item).collect::<Vec<_>>());
     for (variable, place) in packed.into_iter().zip(places) {
-        let room = if variable.passing == Passing::Distance {
-            "two registers of clip and cull distances"
-        } else {
-            "signature"
-        };
+        let room = if variable.passing == Distance { "two registers of clip and cull distances" } else { "signature" };
         variable.element.place = Some(place.ok_or_else(|| variable.error(format!("does not fit into the {room}")))?);
     }
     Ok(())

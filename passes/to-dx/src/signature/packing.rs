@@ -2,7 +2,8 @@
 //! compiler's shaders link with the other's.
 //!
 //! Elements share a register only if they are interpolated alike and are equally wide. From left to right a register
-//! holds arbitrary values, then system values, then generated ones, and the last two never share one with an array.
+//! holds arbitrary values, then system values, then generated ones, and those two never share one with an array.
+//! Tessellation factors share registers only with arrays that lie within their own.
 
 use super::Passing;
 use hlsl_dx_dialect::{Interpolation, Place, SIGNATURE_REGISTERS};
@@ -30,19 +31,37 @@ impl Item {
         }
     }
 
-    fn forbids_arrays(self) -> bool {
-        matches!(self.passing, Passing::System | Passing::Generated)
+    /// Whether the rows that can be indexed together with this item's may be no others than its own.
+    fn fixes_indexing(self) -> bool {
+        matches!(self.passing, Passing::System | Passing::Generated | Passing::Factor)
     }
 
-    fn may_share_with(self, other: Self) -> bool {
-        (self.interpolation, self.bits) == (other.interpolation, other.bits)
-            && !(self.forbids_arrays() && other.rows > 1 || other.forbids_arrays() && self.rows > 1)
+    fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).map(move |row| Cell { item: self, above: row > 0, below: row + 1 < self.rows })
     }
 }
 
-/// The item in each component of some registers.
+/// One row of an item, and whether the item has more on either side.
+#[derive(Clone, Copy)]
+struct Cell {
+    item: Item,
+    above: bool,
+    below: bool,
+}
+
+impl Cell {
+    fn may_share_with(self, other: Self) -> bool {
+        let allows =
+            |one: Self, other: Self| !one.item.fixes_indexing() || one.above >= other.above && one.below >= other.below;
+        (self.item.interpolation, self.item.bits) == (other.item.interpolation, other.item.bits)
+            && allows(self, other)
+            && allows(other, self)
+    }
+}
+
+/// What is in each component of some registers.
 #[derive(Clone)]
-struct Grid(Vec<[Option<Item>; 4]>);
+struct Grid(Vec<[Option<Cell>; 4]>);
 
 impl Grid {
     fn new(registers: u32) -> Self {
@@ -53,19 +72,20 @@ impl Grid {
         let Some(registers) = self.0.get(place.register as usize..(place.register + item.rows) as usize) else {
             return false;
         };
-        let mut others = registers.iter().flat_map(|register| (0..).zip(register));
-        others.all(|(column, other): (u32, _)| {
-            other.is_none_or(|other| {
-                let is_left = column < place.column && other.rank() <= item.rank();
-                let is_right = column >= place.column + item.columns && other.rank() >= item.rank();
-                (is_left || is_right) && item.may_share_with(other)
-            })
+        let fits_beside = |own: Cell, column: u32, other: Cell| {
+            let is_left = column < place.column && other.item.rank() <= item.rank();
+            let is_right = column >= place.column + item.columns && other.item.rank() >= item.rank();
+            (is_left || is_right) && own.may_share_with(other)
+        };
+        item.cells().zip(registers).all(|(own, register)| {
+            (0..).zip(register).all(|(column, other)| other.is_none_or(|other| fits_beside(own, column, other)))
         })
     }
 
     /// Puts an item at the first place that fits, from the register `first` on.
     fn add_from(&mut self, first: u32, item: Item) -> Option<Place> {
-        let row = |register| (0..=4 - item.columns).map(move |column| Place { register, column });
+        let leftmost = if item.passing == Passing::Factor && item.rows > 1 { 3 } else { 0 };
+        let row = |register| (leftmost..=4 - item.columns).map(move |column| Place { register, column });
         let place = (first..self.0.len() as u32).flat_map(row).find(|&place| self.fits(item, place))?;
         self.put(item, place);
         Some(place)
@@ -76,8 +96,8 @@ impl Grid {
     }
 
     fn put(&mut self, item: Item, place: Place) {
-        for register in &mut self.0[place.register as usize..][..item.rows as usize] {
-            register[place.column as usize..][..item.columns as usize].fill(Some(item));
+        for (register, cell) in self.0[place.register as usize..].iter_mut().zip(item.cells()) {
+            register[place.column as usize..][..item.columns as usize].fill(Some(cell));
         }
     }
 }
@@ -129,10 +149,11 @@ impl Distances {
 pub(super) fn optimized(items: &[Item]) -> Vec<Option<Place>> {
     let round = |item: Item| match item.passing {
         Passing::Arbitrary | Passing::System if item.columns == 4 => 0,
-        Passing::Arbitrary => 1,
-        Passing::System => 2,
-        Passing::Distance => 3,
-        _ => 4,
+        Passing::Factor if item.rows > 1 => 1,
+        Passing::Arbitrary => 2,
+        Passing::System | Passing::Factor => 3,
+        Passing::Distance => 4,
+        _ => 5,
     };
     let mut order: Vec<_> = items.iter().copied().enumerate().collect();
     order.sort_by_key(|&(_, item)| (round(item), item.interpolation, Reverse(item.rows), Reverse(item.columns)));
@@ -155,7 +176,7 @@ fn add_by_rows(grid: &mut Grid, distances: &[Item]) -> Option<Vec<Place>> {
     let within: Vec<_> = distances.iter().map(|&item| rows.add(item)).collect::<Option<_>>()?;
     let mut starts = Vec::new();
     for row in rows.0.iter().filter(|row| row[0].is_some()) {
-        starts.push(grid.add(Item { columns: row.iter().flatten().count() as u32, ..row[0]? })?);
+        starts.push(grid.add(Item { columns: row.iter().flatten().count() as u32, ..row[0]?.item })?);
     }
     let moved = |place: Place| {
         let start = starts[place.register as usize];

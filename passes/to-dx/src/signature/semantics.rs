@@ -1,6 +1,6 @@
 //! What each semantic means at each place in the pipeline, and which types it takes.
 
-use hlsl_dialect::Direction;
+use hlsl_dialect::{Direction, Group};
 use hlsl_dx_dialect::{Operation, SystemValue};
 use hlsl_language::{Keyword, Scalar, Scalars, ShaderModel, Stage};
 
@@ -15,6 +15,8 @@ pub(crate) enum Passing {
     Generated,
     /// A clip or cull distance. These share two registers that hold nothing else.
     Distance,
+    /// A tessellation factor. An array of them keeps to the last column.
+    Factor,
     /// In the register that its semantic index names.
     Target,
     /// In the signature, but in no register.
@@ -23,6 +25,8 @@ pub(crate) enum Passing {
     Shadow(Operation),
     /// Read by an operation alone.
     Operation(Operation),
+    /// The vertices of a mesh's primitive, which an operation writes.
+    Indices,
     /// Always zero.
     Zero,
 }
@@ -48,15 +52,62 @@ pub(super) fn legacy_system_value(semantic: &str, stage: Stage, direction: Direc
 }
 
 /// None where the stage has no such input or output.
-pub(super) fn passing(value: SystemValue, stage: Stage, direction: Direction) -> Option<Passing> {
-    match (stage, direction) {
-        (Stage::Compute, Direction::Input) => group_input(value),
-        (Stage::Vertex, Direction::Input) => vertex_input(value),
-        (Stage::Vertex, Direction::Output) => between_stages(value),
-        (Stage::Pixel, Direction::Input) => pixel_input(value),
-        (Stage::Pixel, Direction::Output) => pixel_output(value),
+pub(super) fn passing(value: SystemValue, stage: Stage, direction: Direction, group: Option<Group>) -> Option<Passing> {
+    if (value, direction) == (SystemValue::ViewId, Direction::Input) && group != Some(Group::Vertex) {
+        return (!matches!(stage, Stage::Compute | Stage::Amplification))
+            .then_some(Passing::Operation(Operation::ViewID));
+    }
+    match (stage, direction, group) {
+        (Stage::Compute | Stage::Mesh | Stage::Amplification, Direction::Input, _) => group_input(value),
+        (Stage::Vertex, Direction::Input, _) => vertex_input(value),
+        (Stage::Pixel, Direction::Input, _) => pixel_input(value),
+        (Stage::Pixel, Direction::Output, _) => pixel_output(value),
+        (Stage::Mesh, Direction::Output, _) => mesh_output(value, group?),
+        (Stage::Geometry, Direction::Output, _) => of_primitive(value).or(between_stages(value)),
+        (Stage::Hull, Direction::Output, Some(Group::Patch)) => patch_constant(value),
+        (Stage::Vertex | Stage::Domain, Direction::Output, _) | (_, _, Some(Group::Vertex)) => between_stages(value),
+        (_, Direction::Input, _) => primitive_input(value, stage),
         _ => None,
     }
+}
+
+/// What a hull, domain or geometry shader takes beside its vertices.
+fn primitive_input(value: SystemValue, stage: Stage) -> Option<Passing> {
+    Some(match (stage, value) {
+        (Stage::Geometry, SystemValue::PrimitiveId) => Passing::Shadow(Operation::PrimitiveID),
+        (Stage::Geometry, SystemValue::GeometryInstanceId) => Passing::Operation(Operation::GSInstanceID),
+        (Stage::Hull | Stage::Domain, SystemValue::PrimitiveId) => Passing::Operation(Operation::PrimitiveID),
+        (Stage::Hull, SystemValue::OutputControlPointId) => Passing::Operation(Operation::OutputControlPointID),
+        (Stage::Domain, SystemValue::DomainLocation) => Passing::Operation(Operation::DomainLocation),
+        (Stage::Domain, _) => patch_constant(value)?,
+        _ => return None,
+    })
+}
+
+fn patch_constant(value: SystemValue) -> Option<Passing> {
+    match value {
+        SystemValue::TessellationFactor | SystemValue::InsideTessellationFactor => Some(Passing::Factor),
+        SystemValue::InstanceId | SystemValue::ShadingRate => None,
+        _ => between_stages(value).map(|_| Passing::Arbitrary),
+    }
+}
+
+fn mesh_output(value: SystemValue, group: Group) -> Option<Passing> {
+    use SystemValue::*;
+    match (group, value) {
+        (Group::Indices, _) => Some(Passing::Indices),
+        (_, Arbitrary) | (Group::Vertex, Position | ClipDistance | CullDistance) => between_stages(value),
+        (Group::Primitive, RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate | PrimitiveId) => {
+            Some(Passing::System)
+        }
+        (Group::Primitive, CullPrimitive) => Some(Passing::Unpacked),
+        _ => None,
+    }
+}
+
+/// What the rasterizer makes up for a pixel shader, unless a geometry shader gives it.
+fn of_primitive(value: SystemValue) -> Option<Passing> {
+    matches!(value, SystemValue::PrimitiveId | SystemValue::IsFrontFace).then_some(Passing::Generated)
 }
 
 fn group_input(value: SystemValue) -> Option<Passing> {
@@ -72,7 +123,6 @@ fn group_input(value: SystemValue) -> Option<Passing> {
 fn vertex_input(value: SystemValue) -> Option<Passing> {
     Some(match value {
         SystemValue::VertexId | SystemValue::InstanceId => Passing::System,
-        SystemValue::ViewId => Passing::Operation(Operation::ViewID),
         SystemValue::StartVertexLocation => Passing::Operation(Operation::StartVertexLocation),
         SystemValue::StartInstanceLocation => Passing::Operation(Operation::StartInstanceLocation),
         SystemValue::ShadingRate => return None,
@@ -94,15 +144,13 @@ fn between_stages(value: SystemValue) -> Option<Passing> {
 
 fn pixel_input(value: SystemValue) -> Option<Passing> {
     Some(match value {
-        SystemValue::PrimitiveId | SystemValue::IsFrontFace => Passing::Generated,
         SystemValue::SampleIndex => Passing::Shadow(Operation::SampleIndex),
         SystemValue::Coverage => Passing::Operation(Operation::Coverage),
         SystemValue::InnerCoverage => Passing::Operation(Operation::InnerCoverage),
-        SystemValue::ViewId => Passing::Operation(Operation::ViewID),
         SystemValue::Barycentrics => Passing::Unpacked,
         // A primitive that was culled has no pixels.
         SystemValue::CullPrimitive => Passing::Zero,
-        _ => between_stages(value)?,
+        _ => of_primitive(value).or(between_stages(value))?,
     })
 }
 
@@ -143,6 +191,11 @@ pub(super) fn demand(value: SystemValue, passing: Passing) -> Demand {
         SystemValue::Target => (NARROW, 1..=4, 7, "a type of at most 32 bits"),
         SystemValue::Position => (REAL, 4..=4, 0, "float4"),
         SystemValue::ClipDistance | SystemValue::CullDistance => (REAL, 1..=4, u32::MAX, "floats"),
+        SystemValue::DomainLocation => (REAL, 1..=3, 0, "one to three floats"),
+        SystemValue::TessellationFactor | SystemValue::InsideTessellationFactor => {
+            (REAL, 1..=1, 3, "an array of floats")
+        }
+        SystemValue::CullPrimitive if passing == Passing::Unpacked => (Scalars::BOOL, 1..=1, 0, "bool"),
         SystemValue::Barycentrics => (REAL, 3..=3, 1, "float3"),
         SystemValue::DispatchThreadId | SystemValue::GroupId | SystemValue::GroupThreadId => {
             (INTEGER, 1..=3, 0, "one to three integers")

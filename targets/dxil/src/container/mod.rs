@@ -5,9 +5,9 @@ mod pipeline_state;
 mod signature;
 
 use crate::shader::Shader;
+use hlsl_dx_dialect::Declaration;
 use hlsl_language::{Keyword, ShaderModel};
 use hlsl_root_signature::RootSignature;
-use signature::Direction;
 
 const CHECKSUM: std::ops::Range<usize> = 4..20;
 
@@ -50,10 +50,13 @@ pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
 
     let mut parts = vec![
         (b"SFI0", Bytes(shader.flags.features().to_le_bytes().to_vec())),
-        (b"ISG1", signature::part(&shader.inputs, Direction::Input, shader.native_16bit)),
-        (b"OSG1", signature::part(&shader.outputs, Direction::Output, shader.native_16bit)),
-        (b"PSV0", pipeline_state::part(shader)),
+        (b"ISG1", signature::part(shader, Declaration::Input)),
+        (b"OSG1", signature::part(shader, Declaration::Output)),
     ];
+    if !shader.third.elements.is_empty() {
+        parts.push((b"PSG1", signature::part(shader, Declaration::PatchOrPrimitive)));
+    }
+    parts.push((b"PSV0", pipeline_state::part(shader)));
     parts.extend(shader.root_signature.as_ref().map(root_signature));
     parts.push((b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat())));
     parts.push((b"DXIL", program(shader, bitcode)));

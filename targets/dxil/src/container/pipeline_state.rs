@@ -4,7 +4,7 @@ use super::Bytes;
 use crate::flags::ShaderFlags;
 use crate::numbers;
 use crate::shader::{Element, Resource, Shader};
-use hlsl_dx_dialect::SystemValue;
+use hlsl_dx_dialect::{Declaration, SystemValue};
 use hlsl_language::{Keyword, RegisterClass, ResourceKind, Stage};
 
 const INFORMATION_SIZE: u32 = 52;
@@ -21,7 +21,7 @@ const CLASS_ORDER: [RegisterClass; 4] = [
 pub(super) fn part(shader: &Shader) -> Bytes {
     let mut tables = Tables::default();
     tables.strings.text("");
-    for element in shader.inputs.elements.iter().chain(&shader.outputs.elements) {
+    for element in Declaration::SIGNATURES.into_iter().flat_map(|kind| &shader.signature(kind).elements) {
         tables.add(element);
     }
     let entry_name = tables.strings.text(&shader.entry.name);
@@ -41,30 +41,48 @@ pub(super) fn part(shader: &Shader) -> Bytes {
     part.words(tables.indices);
     part.words((tables.elements.length() > 0).then_some(ELEMENT_SIZE));
     part.bytes(&tables.elements.0);
-    part.words(shader.dependency_words(4 * shader.inputs.registers()));
+    part.words(shader.dependencies.iter().flat_map(|table| table.view_words()));
+    part.words(shader.dependencies.iter().flat_map(|table| table.source_words(4)));
     part
 }
 
 fn information(part: &mut Bytes, shader: &Shader, entry_name: u32) {
-    let Shader { inputs, outputs, entry, .. } = shader;
-    let mut of_stage = [0; 16];
-    match shader.profile.stage {
-        Stage::Vertex => {
-            of_stage[0] = outputs.declared().any(|output| output.system_value == SystemValue::Position).into()
-        }
-        Stage::Pixel => {
-            of_stage[0] = outputs.declared().any(|output| output.system_value.is_depth()).into();
-            of_stage[1] = inputs.declared().any(|input| input.needs_sample_frequency()).into();
-        }
-        _ => {}
-    }
-    part.bytes(&of_stage);
+    let Shader { inputs, outputs, third, entry, profile, .. } = shader;
+    part.words(stage_information(shader));
     part.words(entry.wave_size.map_or([0, u32::MAX], |size| [size.minimum, size.maximum.max(size.minimum)]));
-    part.bytes(&[shader.profile.stage.index() as u8, shader.flags.contains(ShaderFlags::VIEW_ID).into(), 0, 0]);
-    part.bytes(&[inputs.elements.len() as u8, outputs.elements.len() as u8, 0, inputs.registers() as u8]);
-    part.bytes(&[outputs.registers() as u8, 0, 0, 0]);
+    part.bytes(&[profile.stage.index() as u8, shader.flags.contains(ShaderFlags::VIEW_ID).into()]);
+    part.bytes(&match profile.stage {
+        Stage::Geometry => (entry.output_vertices as u16).to_le_bytes(),
+        Stage::Mesh => [third.registers()[0], numbers::topology(entry, Stage::Mesh) as u8],
+        _ => [third.registers()[0], 0],
+    });
+    part.bytes(&[inputs, outputs, third].map(|signature| signature.elements.len() as u8));
+    part.bytes(&inputs.registers()[..1]);
+    part.bytes(&outputs.registers());
     part.words(entry.threads.unwrap_or_default());
     part.word(entry_name);
+}
+
+fn stage_information(shader: &Shader) -> [u32; 4] {
+    let Shader { inputs, outputs, entry, profile, .. } = shader;
+    let has_position = outputs.has(SystemValue::Position).into();
+    let (topology, domain) = (numbers::topology(entry, profile.stage), numbers::counted_from_one(entry.domain));
+    match profile.stage {
+        Stage::Vertex => [has_position, 0, 0, 0],
+        Stage::Hull => [numbers::hull_input_points(entry), entry.output_vertices, domain, topology],
+        Stage::Domain => [entry.input_vertices, has_position, domain, 0],
+        Stage::Geometry => [numbers::input_primitive(entry), topology, shader.streams(), has_position],
+        Stage::Pixel => {
+            let has_depth = outputs.declared().any(|output| output.system_value.is_depth());
+            let runs_for_each_sample = inputs.declared().any(|input| input.needs_sample_frequency());
+            [u32::from(has_depth) | u32::from(runs_for_each_sample) << 8, 0, 0, 0]
+        }
+        Stage::Mesh => {
+            [shader.groupshared_bytes, 0, shader.payload_bytes, entry.output_vertices | entry.output_primitives << 16]
+        }
+        Stage::Amplification => [shader.payload_bytes, 0, 0, 0],
+        _ => [0; 4],
+    }
 }
 
 fn resource(resource: &Resource) -> [u32; 6] {
@@ -113,7 +131,7 @@ impl Tables {
             declared.system_value.index() as u8,
             numbers::register_type(declared.scalar) as u8,
             declared.interpolation.index() as u8,
-            element.indexed,
+            element.indexed | (declared.stream as u8) << 4,
             0,
         ]);
     }

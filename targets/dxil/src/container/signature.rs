@@ -1,22 +1,17 @@
-//! The `ISG1` and `OSG1` parts: a record for each row of a signature, by which Direct3D links stages.
+//! The `ISG1`, `OSG1` and `PSG1` parts: a record for each row of a signature, by which Direct3D links stages.
 
 use super::Bytes;
 use crate::numbers;
-use crate::shader::Signature;
-use hlsl_dx_dialect::SystemValue;
-use hlsl_language::Scalar;
+use crate::shader::Shader;
+use hlsl_dx_dialect::{Declaration, SystemValue};
+use hlsl_language::{Domain, Scalar, Stage};
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
 const NO_REGISTER: u32 = u32::MAX;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    Input,
-    Output,
-}
-
 struct Record {
+    stream: u32,
     register: u32,
     name: u32,
     index: u32,
@@ -26,7 +21,10 @@ struct Record {
     precision: u32,
 }
 
-pub(super) fn part(signature: &Signature, direction: Direction, native_16bit: bool) -> Bytes {
+pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
+    let signature = shader.signature(kind);
+    let is_input =
+        kind == Declaration::Input || kind == Declaration::PatchOrPrimitive && shader.profile.stage == Stage::Domain;
     let count: u32 = signature.declared().map(|element| element.rows()).sum();
     let mut names = Bytes::default();
     let mut offsets = rustc_hash::FxHashMap::default();
@@ -38,23 +36,24 @@ pub(super) fn part(signature: &Signature, direction: Direction, native_16bit: bo
         let present = ((1 << declared.columns) - 1) << column;
         let used = u32::from(element.used) << column;
         // An input says what is always read, an output what is never written.
-        let usage = if direction == Direction::Input { used } else { !used & 0xF };
+        let usage = if is_input { used } else { !used & 0xF };
         records.extend((0..).zip(&declared.indices).map(|(row, &index)| Record {
+            stream: declared.stream,
             register: declared.place.map_or(NO_REGISTER, |place| place.register + row),
             name: HEADER_SIZE + count * RECORD_SIZE + offset,
             index,
-            system_value: system_value(declared.system_value),
+            system_value: system_value(declared.system_value, shader.entry.domain, row),
             ty: numbers::register_type(declared.scalar),
             masks: present | usage << 8,
-            precision: if native_16bit { 0 } else { minimum_precision(declared.scalar) },
+            precision: if shader.native_16bit { 0 } else { minimum_precision(declared.scalar) },
         }));
     }
-    records.sort_by_key(|record| (record.register, record.name));
+    // DXC leaves the order of ties to `std::sort`. On Windows that keeps the order of declaration, as this does.
+    records.sort_by_key(|record| (record.stream, record.register, record.name));
 
     let mut part = Bytes::default();
     part.words([count, HEADER_SIZE]);
-    for Record { register, name, index, system_value, ty, masks, precision } in records {
-        let stream = 0;
+    for Record { stream, register, name, index, system_value, ty, masks, precision } in records {
         part.words([stream, name, index, system_value, ty, register, masks, precision]);
     }
     part.bytes(&names.0);
@@ -63,8 +62,15 @@ pub(super) fn part(signature: &Signature, direction: Direction, native_16bit: bo
 }
 
 /// Direct3D's `D3D_NAME`.
-fn system_value(value: SystemValue) -> u32 {
+fn system_value(value: SystemValue, domain: Option<Domain>, row: u32) -> u32 {
+    let is_inside = u32::from(value == SystemValue::InsideTessellationFactor);
     match value {
+        SystemValue::TessellationFactor | SystemValue::InsideTessellationFactor => match domain {
+            Some(Domain::Quad) => 11 + is_inside,
+            Some(Domain::Triangle) => 13 + is_inside,
+            // The density of the lines comes first, and then their detail.
+            _ => 16 - row.min(1),
+        },
         SystemValue::Position => 1,
         SystemValue::ClipDistance => 2,
         SystemValue::CullDistance => 3,

@@ -1,7 +1,7 @@
 //! Exports DXIL's numbered operations and the making of handles, as calls of `dx.op.*` functions.
 
 use super::{Exporter, Symbol};
-use crate::llvm::{self, Attribute};
+use crate::llvm::{self, Attribute, TypeKind};
 use crate::numbers;
 use hlsl_dx_dialect::{Form, Kind, Operation, ResourceProperties, Returns, keys};
 use hlsl_ir::{Effects, Op};
@@ -9,6 +9,8 @@ use hlsl_language::{Keyword, Scalar, ShaderModel};
 use smallvec::SmallVec;
 
 const CREATE_HANDLE: u32 = 57;
+const GET_MESH_PAYLOAD: u32 = 170;
+const DISPATCH_MESH: u32 = 173;
 const ANNOTATE_HANDLE: u32 = 216;
 const CREATE_HANDLE_FROM_BINDING: u32 = 217;
 const CREATE_HANDLE_FROM_HEAP: u32 = 218;
@@ -18,6 +20,11 @@ type Arguments<'m> = SmallVec<[llvm::Value<'m>; 20]>;
 /// How a function's name and a struct's name spell an overload.
 fn suffix(scalar: Scalar) -> String {
     format!("{}{}", if scalar.is_float() { 'f' } else { 'i' }, scalar.bits())
+}
+
+fn overloaded_on(class: &str, payload: llvm::Type<'_>) -> String {
+    let TypeKind::Struct { name: Some(name), .. } = payload.kind() else { unreachable!("a payload is a named struct") };
+    format!("{class}.{name}")
 }
 
 fn attributes(form: &Form) -> Vec<Attribute> {
@@ -35,6 +42,21 @@ fn attributes(form: &Form) -> Vec<Attribute> {
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {
+    fn declare(
+        &self,
+        name: &str,
+        result: llvm::Type<'m>,
+        arguments: &[llvm::Value<'m>],
+        attributes: &[Attribute],
+    ) -> llvm::Value<'m> {
+        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let function = self.module.add_function(&format!("dx.op.{name}"), result.function(&parameters));
+        for attribute in attributes.iter().chain([&Attribute::Known("nounwind", 0)]) {
+            self.module.add_attribute(function, attribute);
+        }
+        function
+    }
+
     /// Calls the function of a class and overload. If it is new, `declare` gives its result and attributes.
     fn call(
         &mut self,
@@ -44,13 +66,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     ) -> llvm::Value<'m> {
         let function = self.functions.get(&key).copied().unwrap_or_else(|| {
             let (result, attributes) = declare(self);
-            let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
             let overload = key.1.map(|scalar| format!(".{}", suffix(scalar))).unwrap_or_default();
-            let function =
-                self.module.add_function(&format!("dx.op.{}{overload}", key.0), result.function(&parameters));
-            for attribute in attributes.iter().chain([&Attribute::Known("nounwind", 0)]) {
-                self.module.add_attribute(function, attribute);
-            }
+            let function = self.declare(&format!("{}{overload}", key.0), result, arguments, &attributes);
             self.functions.insert(key, function);
             function
         });
@@ -121,6 +138,22 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             Returns::Struct(name, ..) => name.to_owned(),
         };
         self.module.struct_type(&format!("dx.types.{name}"), &fields)
+    }
+
+    /// The one call that a shader may have of it, at the function's start.
+    pub(super) fn get_mesh_payload(&self, payload: llvm::Type<'m>) -> llvm::Value<'m> {
+        let (name, arguments) = (overloaded_on("getMeshPayload", payload), [self.word(GET_MESH_PAYLOAD)]);
+        let function = self.declare(&name, self.module.pointer_type(), &arguments, &[Attribute::ONLY_READS]);
+        self.builder.at_entry(|builder| builder.call(function, &arguments))
+    }
+
+    pub(super) fn dispatch_mesh(&self, op: Op<'c>) {
+        let payload = self.memories[&op.operand(3)];
+        let arguments =
+            [self.word(DISPATCH_MESH), self.operand(op, 0), self.operand(op, 1), self.operand(op, 2), payload.address];
+        let function =
+            self.declare(&overloaded_on("dispatchMesh", payload.ty), self.module.void_type(), &arguments, &[]);
+        self.builder.call(function, &arguments);
     }
 
     fn handle_call(

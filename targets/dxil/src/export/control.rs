@@ -9,9 +9,12 @@ use crate::llvm;
 use hlsl_dx_dialect::{Operation, Predicate};
 use hlsl_ir::control::{self, Join};
 use hlsl_ir::{Block, Op, Result, Role};
-use hlsl_language::Scalar;
+use hlsl_language::{Scalar, Stage};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// Drivers know this global by its name.
+const BREAK_CONDITION: &str = "dx.break.cond";
 
 type Values<'m> = SmallVec<[llvm::Value<'m>; 4]>;
 
@@ -24,6 +27,9 @@ pub(super) struct Flow<'c, 'm> {
     pub(super) waves: u32,
     /// A condition that always holds, but that no optimiser can see through.
     opaque_truth: Option<llvm::Value<'m>>,
+    /// Whether `SetMeshOutputCounts` or `DispatchMesh` has been exported, and whether every way to here passes it.
+    has_announcement: bool,
+    is_announced: bool,
 }
 
 struct Loop<'c> {
@@ -47,16 +53,47 @@ struct Edge<'m> {
     values: Values<'m>,
     /// Whether `from` still needs its jump.
     is_open: bool,
+    is_announced: bool,
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {
-    pub(super) fn block(&mut self, block: Block<'c>) -> Result {
+    pub(super) fn function(&mut self, source: Op<'c>, function: llvm::Value<'m>) -> Result {
+        self.flow = Flow::default();
+        self.builder.enter(function);
+        self.block(source.block(0))
+    }
+
+    /// Notes the one operation by which a mesh or amplification shader says how much it gives.
+    pub(super) fn announce(&mut self, op: Op<'c>, name: &str) -> Result {
+        self.flow.is_announced = true;
+        match std::mem::replace(&mut self.flow.has_announcement, true) {
+            true => Err(op.error(format!("a shader can have only one call of '{name}'"))),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn check_order(&mut self, op: Op<'c>, operation: Operation) -> Result {
+        match operation {
+            Operation::SetMeshOutputCounts => self.announce(op, "SetMeshOutputCounts"),
+            Operation::EmitIndices | Operation::StoreVertexOutput | Operation::StorePrimitiveOutput
+                if !self.flow.is_announced =>
+            {
+                Err(op.error("'SetMeshOutputCounts' must be called on every way to an output of the mesh"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn block(&mut self, block: Block<'c>) -> Result {
         for op in block.ops() {
             match op.role() {
                 Role::If => self.conditional(op)?,
                 Role::Switch => self.switch(op)?,
                 Role::Loop => self.repetition(op)?,
                 Role::Scope => self.block(op.block(0))?,
+                Role::Return if self.shader.profile.stage == Stage::Amplification && !self.flow.is_announced => {
+                    return Err(op.error("an amplification shader must call 'DispatchMesh' before it ends"));
+                }
                 Role::Yield | Role::Break | Role::Continue | Role::Return | Role::Unreachable => self.exit(op),
                 _ => self.plain(op)?,
             }
@@ -70,6 +107,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     /// Goes on after a join, with its values defined. False if nothing reaches it.
     fn arrive(&mut self, join: Join<'c>) -> bool {
         let Some(target) = self.flow.targets.remove(&join) else { return false };
+        self.flow.is_announced = target.edges.iter().all(|edge| edge.is_announced);
         if let (None, [only]) = (target.block, target.edges.as_slice()) {
             self.builder.move_to(only.from);
         } else {
@@ -117,7 +155,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     fn add_edge(&mut self, join: Join<'c>, values: Values<'m>, is_open: bool) -> &mut Target<'m> {
         let (join, values) = self.thread(join, values);
         let target = self.flow.targets.entry(join).or_default();
-        target.edges.push(Edge { from: self.builder.block(), values, is_open });
+        target.edges.push(Edge { from: self.builder.block(), values, is_open, is_announced: self.flow.is_announced });
         target
     }
 
@@ -184,13 +222,13 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         self.builder.start(leave);
     }
 
-    /// Drivers know this global by its name.
     fn opaque_truth(&mut self) -> llvm::Value<'m> {
         let (word, zero) = (self.scalar(Scalar::U32), self.word(0));
         *self.flow.opaque_truth.get_or_insert_with(|| {
             let initializer = Some(word.constant_array(&[zero]));
             let global = llvm::Global { address_space: 0, constant: true, initializer, alignment: 0 };
-            let global = self.module.add_global("dx.break.cond", word.array(1), global);
+            let known = self.module.globals().find(|global| global.name() == BREAK_CONDITION);
+            let global = known.unwrap_or_else(|| self.module.add_global(BREAK_CONDITION, word.array(1), global));
             self.builder
                 .at_entry(|builder| builder.compare(predicate(Predicate::Equal), builder.load(word, global), zero))
         })
@@ -209,11 +247,17 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             None => self.builder.new_block(),
         });
         self.hint(op, self.builder.branch(self.operand(op, 0), blocks[0], blocks[1]));
-        for arm in (0..2).filter(|&arm| arms[arm].is_none()) {
-            self.builder.start(blocks[arm]);
-            self.block(op.block(arm))?;
-        }
-        Ok(())
+        self.arms(op, (0..2).zip(blocks).filter(|&(arm, _)| arms[arm].is_none()))
+    }
+
+    /// Exports the regions of an `if` or `switch` that have these numbers into these blocks.
+    fn arms(&mut self, op: Op<'c>, blocks: impl IntoIterator<Item = (usize, llvm::Block<'m>)>) -> Result {
+        let is_announced = self.flow.is_announced;
+        blocks.into_iter().try_for_each(|(index, block)| {
+            self.flow.is_announced = is_announced;
+            self.builder.start(block);
+            self.block(op.block(index))
+        })
     }
 
     fn switch(&mut self, op: Op<'c>) -> Result {
@@ -223,11 +267,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let blocks: indexmap::IndexMap<_, _> = reached.map(|index| (index, self.builder.new_block())).collect();
         let cases: Vec<_> = op.switch_cases().map(|(value, index)| (value, blocks[&index])).collect();
         self.hint(op, self.builder.switch(self.operand(op, 0), blocks[&default], &cases));
-        for (index, block) in blocks {
-            self.builder.start(block);
-            self.block(op.block(index))?;
-        }
-        Ok(())
+        self.arms(op, blocks)
     }
 
     fn hint(&self, op: Op<'c>, branch: llvm::Value<'m>) {

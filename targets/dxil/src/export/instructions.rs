@@ -1,8 +1,8 @@
 //! Exports plain instructions, constants and accesses to memory.
 
-use super::{Exporter, Memory, Symbol, not_lowered};
+use super::{Exporter, not_lowered};
 use crate::llvm::{self, codes};
-use hlsl_dx_dialect::{AtomicOperation, Instruction, Operation, Predicate, Structure, flat_array, keys};
+use hlsl_dx_dialect::{AtomicOperation, Instruction, Operation, Predicate, Structure, keys};
 use hlsl_ir::{Op, Result};
 use hlsl_language::Keyword;
 
@@ -13,6 +13,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             let value = self.instruction(op, instruction);
             self.values.insert(op.value(), value);
         } else if let Some(operation) = op.kind::<Operation>() {
+            self.check_order(op, operation)?;
             self.operation(op, operation);
         } else if let Some(value) = self.structure(op)? {
             self.values.insert(op.value(), value);
@@ -44,42 +45,27 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             Some(Structure::Undefined) => self.type_of(op.value()).undefined(),
             Some(Structure::CreateHandle) => self.create_handle(op),
             Some(Structure::CreateHandleFromHeap) => self.create_handle_from_heap(op),
-            Some(Structure::Allocate | Structure::AddressOf) => {
-                self.memories.insert(op.value(), self.memory(op));
+            Some(kind @ (Structure::Allocate | Structure::AddressOf)) => {
+                let memory = if kind == Structure::Allocate { self.allocate(op) } else { self.address_of(op) };
+                self.memories.insert(op.value(), memory);
                 return Ok(None);
             }
             Some(Structure::Load) => self.builder.load(self.type_of(op.value()), self.address(op)),
             Some(Structure::Store) => {
-                self.builder.store(self.address(op), operand(2));
+                self.builder.store(self.address(op), operand(1));
                 return Ok(None);
             }
-            Some(Structure::Atomic) => self.builder.atomic(atomic(op.get(keys::ATOMIC)), self.address(op), operand(2)),
+            Some(Structure::Atomic) => self.builder.atomic(atomic(op.get(keys::ATOMIC)), self.address(op), operand(1)),
             Some(Structure::CompareExchange) => {
-                self.builder.extract(self.builder.compare_exchange(self.address(op), operand(2), operand(3)), 0)
+                self.builder.extract(self.builder.compare_exchange(self.address(op), operand(1), operand(2)), 0)
+            }
+            Some(Structure::DispatchMesh) => {
+                self.announce(op, "DispatchMesh")?;
+                self.dispatch_mesh(op);
+                return Ok(None);
             }
             _ => return Err(not_lowered(op)),
         }))
-    }
-
-    fn memory(&self, op: Op<'c>) -> Memory<'m> {
-        if let Some(Symbol::Global(memory)) = op.is(Structure::AddressOf).then(|| self.symbol(op)) {
-            return memory;
-        }
-        let (element, length) = op.value().ty().pointee().and_then(flat_array).expect("the verifier checks the type");
-        let ty = self.scalar(element).array(length.into());
-        Memory { ty, address: self.builder.at_entry(|builder| builder.allocate(ty)) }
-    }
-
-    /// The element that an access names. Accesses to the same one share its address.
-    fn address(&self, access: Op<'c>) -> llvm::Value<'m> {
-        let (memory, here) = (self.memories[&access.operand(0)], access.parent_block());
-        let make = || (here, self.builder.element(memory.ty, memory.address, self.operand(access, 1)));
-        let mut addresses = self.addresses.borrow_mut();
-        let known = addresses.entry([access.operand(0), access.operand(1)]).or_insert_with(make);
-        if !known.0.encloses(here) {
-            *known = make();
-        }
-        known.1
     }
 }
 

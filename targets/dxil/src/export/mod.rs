@@ -3,38 +3,38 @@
 mod calls;
 mod control;
 mod instructions;
+mod memory;
 mod usage;
 
 use crate::flags::ShaderFlags;
 use crate::llvm::{self, Attribute, Builder};
-use crate::shader::{Dependencies, Element, Resource, Shader, Signature};
+use crate::shader::{Element, Resource, Shader, Signature};
 use crate::{dependencies, metadata, rules};
-use hlsl_dx_dialect::{
-    Binding, Declaration, EntryPoint, ResourceProperties, SignatureElement, flat_array, keys, stored_scalar,
-};
+use hlsl_dx_dialect::{Binding, Declaration, EntryPoint, ResourceProperties, SignatureElement, keys, stored_scalar};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Block, Error, Module, Op, Result, Value};
-use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel, Stage};
+use hlsl_ir::{Block, Error, Module, Op, Result, Space, Type, Value};
+use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel};
+use memory::Memory;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 const TRIPLE: &str = "dxil-ms-dx";
 const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 const MINIMUM_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
-const GROUPSHARED_ADDRESS_SPACE: u32 = 3;
 
 pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Shader)> {
-    let function = entry_function(source)?;
-    let mut shader = declared_shader(source, function, options);
-    rules::check(source, function, &shader)?;
-    shader.root_signature = crate::root_signature::checked(source, function, &shader, options)?;
+    let functions = functions(source)?;
+    let mut shader = declared_shader(source, functions[0], options);
+    rules::check(source, &functions, &shader)?;
+    shader.root_signature = crate::root_signature::checked(source, functions[0], &shader, options)?;
 
     let module = llvm::Module::new(TRIPLE, if options.native_16bit { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT });
-    let entry = declare_entry(&module, &shader.entry, options);
+    let exported: Vec<_> = functions.iter().map(|&function| declare_function(&module, function, options)).collect();
     let mut exporter = Exporter {
         module: &module,
-        builder: Builder::new(&module, entry),
+        builder: Builder::new(&module),
         types: std::array::from_fn(|index| scalar_type(&module, Scalar::ALL[index])),
+        structs: FxHashMap::default(),
         shader: &mut shader,
         promises_no_aliasing: options.profile.model >= ShaderModel(6, 7) && !options.resources_may_alias,
         symbols: FxHashMap::default(),
@@ -45,28 +45,29 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
         flow: control::Flow::default(),
     };
     exporter.declare_symbols(source);
-    exporter.block(function.block(0))?;
+    functions.iter().zip(&exported).try_for_each(|(&function, &body)| exporter.function(function, body))?;
+    exporter.count_groupshared(source);
     drop(exporter);
 
     shader.flags.add(ShaderFlags::declared(&shader, options));
-    shader.flags.add_types(entry);
-    if shader.profile.stage != Stage::Compute {
-        shader.dependencies = dependencies::find(source, function);
-    }
-    metadata::add(&module, &shader, entry);
+    exported.iter().for_each(|&function| shader.flags.add_types(function));
+    shader.dependencies = dependencies::find(source, &functions, &shader);
+    metadata::add(&module, &shader, &exported);
     Ok((module, shader))
 }
 
-/// The module's one function. All else must be a declaration of `dx`.
-fn entry_function(source: Module<'_>) -> Result<Op<'_>> {
+/// The entry point, and then its patch function if it has one. All else must be a declaration of `dx`.
+fn functions(source: Module<'_>) -> Result<Vec<Op<'_>>> {
     if let Some(other) = source.body().ops().find(|op| op.kind::<Declaration>().is_none()) {
         return Err(not_lowered(other));
     }
-    let mut functions = source.functions();
-    let function = functions.next().ok_or_else(|| Error::new(source.location(), "the module has no entry point"))?;
-    functions
-        .next()
-        .map_or(Ok(function), |second| Err(second.error("libraries of several functions are not supported yet")))
+    let mut functions: Vec<_> = source.functions().collect();
+    functions.sort_by_key(|function| !function.has(keys::PATCH_FUNCTION));
+    let entry = functions.first().ok_or_else(|| Error::new(source.location(), "the module has no entry point"))?;
+    match functions.get(1 + usize::from(entry.has(keys::PATCH_FUNCTION))) {
+        Some(extra) => Err(extra.error("libraries of several functions are not supported yet")),
+        None => Ok(functions),
+    }
 }
 
 fn not_lowered(op: Op<'_>) -> Error {
@@ -84,7 +85,7 @@ fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options) -> S
         properties: ResourceProperties::of(op),
         has_64bit_atomics: false,
     };
-    Shader {
+    let mut shader = Shader {
         profile: options.profile,
         native_16bit: options.native_16bit,
         entry: EntryPoint::of(function),
@@ -92,18 +93,24 @@ fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options) -> S
         resources: source.declarations(Declaration::Resource).map(resource).collect(),
         inputs: signature(Declaration::Input),
         outputs: signature(Declaration::Output),
-        dependencies: Dependencies::default(),
+        third: signature(Declaration::PatchOrPrimitive),
+        dependencies: Vec::new(),
+        payload_bytes: 0,
+        groupshared_bytes: 0,
         root_signature: None,
-    }
+    };
+    let payload = source.declarations(Declaration::Global).find(|global| global.get(keys::MEMORY) == Space::Payload);
+    shader.payload_bytes = payload.map_or(0, |payload| shader.extent(payload.get(TYPE)).0);
+    shader
 }
 
-fn declare_entry<'m>(module: &'m llvm::Module, entry: &EntryPoint, options: &Options) -> llvm::Value<'m> {
-    let function = module.add_function(&entry.name, module.void_type().function(&[]));
+fn declare_function<'m>(module: &'m llvm::Module, source: Op<'_>, options: &Options) -> llvm::Value<'m> {
+    let function = module.add_function(source.get(NAME), module.void_type().function(&[]));
     let add = |key: &str, value: &str| module.add_attribute(function, &Attribute::Text(key.into(), value.into()));
     if options.denormals != Denormals::Any {
         add("fp32-denorm-mode", options.denormals.word());
     }
-    if entry.waves_include_helper_lanes {
+    if EntryPoint::of(source).waves_include_helper_lanes {
         add("waveops-include-helper-lanes", "");
     }
     function
@@ -124,13 +131,8 @@ enum Symbol<'m> {
     /// A place in a signature.
     Element(usize),
     Global(Memory<'m>),
-}
-
-/// An array, and its address.
-#[derive(Clone, Copy)]
-struct Memory<'m> {
-    ty: llvm::Type<'m>,
-    address: llvm::Value<'m>,
+    /// A payload that is no global of LLVM's, until it is first used.
+    Payload(llvm::Type<'m>),
 }
 
 struct Exporter<'a, 'c, 'm> {
@@ -138,13 +140,14 @@ struct Exporter<'a, 'c, 'm> {
     builder: Builder<'m>,
     /// By [`Scalar`].
     types: [llvm::Type<'m>; Scalar::ALL.len()],
+    structs: FxHashMap<Type<'c>, llvm::Type<'m>>,
     shader: &'a mut Shader,
     promises_no_aliasing: bool,
     symbols: FxHashMap<&'c str, Symbol<'m>>,
     values: FxHashMap<Value<'c>, llvm::Value<'m>>,
     memories: FxHashMap<Value<'c>, Memory<'m>>,
     /// The latest address of each element of memory, and the block that it was made in.
-    addresses: RefCell<FxHashMap<[Value<'c>; 2], (Block<'c>, llvm::Value<'m>)>>,
+    addresses: RefCell<FxHashMap<Vec<Value<'c>>, (Block<'c>, llvm::Value<'m>)>>,
     /// The functions that have been declared, by class and overload.
     functions: FxHashMap<(&'static str, Option<Scalar>), llvm::Value<'m>>,
     flow: control::Flow<'c, 'm>,
@@ -158,27 +161,14 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             self.symbols.insert(op.get(NAME), Symbol::Resource { index, id: *count });
             *count += 1;
         }
-        for kind in [Declaration::Input, Declaration::Output] {
+        for kind in Declaration::SIGNATURES {
             let elements = source.declarations(kind).enumerate();
             self.symbols.extend(elements.map(|(index, op)| (op.get(NAME), Symbol::Element(index))));
         }
         for op in source.declarations(Declaration::Global) {
-            let memory = self.global(op);
-            self.symbols.insert(op.get(NAME), Symbol::Global(memory));
+            let global = self.global(source, op);
+            self.symbols.insert(op.get(NAME), global);
         }
-    }
-
-    fn global(&self, op: Op<'c>) -> Memory<'m> {
-        let (scalar, length) = flat_array(op.get(TYPE)).expect("the verifier checks the type");
-        let element = self.scalar(scalar);
-        let ty = element.array(length.into());
-        let constants = |bits: &[u64]| bits.iter().map(|&bits| element.constant(bits)).collect::<Vec<_>>();
-        let initializer = op.try_get(keys::INITIAL).map(|bits| element.constant_array(&constants(bits)));
-        let constant = initializer.is_some();
-        let address_space = if constant { 0 } else { GROUPSHARED_ADDRESS_SPACE };
-        let global = llvm::Global { address_space, constant, initializer, alignment: self.shader.stored_size(scalar) };
-        // The validator keeps names that begin with `dx.` or `llvm.` for itself.
-        Memory { ty, address: self.module.add_global(&format!("global.{}", op.get(NAME)), ty, global) }
     }
 
     fn symbol(&self, op: Op<'c>) -> Symbol<'m> {

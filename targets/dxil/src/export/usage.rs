@@ -5,7 +5,7 @@ use crate::flags::ShaderFlags;
 use crate::llvm::ValueKind;
 use hlsl_dx_dialect::{Declaration, Kind, Operation, Parameter, ResourceProperties, Structure};
 use hlsl_ir::Op;
-use hlsl_language::{RegisterClass, Scalar};
+use hlsl_language::{RegisterClass, Scalar, Stage};
 
 impl<'c> Exporter<'_, 'c, '_> {
     pub(super) fn note_handle(&mut self, properties: &ResourceProperties, from_heap: bool) {
@@ -21,7 +21,11 @@ impl<'c> Exporter<'_, 'c, '_> {
         let form = operation.form();
         self.flow.waves += u32::from(form.is_wave);
         self.shader.flags.add_if(ShaderFlags::WAVE_OPERATIONS, form.is_wave);
-        if let [Parameter { kind: Kind::Element(signature), .. }, _, column, ..] = form.parameters {
+        let in_mesh_stage = matches!(self.shader.profile.stage, Stage::Mesh | Stage::Amplification);
+        self.shader.flags.add_if(ShaderFlags::DERIVATIVES_IN_MESH_STAGES, form.has_gradient && in_mesh_stage);
+        if let [Parameter { kind: Kind::Element(signature), .. }, _, column, ..] = form.parameters
+            && operation != Operation::LoadOutputControlPoint
+        {
             self.note_element(op, *signature, op.get(column.key()));
         }
         match operation {
@@ -44,8 +48,7 @@ impl<'c> Exporter<'_, 'c, '_> {
 
     fn note_element(&mut self, op: Op<'c>, signature: Declaration, column: u32) {
         let (index, row_is_constant) = (self.element_index(op), self.operand(op, 0).kind() == ValueKind::Number);
-        let signature =
-            if signature == Declaration::Input { &mut self.shader.inputs } else { &mut self.shader.outputs };
+        let signature = self.shader.signature_mut(signature);
         signature.elements[index].used |= 1 << column;
         signature.elements[index].indexed |= u8::from(!row_is_constant) << column;
     }

@@ -120,6 +120,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
                 (address, *ty) = self.legalizer.address(source)?;
                 Ok(Instruction::Address(address))
             }
+            codes::CALL => self.call(source, ty),
             _ if matches!(self.legalizer.module.types[*ty as usize], Type::Pointer { .. }) => {
                 Err(Illegal(source.text()))
             }
@@ -127,6 +128,17 @@ impl<'m> BodyLegalizer<'_, 'm> {
             codes::RET | codes::BR | codes::SWITCH => self.terminator(source),
             _ => self.computation(source, *ty),
         }
+    }
+
+    fn call(&mut self, source: llvm::Value<'m>, ty: &mut TypeId) -> Result<Instruction> {
+        let count = source.operand_count() - 1;
+        let callee = self.operand(source, count)?;
+        let (signature, _) = self.legalizer.pointee(callee).ok_or_else(|| Illegal(source.text()))?;
+        if let Type::Function { result, .. } = self.legalizer.module.types[signature as usize] {
+            *ty = result;
+        }
+        let arguments = (0..count).map(|index| self.operand(source, index)).collect::<Result<_>>()?;
+        Ok(Instruction::Call { signature, callee, arguments })
     }
 
     fn computation(&mut self, source: llvm::Value<'m>, ty: TypeId) -> Result<Instruction> {
@@ -150,14 +162,6 @@ impl<'m> BodyLegalizer<'_, 'm> {
             },
             codes::EXTRACTVALUE if source.indices().len() == 1 => {
                 Instruction::Extract { aggregate: self.operand(source, 0)?, index: source.indices()[0] }
-            }
-            codes::CALL => {
-                let count = source.operand_count() - 1;
-                Instruction::Call {
-                    signature: self.legalizer.ty(source.operand(count).value_type())?,
-                    callee: self.operand(source, count)?,
-                    arguments: (0..count).map(|index| self.operand(source, index)).collect::<Result<_>>()?,
-                }
             }
             codes::PHI => {
                 self.phis.push((self.body.instructions.len(), source));

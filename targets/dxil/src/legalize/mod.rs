@@ -1,6 +1,7 @@
 //! Restates an LLVM 22 module as LLVM 3.7 knows it.
 //!
-//! - Every pointer gets a pointee type again, from the variable or the `getelementptr` that it comes from.
+//! - Every pointer gets a pointee type again, from the variable or the `getelementptr` that it comes from, or from the
+//!   overload of the function that takes or gives it.
 //! - `poison` becomes `undef`, and `memory(…)` becomes `readnone` or `readonly`.
 //! - Flags and attributes that only promise more (`nneg`, `disjoint`, `convergent`) are dropped.
 //! - A global that only metadata names becomes an undefined pointer of its type, which is how DXIL names a resource.
@@ -37,7 +38,7 @@ pub(crate) fn legalize(source: &llvm::Module) -> Result<bitcode::Module> {
         legalizer.declare_global(global)?;
     }
     for function in source.functions() {
-        legalizer.declare_function(function)?;
+        legalizer.declare_function(source, function)?;
     }
     for (name, nodes) in source.named_metadata() {
         let nodes = nodes.into_iter().map(|node| legalizer.metadata(node)).collect::<Result<_>>()?;
@@ -124,7 +125,7 @@ impl<'m> Legalizer<'m> {
         Ok(())
     }
 
-    fn declare_function(&mut self, function: llvm::Value<'m>) -> Result<()> {
+    fn declare_function(&mut self, source: &'m llvm::Module, function: llvm::Value<'m>) -> Result<()> {
         let known = [
             (llvm::Attribute::Known("noduplicate", 0), bitcode::Attribute::NoDuplicate),
             (llvm::Attribute::Known("nounwind", 0), bitcode::Attribute::NoUnwind),
@@ -136,7 +137,7 @@ impl<'m> Legalizer<'m> {
         let attributes: Vec<_> = known.chain(text).collect();
         let attributes = (!attributes.is_empty()).then(|| self.module.attributes.insert_full(attributes).0 as u32);
 
-        let ty = self.ty(function.value_type())?;
+        let ty = self.signature(source, function)?;
         let id = ValueId::Function(self.module.functions.len() as u32);
         let pointer = self.pointer_type(ty, 0);
         self.values.insert(function, bitcode::Value { id, ty: pointer });

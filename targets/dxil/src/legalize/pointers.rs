@@ -2,12 +2,12 @@
 
 use super::{Illegal, Legalizer, Result};
 use crate::bitcode::{Address, Constant, Type, TypeId, Value};
-use crate::llvm::{self, ValueKind};
+use crate::llvm::{self, TypeKind, ValueKind};
 use smallvec::{SmallVec, smallvec};
 
 /// A step that opaque pointers leave unsaid.
 pub(super) enum Adjustment {
-    /// To the first element of an array.
+    /// To the first element of an array, or member of a struct.
     FirstElement(Address),
     /// To another type of the same size.
     Cast,
@@ -19,11 +19,29 @@ impl<'m> Legalizer<'m> {
     }
 
     /// The pointee and address space of a pointer.
-    fn pointee(&self, pointer: Value) -> Option<(TypeId, u32)> {
+    pub(super) fn pointee(&self, pointer: Value) -> Option<(TypeId, u32)> {
         match self.module.types[pointer.ty as usize] {
             Type::Pointer { pointee, address_space } => Some((pointee, address_space)),
             _ => None,
         }
+    }
+
+    /// The type of a function. Its pointers are to the struct that ends its name, as in `dx.op.dispatchMesh.struct.P`.
+    pub(super) fn signature(&mut self, source: &'m llvm::Module, function: llvm::Value<'m>) -> Result<TypeId> {
+        let TypeKind::Function { result, parameters } = function.value_type().kind() else {
+            return Err(Illegal(function.text()));
+        };
+        let mut typed = |ty: llvm::Type<'m>| {
+            let TypeKind::Pointer { address_space } = ty.kind() else { return self.ty(ty) };
+            let overload = function.name().splitn(4, '.').nth(3).and_then(|name| source.find_struct(name));
+            let pointee = self.ty(overload.ok_or_else(|| Illegal(function.text()))?)?;
+            Ok(self.pointer_type(pointee, address_space))
+        };
+        let signature = Type::Function {
+            result: typed(result)?,
+            parameters: parameters.into_iter().map(typed).collect::<Result<_>>()?,
+        };
+        Ok(self.intern_type(signature))
     }
 
     /// A `getelementptr` and the type of its result.
@@ -49,8 +67,10 @@ impl<'m> Legalizer<'m> {
     /// The next step from `pointer` towards a pointer to `wanted`, with the type that it gives. None if it is there.
     pub(super) fn adjustment(&mut self, pointer: Value, wanted: TypeId) -> Option<(Adjustment, TypeId)> {
         let (pointee, address_space) = self.pointee(pointer).filter(|&(pointee, _)| pointee != wanted)?;
-        let Type::Array(_, element) = self.module.types[pointee as usize] else {
-            return Some((Adjustment::Cast, self.pointer_type(wanted, address_space)));
+        let element = match &self.module.types[pointee as usize] {
+            Type::Array(_, element) => *element,
+            Type::Struct { fields, .. } if !fields.is_empty() => fields[0],
+            _ => return Some((Adjustment::Cast, self.pointer_type(wanted, address_space))),
         };
         let index_type = self.intern_type(Type::Integer(32));
         let zero = self.intern_constant(index_type, Constant::Zero);

@@ -2,30 +2,40 @@
 
 use super::{Block, Module, Type, Value, ValueKind, codes};
 use mlir_sys::*;
+use smallvec::SmallVec;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
 const NO_NAME: *const c_char = c"".as_ptr();
 const ORDERING: LLVMAtomicOrdering = LLVMAtomicOrdering_LLVMAtomicOrderingSequentiallyConsistent;
 
-/// Adds blocks and instructions to one function.
+/// Adds blocks and instructions to one function at a time.
 pub(crate) struct Builder<'m> {
     raw: LLVMBuilderRef,
     module: &'m Module,
-    function: Value<'m>,
 }
 
 impl<'m> Builder<'m> {
-    /// Starts the body of `function`.
-    pub(crate) fn new(module: &'m Module, function: Value<'m>) -> Self {
-        let builder = Self { raw: unsafe { LLVMCreateBuilderInContext(module.context) }, module, function };
-        builder.move_to(builder.new_block());
-        builder
+    pub(crate) fn new(module: &'m Module) -> Self {
+        Self { raw: unsafe { LLVMCreateBuilderInContext(module.context) }, module }
+    }
+
+    /// Starts the body of `function`. Nothing can be built before that.
+    pub(crate) fn enter(&self, function: Value<'m>) {
+        self.move_to(self.append_block(function.raw()));
+    }
+
+    fn function(&self) -> LLVMValueRef {
+        unsafe { LLVMGetBasicBlockParent(self.block().0) }
+    }
+
+    fn append_block(&self, function: LLVMValueRef) -> Block<'m> {
+        Block(unsafe { LLVMAppendBasicBlockInContext(self.module.context, function, NO_NAME) }, PhantomData)
     }
 
     /// Adds an empty block to the function. Every block must be given a terminator.
     pub(crate) fn new_block(&self) -> Block<'m> {
-        Block(unsafe { LLVMAppendBasicBlockInContext(self.module.context, self.function.raw(), NO_NAME) }, PhantomData)
+        self.append_block(self.function())
     }
 
     pub(crate) fn block(&self) -> Block<'m> {
@@ -40,7 +50,7 @@ impl<'m> Builder<'m> {
     /// Makes `block` the function's last and goes on building there, so that blocks stand in the order of their code.
     pub(crate) fn start(&self, block: Block<'m>) {
         unsafe {
-            let last = LLVMGetLastBasicBlock(self.function.raw());
+            let last = LLVMGetLastBasicBlock(self.function());
             if last != block.0 {
                 LLVMMoveBasicBlockAfter(block.0, last);
             }
@@ -52,7 +62,7 @@ impl<'m> Builder<'m> {
     pub(crate) fn at_entry<T>(&self, build: impl FnOnce(&Self) -> T) -> T {
         let current = self.block();
         unsafe {
-            let entry = LLVMGetFirstBasicBlock(self.function.raw());
+            let entry = LLVMGetFirstBasicBlock(self.function());
             LLVMPositionBuilder(self.raw, entry, LLVMGetFirstInstruction(entry));
         }
         let built = build(self);
@@ -100,10 +110,12 @@ impl<'m> Builder<'m> {
         Value::new(unsafe { LLVMBuildAlloca(self.raw, ty.raw(), NO_NAME) })
     }
 
-    /// The address of an element of the `array` at `base`.
-    pub(crate) fn element(&self, array: Type<'m>, base: Value<'m>, index: Value<'m>) -> Value<'m> {
-        let mut indices = [self.module.integer(32, 0).raw(), index.raw()];
-        Value::new(unsafe { LLVMBuildGEP2(self.raw, array.raw(), base.raw(), indices.as_mut_ptr(), 2, NO_NAME) })
+    /// The address of the part that `path` leads to, in the value of type `whole` at `base`.
+    pub(crate) fn part(&self, whole: Type<'m>, base: Value<'m>, path: impl Iterator<Item = Value<'m>>) -> Value<'m> {
+        let mut indices: SmallVec<[_; 4]> =
+            [self.module.integer(32, 0)].into_iter().chain(path).map(Value::raw).collect();
+        let (start, count) = (indices.as_mut_ptr(), indices.len() as u32);
+        Value::new(unsafe { LLVMBuildGEP2(self.raw, whole.raw(), base.raw(), start, count, NO_NAME) })
     }
 
     pub(crate) fn load(&self, ty: Type<'m>, pointer: Value<'m>) -> Value<'m> {

@@ -43,17 +43,18 @@ impl Module {
         Type::new(unsafe { LLVMPointerTypeInContext(self.context, 0) })
     }
 
+    pub(crate) fn find_struct(&self, name: &str) -> Option<Type<'_>> {
+        let raw = unsafe { LLVMGetTypeByName2(self.context, c_string(name).as_ptr()) };
+        (!raw.is_null()).then(|| Type::new(raw))
+    }
+
     /// The struct of this name, which is made from `fields` if the module has none yet.
     pub(crate) fn struct_type<'m>(&'m self, name: &str, fields: &[Type<'m>]) -> Type<'m> {
-        let name = c_string(name);
-        unsafe {
-            let mut raw = LLVMGetTypeByName2(self.context, name.as_ptr());
-            if raw.is_null() {
-                raw = LLVMStructCreateNamed(self.context, name.as_ptr());
-                LLVMStructSetBody(raw, fields.as_ptr().cast_mut().cast(), fields.len() as u32, 0);
-            }
+        self.find_struct(name).unwrap_or_else(|| unsafe {
+            let raw = LLVMStructCreateNamed(self.context, c_string(name).as_ptr());
+            LLVMStructSetBody(raw, fields.as_ptr().cast_mut().cast(), fields.len() as u32, 0);
             Type::new(raw)
-        }
+        })
     }
 
     pub(crate) fn integer(&self, bits: u32, value: u64) -> Value<'_> {

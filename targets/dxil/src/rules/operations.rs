@@ -1,151 +1,16 @@
-//! What Direct3D's validator would refuse of a well-formed `dx` module, refused here with its place in the source.
+//! The rules for single operations.
 
-use crate::shader::Shader;
+use super::{Rules, ensure};
 use hlsl_dx_dialect::{
-    BIASES, Declaration, Form, Instruction, Interpolation, Kind, Operation, ResourceProperties, Returns, Structure,
-    SystemValue, constant_of, flat_array, is_undefined, keys, stored_scalar,
+    BIASES, Form, Instruction, Kind, Operation, Returns, Structure, constant_of, is_undefined, keys, stored_scalar,
 };
-use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, OpKind, Result, Role};
-use hlsl_language::{Access, Constant, ResourceKind, Scalar, ShaderModel, Stage};
-use rustc_hash::FxHashMap;
+use hlsl_ir::{Op, OpKind, Result, Role};
+use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
 
-const GROUPSHARED_BYTES: u64 = 32 * 1024;
-const CONSTANT_BUFFER_BYTES: u32 = 64 * 1024;
-const STRIDE_BYTES: u32 = 2048;
-const GROUP_THREADS: u64 = 1024;
-const GROUP_DEPTH: u32 = 64;
 const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
-/// Fails at an operation unless a condition holds.
-macro_rules! ensure {
-    ($op:expr, $condition:expr, $($message:tt)+) => {
-        if !$condition {
-            return Err($op.error(format!($($message)+)));
-        }
-    };
-}
-
-pub(crate) fn check<'c>(module: Module<'c>, function: Op<'c>, shader: &Shader) -> Result {
-    let mut rules =
-        Rules { shader, symbols: module.symbols(), steps: FxHashMap::default(), written: FxHashMap::default() };
-    rules.entry_point(function)?;
-    rules.groupshared(module)?;
-    module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))?;
-    rules.conservative_depth(module)?;
-    function.try_walk(&mut |op| rules.operation(op))?;
-    module.declarations(Declaration::Output).zip(shader.outputs.declared()).try_for_each(|(op, output)| {
-        let may_be_partial = matches!(output.system_value, SystemValue::Arbitrary | SystemValue::Target);
-        let is_whole = rules.written.get(op.get(NAME)) == Some(&((1 << output.columns) - 1));
-        ensure!(op, may_be_partial || is_whole, "not all components of the output '{}' are written", output.semantic);
-        Ok(())
-    })
-}
-
-struct Rules<'a, 'c> {
-    shader: &'a Shader,
-    symbols: FxHashMap<&'c str, Op<'c>>,
-    /// The direction in which each resource's counter is moved.
-    steps: FxHashMap<Op<'c>, u32>,
-    /// The columns of each output that are written.
-    written: FxHashMap<&'c str, u32>,
-}
-
 impl<'c> Rules<'_, 'c> {
-    fn needs_model(&self, op: Op<'c>, minor: u8, what: &str) -> Result {
-        let (needed, profile) = (ShaderModel(6, minor), self.shader.profile);
-        ensure!(op, profile.model >= needed, "{what} needs shader model {needed}, but the profile is {profile}");
-        Ok(())
-    }
-
-    fn entry_point(&self, function: Op<'c>) -> Result {
-        let Shader { entry, profile, .. } = self.shader;
-        let is_supported = matches!(profile.stage, Stage::Compute | Stage::Vertex | Stage::Pixel);
-        ensure!(function, is_supported, "{} shaders are not supported yet", profile.stage);
-        let has_groups = profile.stage == Stage::Compute;
-        ensure!(
-            function,
-            entry.threads.is_some() == has_groups,
-            "a compute shader, and no other, needs a thread group"
-        );
-        if let Some(threads @ [_, _, depth]) = entry.threads {
-            let count = threads.into_iter().map(u64::from).fold(1, u64::saturating_mul);
-            ensure!(
-                function,
-                (1..=GROUP_THREADS).contains(&count),
-                "a group has 1 to {GROUP_THREADS} threads, not {count}"
-            );
-            ensure!(function, depth <= GROUP_DEPTH, "a group is at most {GROUP_DEPTH} threads deep, not {depth}");
-        }
-        match entry.wave_size {
-            Some(size) if size.maximum != 0 => self.needs_model(function, 8, "a range of wave sizes"),
-            Some(_) => self.needs_model(function, 6, "a wave size"),
-            None => Ok(()),
-        }
-    }
-
-    fn groupshared(&self, module: Module<'c>) -> Result {
-        let mut total = 0;
-        for op in module.declarations(Declaration::Global).filter(|op| !op.has(keys::INITIAL)) {
-            let stage = self.shader.profile.stage;
-            ensure!(op, stage == Stage::Compute, "a {stage} shader has no groupshared memory");
-            let size = |(scalar, length)| u64::from(self.shader.stored_size(scalar)) * u64::from(length);
-            total += flat_array(op.get(TYPE)).map_or(0, size);
-            ensure!(
-                op,
-                total <= GROUPSHARED_BYTES,
-                "groupshared memory reaches {total} bytes, of at most {GROUPSHARED_BYTES}"
-            );
-        }
-        Ok(())
-    }
-
-    /// A depth that is promised to move one way is compared with the position's, which must lie inside the primitive.
-    fn conservative_depth(&self, module: Module<'c>) -> Result {
-        let Shader { inputs, outputs, .. } = self.shader;
-        let is_conservative = |value| matches!(value, SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual);
-        if !outputs.declared().any(|output| is_conservative(output.system_value))
-            || inputs.declared().any(|input| input.needs_sample_frequency())
-        {
-            return Ok(());
-        }
-        module.declarations(Declaration::Input).zip(inputs.declared()).try_for_each(|(op, input)| {
-            let is_inside = input.system_value != SystemValue::Position
-                || input.interpolation == Interpolation::NoPerspectiveCentroid;
-            ensure!(op, is_inside, "with a conservative depth output, 'SV_Position' must be 'centroid' or 'sample'");
-            Ok(())
-        })
-    }
-
-    /// Checks a declaration, or a handle from a heap.
-    fn resource(&self, op: Op<'c>) -> Result {
-        let ResourceProperties { kind, access, size, coherent, counter, .. } = ResourceProperties::of(op);
-        ensure!(op, !(coherent && counter), "a buffer whose counter is used cannot be 'globallycoherent'");
-        let in_pixel_shader = self.shader.profile.stage == Stage::Pixel;
-        ensure!(
-            op,
-            access != Access::Ordered || in_pixel_shader,
-            "only a pixel shader can use a rasterizer-ordered view"
-        );
-        if kind == ResourceKind::ConstantBuffer {
-            ensure!(
-                op,
-                size <= CONSTANT_BUFFER_BYTES,
-                "a constant buffer has at most {CONSTANT_BUFFER_BYTES} bytes, not {size}"
-            );
-        } else if kind.is_structured() {
-            ensure!(
-                op,
-                size <= STRIDE_BYTES,
-                "a structured buffer's element has at most {STRIDE_BYTES} bytes, not {size}"
-            );
-        } else if kind.is_multisampled() && access != Access::Read {
-            self.needs_model(op, 7, "a writable multisampled texture")?;
-        }
-        Ok(())
-    }
-
-    fn operation(&mut self, op: Op<'c>) -> Result {
+    pub(super) fn operation(&mut self, op: Op<'c>) -> Result {
         let may_take_undefined =
             op.kind::<Operation>().is_some() || op.role().is_terminator() || op.role() == Role::Loop;
         ensure!(op, may_take_undefined || !op.operands().into_iter().any(is_undefined), "an undefined value is read");
@@ -156,6 +21,9 @@ impl<'c> Rules<'_, 'c> {
             (Some(operation), _) => self.availability(op, operation).and_then(|()| self.operands(op, operation)),
             (_, Some(Structure::CreateHandleFromHeap)) => {
                 self.needs_model(op, 6, "a descriptor heap").and_then(|()| self.resource(op))
+            }
+            (_, Some(Structure::DispatchMesh)) if self.shader.profile.stage != Stage::Amplification => {
+                Err(op.error("only an amplification shader can call 'DispatchMesh'"))
             }
             (_, Some(Structure::Atomic | Structure::CompareExchange)) => self.atomic(op),
             _ => Ok(()),
@@ -194,7 +62,7 @@ impl<'c> Rules<'_, 'c> {
             self.needs_model(op, form.since.1, &format!("the operation '{name}'"))?;
         }
         if let Some([x, y, z]) = self.shader.entry.threads.filter(|_| form.has_gradient) {
-            self.needs_model(op, 6, "a derivative in a compute shader")?;
+            self.needs_model(op, 6, "a derivative outside a pixel shader")?;
             let has_quads = if y == 1 && z == 1 { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
             ensure!(op, has_quads, "derivatives need a group that divides into quads, which {x}x{y}x{z} does not");
         }
@@ -205,7 +73,13 @@ impl<'c> Rules<'_, 'c> {
         let form = operation.form();
         let immediate = || form.immediates().next().map_or(0, |parameter| op.get(parameter.key()));
         match operation {
-            Operation::StoreOutput => *self.written.entry(op.get(keys::SYMBOL)).or_default() |= 1 << immediate(),
+            Operation::DomainLocation => {
+                let fits = immediate() < 2 || self.shader.entry.domain == Some(Domain::Triangle);
+                ensure!(op, fits, "only a triangle has a third component of 'SV_DomainLocation'");
+            }
+            Operation::StoreOutput | Operation::StorePatchConstant | Operation::StoreVertexOutput => {
+                *self.written.entry(op.get(keys::SYMBOL)).or_default() |= 1 << immediate()
+            }
             Operation::Barrier | Operation::BarrierByMemoryType => self.barrier(op, form)?,
             Operation::Asin
             | Operation::Acos
@@ -278,7 +152,7 @@ impl<'c> Rules<'_, 'c> {
         let stage = self.shader.profile.stage;
         ensure!(
             op,
-            !needs_group || stage == Stage::Compute,
+            !needs_group || self.shader.entry.threads.is_some(),
             "this barrier needs a thread group, which a {stage} shader lacks"
         );
         Ok(())

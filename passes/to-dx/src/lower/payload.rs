@@ -1,0 +1,109 @@
+//! The payload that an amplification shader hands to mesh shaders.
+//!
+//! It keeps its members, so that it lies in memory as DXC's does and either compiler's stages work together. A vector
+//! becomes an array, a matrix an array of its columns or rows, and a `bool` a `uint`.
+
+use super::Lowering;
+use super::stage::in_register;
+use hlsl_dialect::{Hlsl, PART, SPACE};
+use hlsl_dx_dialect::{Declaration, keys};
+use hlsl_ir::property::TYPE;
+use hlsl_ir::{Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
+use hlsl_resource_dialect::Place;
+
+/// A pointer into the payload.
+#[derive(Clone)]
+struct Pointer<'c> {
+    place: Place<'c>,
+    /// The payload, and the steps from it.
+    path: Values<'c>,
+    /// In a matrix that is stored column by column, the row, which is the last step.
+    row: Option<Value<'c>>,
+}
+
+impl<'c> Lowering<'_, 'c> {
+    /// The payload's size is part of the interface, so it is declared even if it is not used.
+    pub(super) fn declare_payload(&mut self, module: Module<'c>) {
+        for old in module.declarations(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload) {
+            let ty = self.payload_type(Place::new(old.get(TYPE), false));
+            self.declare(old, Declaration::Global).with(TYPE, ty).with(keys::MEMORY, Space::Payload);
+        }
+    }
+
+    fn payload_type(&self, place: Place<'c>) -> Type<'c> {
+        let context = self.builder.context();
+        let inner = |ty| self.payload_type(Place::new(ty, place.row_major));
+        match place.ty.kind() {
+            TypeKind::Struct { name, members } => {
+                let member =
+                    |member: Member<'c>| Member::new(member.name(), self.payload_type(Place::of_member(member)), []);
+                context.structure(name, members.iter().map(member))
+            }
+            TypeKind::Matrix { rows, columns, element } if !place.row_major && columns > 1 => {
+                context.array(context.array(inner(element), Some(rows)), Some(columns))
+            }
+            TypeKind::Scalar(scalar) => self.builder.ty(in_register(scalar)),
+            _ => place.ty.element().map_or(place.ty, |element| context.array(inner(element), place.ty.part_count())),
+        }
+    }
+
+    pub(super) fn payload_access(&mut self, op: Op<'c>, kind: Hlsl) -> Result<Values<'c>> {
+        if kind == Hlsl::AddressOf {
+            return self.memory(op, kind);
+        }
+        let mut results = Values::new();
+        if !matches!(kind, Hlsl::Member | Hlsl::Element) {
+            let pointer = self.payload_pointer(op.operand(0));
+            let stored = if kind == Hlsl::Store { self.scalars(op.operand(1)) } else { Values::new() };
+            self.access_scalars(op, pointer, &mut stored.into_iter(), &mut results)?;
+        }
+        Ok(results)
+    }
+
+    fn payload_pointer(&mut self, pointer: Value<'c>) -> Pointer<'c> {
+        let Some(step) = pointer.definition().filter(|op| !op.is(Hlsl::AddressOf)) else {
+            let place = Place::new(pointer.ty().pointee().expect("the value is a pointer"), false);
+            return Pointer { place, path: Values::from_slice(&self.values[&pointer][..1]), row: None };
+        };
+        let outer = self.payload_pointer(step.operand(0));
+        let part = step.try_get(PART);
+        let index = match part {
+            Some(part) => self.builder.word(part),
+            None => self.index(step),
+        };
+        Self::step(outer, part.unwrap_or(0), index)
+    }
+
+    /// The member `part`, or the element at `index`.
+    fn step(mut pointer: Pointer<'c>, part: u32, index: Value<'c>) -> Pointer<'c> {
+        let Place { ty, row_major, .. } = pointer.place;
+        match ty.kind() {
+            TypeKind::Matrix { columns, .. } if !row_major && columns > 1 => pointer.row = Some(index),
+            _ => pointer.path.extend([index].into_iter().chain(pointer.row.take())),
+        }
+        let member = ty.members().and_then(|members| members.get(part as usize)).map(Place::of_member);
+        let place = member.unwrap_or_else(|| Place::new(ty.element().expect("the type has parts"), row_major));
+        Pointer { place, ..pointer }
+    }
+
+    /// Does what `op` does to each scalar that a pointer leads to.
+    fn access_scalars(
+        &mut self,
+        op: Op<'c>,
+        pointer: Pointer<'c>,
+        stored: &mut dyn Iterator<Item = Value<'c>>,
+        results: &mut Values<'c>,
+    ) -> Result {
+        let Some(scalar) = pointer.place.ty.as_scalar() else {
+            return (0..pointer.place.ty.part_count().unwrap_or(0)).try_for_each(|part| {
+                let index = self.builder.word(part);
+                self.access_scalars(op, Self::step(pointer.clone(), part, index), stored, results)
+            });
+        };
+        let cell = in_register(scalar);
+        let value = stored.next().map(|value| self.builder.convert(value, scalar, cell));
+        let result = self.access(op, &pointer.path, cell, value)?;
+        results.extend(result.map(|result| self.builder.convert(result, cell, scalar)));
+        Ok(())
+    }
+}

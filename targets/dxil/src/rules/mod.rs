@@ -1,0 +1,102 @@
+//! What Direct3D's validator would refuse of a well-formed `dx` module, refused here with its place in the source.
+//!
+//! The few rules about the order of operations are checked during export, which knows the control flow.
+
+mod operations;
+mod stages;
+
+use crate::shader::Shader;
+use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};
+use hlsl_ir::property::TYPE;
+use hlsl_ir::{Module, Op, Result, Space};
+use hlsl_language::{Access, ResourceKind, ShaderModel, Stage};
+use rustc_hash::FxHashMap;
+
+const GROUPSHARED_BYTES: u32 = 32 * 1024;
+const MESH_GROUPSHARED_BYTES: u32 = 28 * 1024;
+const PAYLOAD_BYTES: u32 = 16 * 1024;
+const CONSTANT_BUFFER_BYTES: u32 = 64 * 1024;
+const STRIDE_BYTES: u32 = 2048;
+
+/// Fails at an operation unless a condition holds.
+macro_rules! ensure {
+    ($op:expr, $condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($op.error(format!($($message)+)));
+        }
+    };
+}
+use ensure;
+
+/// The entry point comes first in `functions`.
+pub(crate) fn check<'c>(module: Module<'c>, functions: &[Op<'c>], shader: &Shader) -> Result {
+    let mut rules =
+        Rules { shader, symbols: module.symbols(), steps: FxHashMap::default(), written: FxHashMap::default() };
+    rules.entry_point(module, functions[0])?;
+    rules.globals(module)?;
+    module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))?;
+    functions.iter().try_for_each(|function| function.try_walk(&mut |op| rules.operation(op)))?;
+    rules.outputs_are_written(module)
+}
+
+/// Fails unless the number of something lies in a range.
+fn within(op: Op<'_>, what: &str, number: impl Into<u64>, range: std::ops::RangeInclusive<u32>) -> Result {
+    let (number, (least, most)) = (number.into(), range.into_inner());
+    ensure!(op, (least.into()..=most.into()).contains(&number), "{what} must be from {least} to {most}, not {number}");
+    Ok(())
+}
+
+struct Rules<'a, 'c> {
+    shader: &'a Shader,
+    symbols: FxHashMap<&'c str, Op<'c>>,
+    /// The direction in which each resource's counter is moved.
+    steps: FxHashMap<Op<'c>, u32>,
+    /// The columns of each output that are written.
+    written: FxHashMap<&'c str, u32>,
+}
+
+impl<'c> Rules<'_, 'c> {
+    fn needs_model(&self, op: Op<'c>, minor: u8, what: &str) -> Result {
+        let (needed, profile) = (ShaderModel(6, minor), self.shader.profile);
+        ensure!(op, profile.model >= needed, "{what} needs shader model {needed}, but the profile is {profile}");
+        Ok(())
+    }
+
+    fn globals(&self, module: Module<'c>) -> Result {
+        let (stage, mut total) = (self.shader.profile.stage, 0u32);
+        for op in module.declarations(Declaration::Global) {
+            let (space, size) = (op.get(keys::MEMORY), self.shader.extent(op.get(TYPE)).0);
+            if space == Space::Payload {
+                ensure!(op, matches!(stage, Stage::Mesh | Stage::Amplification), "a {stage} shader has no payload");
+                within(op, "the bytes of a payload", size, 0..=PAYLOAD_BYTES)?;
+            }
+            if space == Space::Groupshared || space == Space::Payload && stage == Stage::Amplification {
+                ensure!(op, self.shader.entry.threads.is_some(), "a {stage} shader has no groupshared memory");
+                total = total.saturating_add(size);
+                let limit = if stage == Stage::Mesh { MESH_GROUPSHARED_BYTES } else { GROUPSHARED_BYTES };
+                within(op, "the bytes of groupshared memory", total, 0..=limit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks a declaration, or a handle from a heap.
+    fn resource(&self, op: Op<'c>) -> Result {
+        let ResourceProperties { kind, access, size, coherent, counter, .. } = ResourceProperties::of(op);
+        ensure!(op, !(coherent && counter), "a buffer whose counter is used cannot be 'globallycoherent'");
+        let is_allowed = access != Access::Ordered || self.shader.profile.stage == Stage::Pixel;
+        ensure!(op, is_allowed, "only a pixel shader can use a rasterizer-ordered view");
+        match kind {
+            ResourceKind::ConstantBuffer => {
+                within(op, "the bytes of a constant buffer", size, 0..=CONSTANT_BUFFER_BYTES)
+            }
+            _ if kind.is_structured() => {
+                within(op, "the bytes of a structured buffer's element", size, 0..=STRIDE_BYTES)
+            }
+            _ if kind.is_multisampled() && access != Access::Read => {
+                self.needs_model(op, 7, "a writable multisampled texture")
+            }
+            _ => Ok(()),
+        }
+    }
+}
