@@ -20,6 +20,8 @@ struct Stream<'a> {
     values: VecDeque<Value<'a>>,
     /// Whether the one value fills every leaf.
     repeats: bool,
+    /// Whether the leaves of a struct are the integers that hold its bit-fields, as in a cast, and not each field.
+    by_words: bool,
     /// The first leaf that did not convert, and the type that it should have had.
     mismatch: Option<(Value<'a>, Type)>,
 }
@@ -39,9 +41,22 @@ impl<'a> Checker<'a, '_> {
             return self.zero(to, value.span);
         }
         let mut steps = Steps::new();
-        let mut stream = Stream { values: [self.bind(&mut steps, value)].into(), repeats, mismatch: None };
+        // The fields were enough, but the integers that hold them are not. DXC then repeats the first.
+        let repeats = repeats || self.word_count(value.ty) < self.word_count(to);
+        let mut stream =
+            Stream { values: [self.bind(&mut steps, value)].into(), repeats, by_words: true, mismatch: None };
         let result = self.take(&mut stream, to, value.span);
         self.sequence(&steps, result)
+    }
+
+    /// The number of leaves, with the bit-fields that share an integer counted once.
+    fn word_count(&self, ty: Type) -> u64 {
+        match self.types.kind(ty) {
+            _ if self.leaf_count(ty) == 0 => 0,
+            Kind::Array { element, length } => self.word_count(element).saturating_mul(length.unwrap_or(0).into()),
+            Kind::Struct(id) => self.types.structure(id).members.iter().map(|member| self.word_count(member.ty)).sum(),
+            _ => self.leaf_count(ty),
+        }
     }
 
     /// `(float[2])array = value`, which stores the leaves of a value into the first leaves of a place.
@@ -49,7 +64,9 @@ impl<'a> Checker<'a, '_> {
         let mut steps = Steps::new();
         let value = self.bind(&mut steps, value);
         let (mut targets, mut sources) = ([self.written_place(&mut steps, place)].into(), [value].into());
-        while let (Some(source), Some(target)) = (self.next_leaf(&mut sources), self.next_leaf(&mut targets)) {
+        while let (Some(source), Some(target)) =
+            (self.next_leaf(&mut sources, false), self.next_leaf(&mut targets, false))
+        {
             if self.known(target).is_none() {
                 self.evaluate(&mut steps, self.assign(target, source, span));
             }
@@ -112,7 +129,8 @@ impl<'a> Checker<'a, '_> {
             let value = leaf.map_or(value, |basic| self.convert_components(value, basic));
             if is_all_scalars { value } else { self.bind(&mut steps, value) }
         };
-        let mut stream = Stream { values: values.iter().map(prepare).collect(), repeats: false, mismatch: None };
+        let mut stream =
+            Stream { values: values.iter().map(prepare).collect(), repeats: false, by_words: false, mismatch: None };
         let result = self.take(&mut stream, ty, span);
         match stream.mismatch {
             Some((value, leaf)) => self.implicit(value, leaf, value.span),
@@ -143,6 +161,9 @@ impl<'a> Checker<'a, '_> {
 
     fn take_members(&self, stream: &mut Stream<'a>, id: StructId, span: Span) -> Values<'a> {
         let types = self.types.structure(id).members.iter().map(|member| member.ty);
+        if stream.by_words {
+            return types.map(|ty| self.take(stream, ty, span)).collect();
+        }
         let mut members: Values<'a> = types.map(|ty| self.zero(ty, span)).collect();
         for field in &self.records[id.index()].fields {
             let value = self.take(stream, field.ty, span);
@@ -166,7 +187,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn take_leaf(&self, stream: &mut Stream<'a>, ty: Type, span: Span) -> Value<'a> {
-        let Some(value) = self.next_leaf(&mut stream.values) else { return self.zero(ty, span) };
+        let Some(value) = self.next_leaf(&mut stream.values, stream.by_words) else { return self.zero(ty, span) };
         if stream.repeats {
             stream.values.push_front(value);
         }
@@ -177,21 +198,24 @@ impl<'a> Checker<'a, '_> {
         self.zero(ty, span)
     }
 
-    fn next_leaf(&self, values: &mut VecDeque<Value<'a>>) -> Option<Value<'a>> {
+    fn next_leaf(&self, values: &mut VecDeque<Value<'a>>, by_words: bool) -> Option<Value<'a>> {
         loop {
             let value = values.pop_front()?;
-            let Some(parts) = self.parts(value) else { return Some(value) };
+            let Some(parts) = self.parts(value, by_words) else { return Some(value) };
             parts.into_iter().rev().for_each(|part| values.push_front(part));
         }
     }
 
     /// The elements, fields or components of a value that may be evaluated many times. A leaf has none.
-    fn parts(&self, value: Value<'a>) -> Option<Values<'a>> {
+    fn parts(&self, value: Value<'a>, by_words: bool) -> Option<Values<'a>> {
         let span = value.span;
         Some(match self.types.kind(value.ty) {
             _ if self.leaf_count(value.ty) == 0 => Values::new(),
             Kind::Array { element, length } => (0..length.unwrap_or(0))
                 .map(|index| self.element(value, self.number(index.into(), Basic::Uint, span), element, span))
+                .collect(),
+            Kind::Struct(id) if by_words => (0..self.types.structure(id).members.len() as u32)
+                .map(|index| self.member(value, index, span))
                 .collect(),
             Kind::Struct(id) => {
                 self.records[id.index()].fields.iter().map(|field| self.field(value, field, span)).collect()

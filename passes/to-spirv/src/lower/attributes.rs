@@ -5,8 +5,8 @@
 
 use super::Lowering;
 use super::build::pointee;
-use super::semantics::decoration_of;
-use hlsl_dialect::{Hlsl, IntrinsicOp, SYMBOL, decoration};
+use super::semantics::{Slot, decoration_of};
+use hlsl_dialect::{DIRECTION, Direction, Hlsl, IntrinsicOp, SYMBOL, decoration};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::{Intrinsic, Scalar};
 use hlsl_spirv_dialect::{Core, Glsl, part_of};
@@ -35,15 +35,15 @@ fn is_flat(input: Op<'_>) -> bool {
 }
 
 impl<'c> Lowering<'c, '_> {
+    /// As in DXC, one call of `GetAttributeAtVertex` makes every flat input an array of its three vertices.
     pub fn find_per_vertex_inputs(&mut self, function: Op<'c>) {
-        let mut pending = Vec::new();
-        function
-            .walk(&mut |op| pending.extend(op.is(IntrinsicOp(Intrinsic::GetAttributeAtVertex)).then(|| op.operand(0))));
-        while let Some(value) = pending.pop() {
-            let input = value.defined_by(Hlsl::LoadInput).map(|load| self.symbols[load.get(SYMBOL)]);
-            self.interface.per_vertex.extend(input);
-            pending.extend(value.definition().and_then(sources).into_iter().flatten());
-        }
+        let mut is_called = false;
+        function.walk(&mut |op| is_called |= op.is(IntrinsicOp(Intrinsic::GetAttributeAtVertex)));
+        let located =
+            self.interface.slots.iter().filter(|(_, slot)| is_called && matches!(slot, Slot::Location { .. }));
+        let inputs =
+            located.map(|(&variable, _)| variable).filter(|variable| variable.get(DIRECTION) == Direction::Input);
+        self.interface.per_vertex = inputs.filter(|&input| is_flat(input)).collect();
     }
 
     pub fn evaluate_attribute(

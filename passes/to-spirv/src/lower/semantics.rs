@@ -28,7 +28,7 @@ pub(super) enum Slot {
 #[derive(Default)]
 pub(super) struct Interface<'c> {
     pub slots: FxHashMap<Op<'c>, Slot>,
-    /// The inputs that `GetAttributeAtVertex` reads.
+    /// The inputs that have a value for each vertex of the triangle.
     pub per_vertex: FxHashSet<Op<'c>>,
     pub modes: Vec<ExecutionMode>,
     /// Whether a geometry shader has more than one stream.

@@ -261,9 +261,11 @@ impl<'a> Checker<'a, '_> {
             width => width as u32,
         };
         let last = self.types.structure(id).members.last().and_then(|last| last.ty.numeric());
-        let shared = self.records[id.index()]
-            .used_bits
-            .filter(|used| used + width <= capacity && last.is_some_and(|last| last.basic.scalar().bits() == capacity));
+        // DXC's SPIR-V also wants the same sign, and applications lay their data out to match.
+        let suits =
+            |last: hlsl_language::Scalar| last.bits() == capacity && (last == basic.scalar() || !self.targets_vulkan());
+        let shared = (self.records[id.index()].used_bits)
+            .filter(|used| used + width <= capacity && last.is_some_and(|last| suits(last.basic.scalar())));
         if shared.is_none() {
             self.add_member(id, Member { ty: Type::scalar(basic), ..member });
         }

@@ -127,7 +127,9 @@ impl<'a> Checker<'a, '_> {
             };
         }
         if has(Modifier::GroupShared) {
-            return self.shared_variable(syntax);
+            // As in DXC, one in a constant buffer takes room there, and for SPIR-V is just a member.
+            let member = self.uniforms.is_in_block().then(|| self.uniform(syntax)).transpose()?;
+            return member.filter(|_| self.targets_vulkan()).map_or_else(|| self.shared_variable(syntax), Ok);
         }
         if !has(Modifier::Static) {
             return self.uniform(syntax);
