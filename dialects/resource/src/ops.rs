@@ -182,9 +182,11 @@ operations! {
         /// A `ui32` for each axis of a texture (two for a cube) and for its layers. For a buffer, the number of elements,
         /// or of bytes in a byte-address buffer.
         Size = OpInfo::new("size").operands(&["resource"]).optional_operands(&["level"]).verify(verify::size),
-        /// The number of a texture's mip levels.
+        /// The number of a texture's mip levels. The `level` makes no difference to it, but lets DXIL answer this and a
+        /// `resource.size` with one query.
         LevelCount = OpInfo::new("level_count")
             .operands(&["texture"])
+            .optional_operands(&["level"])
             .verify(|op| verify::count(op, |handle| handle.kind.is_texture())),
         /// The number of a multisampled texture's samples.
         SampleCount = OpInfo::new("sample_count")

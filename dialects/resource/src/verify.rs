@@ -213,7 +213,7 @@ pub fn size(op: Op<'_>) -> Verdict {
 
 /// An operation that gives one `uint` about a resource.
 pub fn count(op: Op<'_>, suits: fn(Handle<'_>) -> bool) -> Verdict {
-    handle_at(op, 0, suits).and(result_is(op, Scalar::U32, 1))
+    handle_at(op, 0, suits).and(operands_are(op, &["level"], Scalar::U32, 1)).and(result_is(op, Scalar::U32, 1))
 }
 
 pub fn sample_position(op: Op<'_>) -> Verdict {

@@ -346,11 +346,11 @@ impl<'a> Checker<'a, '_> {
         }
         let object = self.bind(&mut steps, object);
         let level = level.first().map(|level| self.implicit(level.value, Type::UINT, span)).transpose()?;
-        let level = level.map(|level| (Role::Level, level));
+        let level = level.map(|level| (Role::Level, self.bind(&mut steps, level)));
         let size = self.method_node(Method::Size, object, level.as_slice(), Type::vector(Basic::Uint, count), span);
         let size = self.bind(&mut steps, size);
         let mut values: Values<'a> = (0..count).map(|axis| self.swizzle(size, &[axis], Type::UINT, span)).collect();
-        values.extend(last.map(|method| self.method_node(method, object, &[], Type::UINT, span)));
+        values.extend(last.map(|method| self.method_node(method, object, level.as_slice(), Type::UINT, span)));
         let mut copy_outs = CopyOuts::new();
         for (&output, value) in outputs.iter().zip(values) {
             copy_outs.push((self.output_place(&mut steps, output, Type::UINT)?, value));
