@@ -34,9 +34,16 @@ def read(cases: Path, pattern: str, scratch: Path) -> Iterator[Shader]:
             text = (cases / name).read_text()
             unpack(text, scratch / name)
             for command in re.findall(r"RUN: *%dxc_target (.*)", text):
-                words = shlex.split(re.sub(r"-Fo +\S+", "", command))
-                arguments = [word.replace("%t", str(scratch / name)) for word in words]
-                yield from (Shader(name, target, TARGET_FLAGS[target] + arguments) for target in targets)
+                for target in targets:
+                    words = [word.replace("%t", str(scratch / name)) for word in arguments_of(command, target)]
+                    yield Shader(name, target, TARGET_FLAGS[target] + words)
+
+
+def arguments_of(command: str, target: str) -> list[str]:
+    """The words of a command without its output, and with lit's `%if API %{ … %}` decided."""
+    api = "Vulkan" if target == "spirv" else "DirectX"
+    decided = re.sub(r"%if (\w+) %\{(.*?)%\}", lambda found: found[2] if found[1] == api else "", command)
+    return shlex.split(re.sub(r"-Fo +\S+", "", decided))
 
 
 def unpack(text: str, folder: Path) -> None:
