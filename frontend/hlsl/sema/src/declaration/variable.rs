@@ -185,7 +185,9 @@ impl<'a> Checker<'a, '_> {
         }
         let id = self.declared_global(syntax, qualified, ZEROED);
         let place = self.node(ExpressionKind::Global(id), qualified.ty, syntax.name.span());
-        value.into_iter().zip([steps]).for_each(|(value, steps)| self.initialize_static(id, place, value, steps));
+        if let Some(value) = value {
+            self.initialize_static(id, place, value, steps);
+        }
         Entity::Value(place)
     }
 

@@ -1,7 +1,7 @@
 //! Calls: finding what is called, and passing arguments to it.
 
 use super::Actual;
-use crate::build::{Steps, Values};
+use crate::build::{Steps, Values, has_effects};
 use crate::checker::{Checked, Checker, Context, Value};
 use crate::conversion::Mode;
 use crate::predefined::is_later_intrinsic;
@@ -158,6 +158,7 @@ impl<'a> Checker<'a, '_> {
         let outputs = parameters.iter().zip(actuals).filter(|(parameter, _)| parameter.direction != Direction::In);
         let references: Values<'a> = outputs.map(|(_, actual)| actual.value).chain(object).collect();
         let has_outputs = parameters.iter().any(|parameter| parameter.direction != Direction::In);
+        let mut inputs = SmallVec::<[usize; 8]>::new();
         for index in 0..parameters.len() {
             let parameter = self.functions[function.index()].parameters[index];
             let ty = self.locals[parameter.local.index()].ty;
@@ -184,12 +185,36 @@ impl<'a> Checker<'a, '_> {
                 }
             };
             let argument = self.describe_local_descriptor(argument, parameter.local);
-            arguments.push(if has_outputs { self.bind(&mut steps, argument) } else { argument });
+            inputs.push(arguments.len());
+            arguments.push(if has_outputs && self.targets_vulkan() {
+                self.bind(&mut steps, argument)
+            } else {
+                argument
+            });
         }
+        self.order_arguments(&mut steps, &mut arguments, inputs);
         self.note_call(function, span);
         let arguments = self.arena.alloc_slice_copy(&arguments);
         let call = self.node(ExpressionKind::Call { function, arguments }, result, span);
         Ok(self.copy_out(steps, call, &copy_outs))
+    }
+
+    /// The language leaves the order of arguments open. DXC goes from right to left for DXIL alone, and shaders that
+    /// call `f(random(), random())` keep their results only if that stays. `inputs` are the arguments that are values.
+    pub(crate) fn order_arguments(
+        &self,
+        steps: &mut Steps<'a>,
+        arguments: &mut [Value<'a>],
+        inputs: impl IntoIterator<Item = usize, IntoIter: DoubleEndedIterator>,
+    ) {
+        if !self.targets_vulkan() && arguments.len() > 1 && arguments.iter().copied().any(has_effects) {
+            for index in inputs.into_iter().rev() {
+                // A literal has no type to be kept in until its use decides one.
+                if !arguments[index].ty.numeric().is_some_and(|numeric| numeric.basic.is_literal()) {
+                    arguments[index] = self.bind(steps, arguments[index]);
+                }
+            }
+        }
     }
 
     /// The place to pass as `this`. The object of a static method is only evaluated.

@@ -77,7 +77,11 @@ impl<'a> Checker<'a, '_> {
                 copy_outs.push((place, self.node(ExpressionKind::Bound(temporary), ty, span)));
             } else {
                 let argument = self.implicit(actual.value, ty, actual.value.span)?;
-                arguments.push(if has_outputs { self.bind(&mut steps, argument) } else { argument });
+                arguments.push(if has_outputs && self.targets_vulkan() {
+                    self.bind(&mut steps, argument)
+                } else {
+                    argument
+                });
             }
         }
         let is_identity = match intrinsic {
@@ -87,8 +91,10 @@ impl<'a> Checker<'a, '_> {
         if is_identity {
             return Ok(self.read(self.retype(arguments[0], result)));
         }
+        let inputs = 0..arguments.len();
+        self.order_arguments(&mut steps, &mut arguments, inputs);
         if !has_outputs {
-            return Ok(self.apply(intrinsic, &arguments, result, span));
+            return Ok(self.sequence(&steps, self.apply(intrinsic, &arguments, result, span)));
         }
         let (arguments, outputs) = (self.arena.alloc_slice_copy(&arguments), self.arena.alloc_slice_copy(&outputs));
         let call = self.node(ExpressionKind::Intrinsic { intrinsic, arguments, outputs }, result, span);

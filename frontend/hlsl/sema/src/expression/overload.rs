@@ -84,7 +84,8 @@ impl<'a> Checker<'a, '_> {
                     let types: SmallVec<[Type; 4]> =
                         actuals.iter().map(|actual| self.concrete(actual.value).ty).collect();
                     let explicit = explicit.as_deref().unwrap_or_default();
-                    match self.attempt(|this| this.function_instance(template, explicit, &types, name.name.span)) {
+                    match self.attempt(|this| this.function_instance(template, explicit, &types, None, name.name.span))
+                    {
                         Ok(function) => (function, self.specificity(template)),
                         Err(Refusal::Reported) => continue,
                         Err(unsupported) => return Err(unsupported),

@@ -151,16 +151,33 @@ impl<'a> Checker<'a, '_> {
         member: &'a ast::Segment<'a>,
         arguments: &'a [ast::Expression<'a>],
     ) -> Checked<Value<'a>> {
-        let (name, actuals) = (member.name, self.actuals(arguments)?);
+        let (mut steps, mut actuals) = (Steps::new(), self.actuals(arguments)?);
+        let mut values: Values<'a> = actuals.iter().map(|actual| actual.value).collect();
+        // A place may turn out to be an output.
+        let inputs = (0..actuals.len())
+            .filter(|&index| !actuals[index].value.is_place() && actuals[index].value.ty != Type::VOID);
+        self.order_arguments(&mut steps, &mut values, inputs);
+        actuals.iter_mut().zip(values).for_each(|(actual, value)| actual.value = value);
+        self.method_call(object, resource, member, &actuals).map(|result| self.sequence(&steps, result))
+    }
+
+    fn method_call(
+        &mut self,
+        object: Value<'a>,
+        resource: Resource,
+        member: &'a ast::Segment<'a>,
+        actuals: &[Actual<'a>],
+    ) -> Checked<Value<'a>> {
+        let name = member.name;
         let text = name.symbol.as_str();
         if resource.kind.is_subpass_input() {
-            return self.subpass_load(object, resource, &actuals, name);
+            return self.subpass_load(object, resource, actuals, name);
         }
-        if let Some(result) = self.buffer_method(object, resource, member, &actuals)? {
+        if let Some(result) = self.buffer_method(object, resource, member, actuals)? {
             return Ok(result);
         }
         if text == "GetDimensions" && !resource.kind.is_sampler() {
-            return self.dimensions(object, resource, &actuals, name);
+            return self.dimensions(object, resource, actuals, name);
         }
         let colored =
             COMPONENTS.iter().zip(0..).find_map(|(color, component)| Some((text.strip_suffix(color)?, component)));
@@ -178,7 +195,7 @@ impl<'a> Checker<'a, '_> {
             return self.no_matching_method(name);
         };
         let method = if row.method == GATHER { Method::Gather { component } } else { row.method };
-        self.table_method(object, resource, method, &slots, &actuals, name)
+        self.table_method(object, resource, method, &slots, actuals, name)
     }
 
     fn subpass_load(

@@ -131,17 +131,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The instance of a function template for some explicit arguments and the types of a call's arguments.
+    /// A specialisation gives its `result` too.
     pub(crate) fn function_instance(
-        &mut self,
-        template: TemplateId,
-        explicit: &[Argument],
-        types: &[Type],
-        span: Span,
-    ) -> Checked<FunctionId> {
-        self.deduced_instance(template, explicit, types, None, span)
-    }
-
-    pub(super) fn deduced_instance(
         &mut self,
         template: TemplateId,
         explicit: &[Argument],

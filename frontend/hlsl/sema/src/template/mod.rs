@@ -206,7 +206,7 @@ impl<'a> Checker<'a, '_> {
             let (candidate, specificity) = match *overload {
                 Overload::Function(id) if named_owner.is_some() && syntax.name.last.arguments.is_none() => (Ok(id), 0),
                 Overload::Template(id) => (
-                    self.attempt(|this| this.deduced_instance(id, &explicit, &types, Some(result), name.span)),
+                    self.attempt(|this| this.function_instance(id, &explicit, &types, Some(result), name.span)),
                     self.specificity(id),
                 ),
                 _ => continue,
