@@ -7,6 +7,9 @@ use hlsl_ir::{Member, Type, TypeKind, Value, Values};
 use hlsl_language::{Constant, Intrinsic, Scalar};
 use smallvec::SmallVec;
 
+/// A larger aggregate with a `precise` member is marked as a whole, which is safe and takes one operation.
+const MOST_SCALARS_TAKEN_APART: u64 = 256;
+
 impl<'c> Emitter<'_, 'c, '_> {
     /// Components of a scalar, vector or matrix, as a value of type `ty`.
     pub(crate) fn swizzle(&mut self, whole: Value<'c>, numbers: &[u8], ty: Type<'c>) -> Value<'c> {
@@ -87,11 +90,11 @@ impl<'c> Emitter<'_, 'c, '_> {
     /// Marks all of a value that goes into something `precise`, and otherwise the members that are declared so.
     pub(crate) fn as_stored(&mut self, value: Value<'c>, is_wholly_precise: bool) -> Value<'c> {
         let ty = value.ty();
-        if is_wholly_precise {
-            return self.precise(value);
-        }
-        if !has_precise_member(ty) {
+        if !is_wholly_precise && !has_precise_member(ty) {
             return value;
+        }
+        if is_wholly_precise || ty.scalar_count() > MOST_SCALARS_TAKEN_APART {
+            return self.precise(value);
         }
         let mut parts = self.builder.parts(value);
         for (index, part) in parts.iter_mut().enumerate() {

@@ -17,7 +17,6 @@ mod token;
 
 pub use builtin_names::{BuiltinName, NumericName, ScalarName, builtin_name};
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
-pub use hlsl_language::Shape;
 pub use preprocessor::{Includes, NoIncludes};
 pub use source::{Position, SourceMap};
 pub use span::Span;

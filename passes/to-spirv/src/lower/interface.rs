@@ -135,7 +135,9 @@ impl<'c> Lowering<'c, '_> {
             (Stage::Vertex, Direction::Output) => {
                 ty.scalar().is_some_and(|scalar| !scalar.is_float()) && !has(decoration::OUT) && !has(decoration::INOUT)
             }
-            (Stage::Mesh, Direction::Output) => false,
+            (Stage::Mesh, Direction::Output) => {
+                ty.scalar().is_some_and(|scalar| !scalar.is_float()) && variable.try_get(GROUP) == Some(Group::Vertex)
+            }
             _ => return Vec::new(),
         };
         if is_flat {
