@@ -30,6 +30,8 @@ pub(super) struct Flow<'c, 'm> {
     /// Whether `SetMeshOutputCounts` or `DispatchMesh` has been exported, and whether every way to here passes it.
     has_announcement: bool,
     is_announced: bool,
+    /// The outputs of a mesh that are written before it is announced.
+    early_outputs: Vec<(Op<'c>, llvm::Block<'m>)>,
 }
 
 struct Loop<'c> {
@@ -60,7 +62,13 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     pub(super) fn function(&mut self, source: Op<'c>, function: llvm::Value<'m>) -> Result {
         self.flow = Flow::default();
         self.builder.enter(function);
-        self.block(source.block(0))
+        self.block(source.block(0))?;
+        match self.flow.early_outputs.first() {
+            Some((op, _)) => {
+                Err(op.error("'SetMeshOutputCounts' must be called on every way to an output of the mesh"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Notes the one operation by which a mesh or amplification shader says how much it gives.
@@ -73,15 +81,20 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     }
 
     pub(super) fn check_order(&mut self, op: Op<'c>, operation: Operation) -> Result {
+        use Operation::{EmitIndices, SetMeshOutputCounts, StorePrimitiveOutput, StoreVertexOutput};
+        let here = self.builder.block();
         match operation {
-            Operation::SetMeshOutputCounts => self.announce(op, "SetMeshOutputCounts"),
-            Operation::EmitIndices | Operation::StoreVertexOutput | Operation::StorePrimitiveOutput
-                if !self.flow.is_announced =>
-            {
-                Err(op.error("'SetMeshOutputCounts' must be called on every way to an output of the mesh"))
+            SetMeshOutputCounts => {
+                // The validator does not mind the order within a block.
+                self.flow.early_outputs.retain(|&(_, block)| block != here);
+                self.announce(op, "SetMeshOutputCounts")?;
             }
-            _ => Ok(()),
+            EmitIndices | StoreVertexOutput | StorePrimitiveOutput if !self.flow.is_announced => {
+                self.flow.early_outputs.push((op, here))
+            }
+            _ => {}
         }
+        Ok(())
     }
 
     fn block(&mut self, block: Block<'c>) -> Result {

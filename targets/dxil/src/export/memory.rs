@@ -17,7 +17,7 @@ pub(super) struct Memory<'m> {
 }
 
 /// Whether every thread writes the payload alike and none reads it. Then each has its own, which takes no groupshared memory.
-fn is_private<'c>(module: Module<'c>, payload: Op<'c>) -> bool {
+pub(crate) fn is_private<'c>(module: Module<'c>, payload: Op<'c>) -> bool {
     let mut users = Vec::new();
     module.body().walk(&mut |op| {
         if op.is(Structure::AddressOf) && op.get(keys::SYMBOL) == payload.get(NAME) {

@@ -15,6 +15,7 @@ use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Block, Error, Module, Op, Result, Space, Type, Value};
 use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel};
 use memory::Memory;
+pub(crate) use memory::is_private;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 

@@ -5,6 +5,7 @@
 mod operations;
 mod stages;
 
+use crate::export::is_private;
 use crate::shader::Shader;
 use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};
 use hlsl_ir::property::TYPE;
@@ -70,7 +71,8 @@ impl<'c> Rules<'_, 'c> {
                 ensure!(op, matches!(stage, Stage::Mesh | Stage::Amplification), "a {stage} shader has no payload");
                 within(op, "the bytes of a payload", size, 0..=PAYLOAD_BYTES)?;
             }
-            if space == Space::Groupshared || space == Space::Payload && stage == Stage::Amplification {
+            let is_shared_payload = space == Space::Payload && stage == Stage::Amplification && !is_private(module, op);
+            if space == Space::Groupshared || is_shared_payload {
                 ensure!(op, self.shader.entry.threads.is_some(), "a {stage} shader has no groupshared memory");
                 total = total.saturating_add(size);
                 let limit = if stage == Stage::Mesh { MESH_GROUPSHARED_BYTES } else { GROUPSHARED_BYTES };
