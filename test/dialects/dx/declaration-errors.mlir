@@ -62,3 +62,20 @@ dx.global @g memory(constant) : !hlsl.array<2 x f32>
 
 // expected-error @below {{needs 2 values}}
 dx.global @g memory(constant) initial([1.0]) : !hlsl.array<2 x f32>
+
+// -----
+
+// expected-error @below {{needs another function as its patch function}}
+dx.func @main() patch_function(@main) {
+  dx.return
+}
+
+// -----
+
+// expected-error @below {{needs one of 4 streams}}
+dx.output @out semantic("A") indices(0) scalar(float) components(1) register(0) stream(4)
+
+// -----
+
+// expected-error @below {{needs a struct of signless numbers, and no value}}
+dx.global @payload memory(payload) : !hlsl.array<2 x f32>

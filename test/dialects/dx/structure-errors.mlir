@@ -74,7 +74,7 @@ dx.func @main() {
   %i = dx.undefined : i32
   %m = dx.allocate : !P
   // expected-error @below {{needs its result to be f32}}
-  %0 = dx.load %m, %i : !P, i32 -> i32
+  %0 = dx.load %m[%i] : !P, i32 -> i32
   dx.return
 }
 
@@ -84,8 +84,8 @@ dx.func @main() {
 dx.func @main() {
   %f = dx.undefined : f32
   %m = dx.allocate : !P
-  // expected-error @below {{needs its index to be i32}}
-  dx.store %m, %f, %f : !P, f32, f32
+  // expected-error @below {{needs its path to be i32}}
+  dx.store %m, %f[%f] : !P, f32, f32
   dx.return
 }
 
@@ -96,7 +96,7 @@ dx.func @main() {
   %i = dx.undefined : i32
   %m = dx.allocate : !P
   // expected-error @below {{needs groupshared memory}}
-  %0 = dx.atomic %m, %i, %i operation(add) : !P, i32, i32 -> i32
+  %0 = dx.atomic %m, %i[%i] operation(add) : !P, i32, i32 -> i32
   dx.return
 }
 
@@ -108,7 +108,7 @@ dx.func @main() {
   %f = dx.undefined : f32
   %m = dx.allocate : !P
   // expected-error @below {{works on an integer of 32 or 64 bits}}
-  %0 = dx.compare_exchange %m, %i, %f, %f : !P, i32, f32, f32 -> f32
+  %0 = dx.compare_exchange %m, %f, %f[%i] : !P, f32, f32, i32 -> f32
   dx.return
 }
 
@@ -121,6 +121,28 @@ dx.func @main() {
   %f = dx.undefined : f32
   %m = dx.address_of @g : !P
   // expected-error @below {{cannot write to a constant}}
-  dx.store %m, %i, %f : !P, i32, f32
+  dx.store %m, %f[%i] : !P, f32, i32
+  dx.return
+}
+
+// -----
+
+!P = !hlsl.ptr<!hlsl.array<2 x f32>>
+dx.func @main() {
+  %i = dx.undefined : i32
+  %m = dx.allocate : !P
+  // expected-error @below {{needs a pointer to the payload}}
+  dx.dispatch_mesh %i, %i, %i, %m : i32, i32, i32, !P
+  dx.return
+}
+
+// -----
+
+!P = !hlsl.ptr<!hlsl.array<2 x f32>>
+dx.func @main() {
+  %i = dx.undefined : i32
+  %m = dx.allocate : !P
+  // expected-error @below {{has a path that names no part of f32}}
+  %0 = dx.load %m[%i, %i] : !P, i32, i32 -> f32
   dx.return
 }

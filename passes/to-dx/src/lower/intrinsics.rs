@@ -125,3 +125,23 @@ impl<'c> Lowering<'_, 'c> {
         self.builder.convert(vote, Scalar::U32, Scalar::Bool)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_in_the_table_names_something_of_the_dialect() {
+        for intrinsic in Intrinsic::ALL {
+            for form in Scalar::ALL.iter().filter_map(|&scalar| intrinsic.row().dx(scalar)) {
+                let is_known = match form {
+                    DxForm::Instruction(name) => Instruction::named(name).is_some(),
+                    DxForm::Compare(name) => Predicate::from_word(name).is_some(),
+                    DxForm::Operation(name, _) => Operation::named(name).is_some(),
+                    DxForm::Custom => true,
+                };
+                assert!(is_known, "{intrinsic:?}");
+            }
+        }
+    }
+}
