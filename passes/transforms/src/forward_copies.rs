@@ -107,7 +107,7 @@ impl<'c> Forwarder<'_, 'c> {
     }
 }
 
-/// Whether nothing from a load to the end of `last` can write what the load read.
+/// Whether nothing from a load to the end of what holds `last` can write what the load read.
 fn is_unchanged<'c>(load: Op<'c>, last: Op<'c>) -> bool {
     let storage = Storage::of(load.operand(0));
     let is_local = matches!(storage, Some(Storage::Local(_)));
@@ -118,8 +118,7 @@ fn is_unchanged<'c>(load: Op<'c>, last: Op<'c>) -> bool {
         };
         if writes { Err(()) } else { Ok(()) }
     };
-    let end = last.next();
+    let Some(end) = ancestor_in(load.parent_block(), last).map(Op::next) else { return false };
     let mut between = std::iter::successors(load.next(), |op| op.next()).take_while(|&op| Some(op) != end);
-    load.parent_block() == last.parent_block()
-        && between.all(|op| check(op).and_then(|()| op.try_walk(&mut check)).is_ok())
+    between.all(|op| check(op).and_then(|()| op.try_walk(&mut check)).is_ok())
 }

@@ -40,11 +40,12 @@ fn simplify<'c>(function: Op<'c>, symbols: &mut Symbols<'c>, tables: &mut Tables
         fold_within(builder, function, symbols, Level::Exact);
         propagate_precise::propagate(function);
     }
-    let mut budget = unroll::BUDGET;
+    let mut policy = unroll::Policy::new(options);
     let census = loop {
         let (mut again, census) = fold_within(builder, function, symbols, level);
         let mut clean = |scope| _ = fold_within(builder, scope, symbols, level);
-        again |= census.loops && unroll::unroll_within(function, options, &mut budget, &mut clean);
+        policy.start_round();
+        again |= census.loops && unroll::unroll_within(function, &mut policy, &mut clean);
         if census.aggregates && split(builder, function) {
             promote(builder, function);
         } else if !(again || (census.aggregates && forward_copies::forward(builder, function, symbols, tables))) {

@@ -9,102 +9,37 @@
 //! ```
 //!
 //! That happens to a loop that asks for it, to one that is illegal as a loop, and when optimising, to one that
-//! is tiny, or that is small and indexes a local variable.
+//! is tiny, or that is small and keeps a local variable in memory.
 
+mod policy;
 mod trip_count;
 
-use crate::structure::{functions, replace_terminator};
-use hlsl_dialect::{Hlsl, constant_bits};
-use hlsl_ir::control::{NO_UNROLL, UNROLL};
-use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Space, Type, Value, Values};
-use hlsl_language::Options;
-use hlsl_resource_dialect::Resource;
-use trip_count::{LastIteration, last_iteration};
+pub use policy::Policy;
 
-/// The most instructions that a loop may become without having asked to be unrolled. Drivers unroll the others.
-const SMALL: u64 = 32;
-/// The same for a loop that indexes a local variable, which unrolling may get out of memory.
-const WORTHWHILE: u64 = 400;
-/// The most operations that unrolling may add to a function.
-pub const BUDGET: u64 = 1 << 21;
+use crate::structure::{functions, replace_terminator};
+use hlsl_dialect::Hlsl;
+use hlsl_ir::{Block, Builder, Mapping, Module, Op, Result, Role, Value, Values};
+use hlsl_language::Options;
+use trip_count::LastIteration;
 
 pub fn run(module: Module<'_>, options: &Options) -> Result {
-    for function in functions(module) {
-        unroll_within(function, options, &mut { BUDGET }, &mut drop);
-    }
+    functions(module).for_each(|function| _ = unroll_within(function, &mut Policy::new(options), &mut drop));
     Ok(())
 }
 
 /// Unrolls the loops inside `op`, inner ones first, and hands each new scope to `clean`. Gives whether there were any.
-pub fn unroll_within<'c>(op: Op<'c>, options: &Options, budget: &mut u64, clean: &mut impl FnMut(Op<'c>)) -> bool {
+pub fn unroll_within<'c>(op: Op<'c>, policy: &mut Policy<'c>, clean: &mut impl FnMut(Op<'c>)) -> bool {
     let mut changed = false;
     for nested in op.blocks().flat_map(Block::ops).filter(|nested| nested.role().is_construct()) {
-        changed |= unroll_within(nested, options, budget, clean);
+        changed |= unroll_within(nested, policy, clean);
         if nested.is(Hlsl::Loop)
-            && let Some(last) = plan(nested, options, budget)
+            && let Some(last) = policy.plan(nested)
         {
             clean(unroll(nested, last));
             changed = true;
         }
     }
     changed
-}
-
-fn plan<'c>(repeat: Op<'c>, options: &Options, budget: &mut u64) -> Option<LastIteration<'c>> {
-    let (mut size, mut cost, mut allowance) = (0, 0, SMALL);
-    let mut is_required = repeat.has(UNROLL) || carries_resource(repeat);
-    repeat.walk(&mut |op| {
-        size += 1;
-        cost += cost_of(op);
-        is_required |= needs_constant(op);
-        if indexes_local(op) {
-            allowance = WORTHWHILE;
-        }
-    });
-    let most = if is_required {
-        u64::MAX
-    } else if options.optimization > 0 && !repeat.has(NO_UNROLL) {
-        allowance / cost.max(1)
-    } else {
-        0
-    };
-    let last = last_iteration(repeat, most.min(*budget / size))?;
-    *budget -= last.number * size;
-    Some(last)
-}
-
-/// Roughly how many scalar instructions an operation becomes.
-fn cost_of(op: Op<'_>) -> u64 {
-    use Hlsl::*;
-    match op.kind() {
-        Some(Constant | Undefined | Construct | Extract | Insert | Shuffle | Splat | Yield | Member | AddressOf) => 0,
-        _ => op.operands().iter().chain(&op.results()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
-    }
-}
-
-fn indexes_local(op: Op<'_>) -> bool {
-    let is_local = match op.kind() {
-        Some(Hlsl::Index) => !op.value().ty().without_arrays().is_handle(),
-        Some(Hlsl::Element) => op.value().ty().space() == Some(Space::Function),
-        _ => false,
-    };
-    is_local && constant_bits(op.operand(1)).is_none()
-}
-
-/// Which of several declared resources a shader uses cannot be left to run time.
-fn carries_resource(repeat: Op<'_>) -> bool {
-    repeat.operands().iter().any(|initial| initial.ty().contains(&Type::is_handle))
-}
-
-/// Whether an operation chooses among resources, or offsets a texel, by something that is not yet constant.
-fn needs_constant(op: Op<'_>) -> bool {
-    if op.is(Hlsl::Index) {
-        let is_declared = |array: Op<'_>| array.is(Resource::Handle) || array.is(Hlsl::Index);
-        return op.value().ty().contains(&Type::is_handle) && !op.operand(0).definition().is_some_and(is_declared);
-    }
-    op.info().optional_operands.contains(&"offset")
-        && !op.is(Resource::Gather)
-        && op.named_operand("offset").is_some_and(|offset| constant_bits(offset).is_none())
 }
 
 fn unroll<'c>(repeat: Op<'c>, last: LastIteration<'c>) -> Op<'c> {

@@ -165,8 +165,11 @@ impl<'m> Legalizer<'m> {
                 (bits, TypeKind::Integer(width)) => Constant::Integer((bits << (64 - width)) as i64 >> (64 - width)),
                 (bits, _) => Constant::Float(bits),
             },
-            ValueKind::Data => Constant::Data(value.elements().map(llvm::Value::bits).collect()),
-            ValueKind::Aggregate => {
+            // LLVM 3.7 has no packed form for an array of halves.
+            ValueKind::Data if !value.elements().any(|element| matches!(element.ty().kind(), TypeKind::Float(16))) => {
+                Constant::Data(value.elements().map(llvm::Value::bits).collect())
+            }
+            ValueKind::Data | ValueKind::Aggregate => {
                 Constant::Aggregate(value.elements().map(|element| self.value(element)).collect::<Result<_>>()?)
             }
             ValueKind::Expression if value.opcode() == codes::GETELEMENTPTR => {

@@ -1,0 +1,133 @@
+//! Which loops to unroll.
+
+use super::trip_count::{LastIteration, last_iteration};
+use crate::pointers::{all_users, base};
+use hlsl_dialect::{Hlsl, constant_bits};
+use hlsl_ir::control::{NO_UNROLL, UNROLL};
+use hlsl_ir::{Op, Space, Type, Value};
+use hlsl_language::Options;
+use hlsl_resource_dialect::Resource;
+use rustc_hash::FxHashMap;
+
+/// The most instructions that a loop may become without having asked to be unrolled. Drivers unroll the others.
+const SMALL: u64 = 32;
+/// The same for a loop whose unrolling makes the indices into something local constant.
+const WORTHWHILE: u64 = 400;
+/// The most operations that unrolling may add to a function.
+const BUDGET: u64 = 1 << 21;
+
+/// Decides for the loops of one function.
+pub struct Policy<'c> {
+    optimize: bool,
+    budget: u64,
+    /// Whether each loop that has been asked about would be unrolled to get an array out of memory.
+    would_unroll: FxHashMap<Op<'c>, bool>,
+    /// Whether each variable that has been asked about is indexed only in such loops.
+    can_free: FxHashMap<Value<'c>, bool>,
+}
+
+/// What is inside a loop.
+#[derive(Default)]
+struct Contents<'c> {
+    size: u64,
+    cost: u64,
+    must_unroll: bool,
+    indexes_value: bool,
+    indexed_variables: Vec<Value<'c>>,
+}
+
+impl<'c> Contents<'c> {
+    fn of(repeat: Op<'c>) -> Self {
+        let mut contents = Self { must_unroll: repeat.has(UNROLL) || carries_resource(repeat), ..Self::default() };
+        repeat.walk(&mut |op| {
+            contents.size += 1;
+            contents.cost += cost_of(op);
+            contents.must_unroll |= needs_constant(op);
+            contents.indexes_value |= is_dynamic(op, Hlsl::Index) && !op.value().ty().without_arrays().is_handle();
+            if is_dynamic(op, Hlsl::Element) && op.value().ty().space() == Some(Space::Function) {
+                contents.indexed_variables.push(base(op.value()));
+            }
+        });
+        contents
+    }
+}
+
+impl<'c> Policy<'c> {
+    pub fn new(options: &Options) -> Self {
+        let optimize = options.optimization > 0;
+        Self { optimize, budget: BUDGET, would_unroll: FxHashMap::default(), can_free: FxHashMap::default() }
+    }
+
+    /// Forgets what was found about loops and variables, since other passes have changed them.
+    pub fn start_round(&mut self) {
+        self.would_unroll.clear();
+        self.can_free.clear();
+    }
+
+    /// How far to unroll a loop, if at all. The caller must then do so.
+    pub(super) fn plan(&mut self, repeat: Op<'c>) -> Option<LastIteration<'c>> {
+        let contents = Contents::of(repeat);
+        let mut frees_variable = || contents.indexed_variables.iter().any(|&variable| self.can_free(variable));
+        let allowance = if contents.indexes_value || frees_variable() { WORTHWHILE } else { SMALL };
+        let last = self.last_iteration(repeat, &contents, allowance)?;
+        self.budget -= last.number * contents.size;
+        Some(last)
+    }
+
+    fn last_iteration(&self, repeat: Op<'c>, contents: &Contents<'c>, allowance: u64) -> Option<LastIteration<'c>> {
+        let most = match (contents.must_unroll, self.optimize && !repeat.has(NO_UNROLL)) {
+            (true, _) => u64::MAX,
+            (false, true) => allowance / contents.cost.max(1),
+            (false, false) => 0,
+        };
+        last_iteration(repeat, most.min(self.budget / contents.size))
+    }
+
+    fn can_free(&mut self, variable: Value<'c>) -> bool {
+        self.can_free.get(&variable).copied().unwrap_or_else(|| {
+            let mut may_become_constant = |user: Op<'c>| {
+                let innermost = || user.ancestors().find(|op| op.is(Hlsl::Loop));
+                !is_dynamic(user, Hlsl::Element) || innermost().is_some_and(|repeat| self.would_unroll(repeat))
+            };
+            let can_free = all_users(variable, &mut may_become_constant);
+            *self.can_free.entry(variable).or_insert(can_free)
+        })
+    }
+
+    fn would_unroll(&mut self, repeat: Op<'c>) -> bool {
+        self.would_unroll.get(&repeat).copied().unwrap_or_else(|| {
+            let would_unroll = self.last_iteration(repeat, &Contents::of(repeat), WORTHWHILE).is_some();
+            *self.would_unroll.entry(repeat).or_insert(would_unroll)
+        })
+    }
+}
+
+/// Whether an operation is of a kind that takes an index, and that index is not constant.
+fn is_dynamic(op: Op<'_>, kind: Hlsl) -> bool {
+    op.is(kind) && constant_bits(op.operand(1)).is_none()
+}
+
+/// Roughly how many scalar instructions an operation becomes.
+fn cost_of(op: Op<'_>) -> u64 {
+    use Hlsl::*;
+    match op.kind() {
+        Some(Constant | Undefined | Construct | Extract | Insert | Shuffle | Splat | Yield | Member | AddressOf) => 0,
+        _ => op.operands().iter().chain(&op.results()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
+    }
+}
+
+/// Which of several declared resources a shader uses cannot be left to run time.
+fn carries_resource(repeat: Op<'_>) -> bool {
+    repeat.operands().iter().any(|initial| initial.ty().contains(&Type::is_handle))
+}
+
+/// Whether an operation chooses among resources, or offsets a texel, by something that is not yet constant.
+fn needs_constant(op: Op<'_>) -> bool {
+    if op.is(Hlsl::Index) {
+        let is_declared = |array: Op<'_>| array.is(Resource::Handle) || array.is(Hlsl::Index);
+        return op.value().ty().contains(&Type::is_handle) && !op.operand(0).definition().is_some_and(is_declared);
+    }
+    op.info().optional_operands.contains(&"offset")
+        && !op.is(Resource::Gather)
+        && op.named_operand("offset").is_some_and(|offset| constant_bits(offset).is_none())
+}
