@@ -114,6 +114,17 @@ fn only_a_template_takes_arguments() {
 }
 
 #[test]
+fn a_declared_name_may_stand_in_parentheses() {
+    reads("typedef int (T); float (f)(float (a));", "T (b) = 1, (c)[2]", "declares 2");
+    reads("", "f(b)", "f(b)");
+}
+
+#[test]
+fn calling_a_conversion_function_is_a_cast() {
+    reads("", "s.operator float().x", "cast(s).x");
+}
+
+#[test]
 fn a_method_sees_the_members_that_follow_it() {
     let source = "struct S { void f() { (T)-g<1>(2); } typedef int T; template<int N> int g(int); };";
     assert_eq!(inspect(source, last_statement).unwrap(), "cast((-g<1>(2)))");

@@ -99,13 +99,14 @@ impl<'a> Parser<'a, '_> {
     fn declarator(&mut self, context: Context, specifiers: &Specifiers<'a>) -> Parsed<Declaration<'a>> {
         let attributes = self.slice(&specifiers.attributes);
         if specifiers.is_typedef {
-            let name = self.identifier()?;
+            let name = self.declared_name()?;
             let ty = Type { dimensions: self.dimensions()?, ..specifiers.ty };
             self.scopes.declare(name.symbol, self.type_entity(&ty));
             return Ok(Declaration::Alias(self.allocate(Alias { attributes, name, ty })));
         }
         let name = match self.peek().kind {
             Kind::Colon if context == Context::Record => self.simple_path(self.unnamed()),
+            _ if self.is_name_in_parentheses(self.position) => self.declared_name().map(|it| self.simple_path(it))?,
             Kind::OpenParen if context == Context::Record => {
                 return self.fail(specifiers.ty.span, "constructors are unsupported in HLSL");
             }
@@ -126,6 +127,19 @@ impl<'a> Parser<'a, '_> {
         };
         self.scopes.leave(depth);
         declaration
+    }
+
+    /// C lets a name that is being declared stand in parentheses, and macros put them there.
+    pub(super) fn is_name_in_parentheses(&self, index: usize) -> bool {
+        self.token(index).kind == Kind::OpenParen
+            && self.is_name(index + 1)
+            && self.token(index + 2).kind == Kind::CloseParen
+    }
+
+    fn declared_name(&mut self) -> Parsed<Identifier<'a>> {
+        let step = usize::from(self.is_name_in_parentheses(self.position));
+        self.position += step;
+        self.identifier().inspect(|_| self.position += step)
     }
 
     /// What follows the name of a variable, field or parameter.
@@ -171,7 +185,8 @@ impl<'a> Parser<'a, '_> {
             return self.fail(self.peek().span, "variadic arguments are unsupported in HLSL");
         }
         let specifiers = self.specifiers(&[])?;
-        let name = if self.at(Kind::Identifier) { self.identifier()? } else { self.unnamed() };
+        let name =
+            if self.at(Kind::Identifier) || self.at(Kind::OpenParen) { self.declared_name()? } else { self.unnamed() };
         self.scopes.declare(name.symbol, Entity::Value);
         self.variable(Context::Function, self.slice(&specifiers.attributes), specifiers.ty, self.simple_path(name))
     }

@@ -181,6 +181,9 @@ impl<'a> Parser<'a, '_> {
                     self.expect(CloseBracket)?;
                     (ExpressionKind::Index(operand, index), token.span)
                 }
+                Dot if self.keyword() == Some(Keyword::Operator) && self.ahead(1).kind == Identifier => {
+                    (self.conversion_call(operand)?, token.span)
+                }
                 Dot => self.member(operand)?,
                 PlusPlus => (ExpressionKind::Unary(UnaryOperator::PostIncrement, operand), token.span),
                 MinusMinus => (ExpressionKind::Unary(UnaryOperator::PostDecrement, operand), token.span),
@@ -188,6 +191,14 @@ impl<'a> Parser<'a, '_> {
             };
             expression = Expression { kind, span };
         }
+    }
+
+    /// `object.operator T()` means `(T)object`.
+    fn conversion_call(&mut self, object: &'a Expression<'a>) -> Parsed<ExpressionKind<'a>> {
+        self.position += 1;
+        let ty = self.nested(Self::type_name)?;
+        self.expect(Kind::OpenParen)?;
+        self.expect(Kind::CloseParen).map(|_| ExpressionKind::Cast(ty, object))
     }
 
     fn member(&mut self, object: &'a Expression<'a>) -> Parsed<(ExpressionKind<'a>, Span)> {

@@ -61,7 +61,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// Whether a statement is a declaration. No expression has two names in a row, so nothing need be looked up.
+    /// Whether a statement is a declaration. No expression has two names in a row, so little need be looked up.
     pub(super) fn at_declaration(&self) -> bool {
         if self.is_type_keyword(self.position) {
             return true;
@@ -74,6 +74,11 @@ impl<'a> Parser<'a, '_> {
                     self.starts_with_value() && !matches!(self.token(end + 1).kind, Kind::Equal | Kind::OpenBracket)
                 };
                 end.is_some_and(|end| self.token(end).kind == Kind::Identifier && !is_comparison(end))
+            }
+            (Kind::Identifier, Kind::OpenParen) => {
+                matches!(self.ahead(4).kind, Kind::Equal | Kind::Semicolon)
+                    && self.is_name_in_parentheses(self.position + 1)
+                    && self.at_known_type()
             }
             (Kind::Identifier, Kind::Semicolon) => self.starts_type_name(self.position),
             _ => false,
