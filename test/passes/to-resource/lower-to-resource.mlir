@@ -46,15 +46,18 @@ hlsl.func @bytes() -> !M {
 
 // -----
 
-// What is known of a device address's alignment shrinks with each step.
+// What is known of a device address's alignment shrinks with each step, but never below a scalar's size.
 
 // CHECK-LABEL: @device
 // CHECK:       resource.load_device %{{.*}} alignment(16) : ui64 -> f32
 // CHECK:       resource.load_device %{{.*}} alignment(4) : ui64 -> ui32
+// CHECK:       resource.store_device %{{.*}} alignment(8) : ui64, f64
 !S = !hlsl.struct<S, {a: f32, b: ui32}>
-hlsl.func @device(%address: ui64) -> !S {
+hlsl.func @device(%address: ui64, %wide: f64) -> !S {
   %s = hlsl.device_memory %address alignment(16) : ui64 -> !hlsl.ptr<!S, resource>
   %value = hlsl.load %s : !hlsl.ptr<!S, resource> -> !S
+  %double = hlsl.device_memory %address alignment(4) : ui64 -> !hlsl.ptr<f64, resource>
+  hlsl.store %double, %wide : !hlsl.ptr<f64, resource>, f64
   hlsl.return %value : !S
 }
 

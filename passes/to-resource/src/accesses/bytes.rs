@@ -38,6 +38,12 @@ impl<'c> Lowering<'c> {
         self.builder.context().vector(stored.scalar().expect("the place is a leaf"), run.scalars.len() as u32)
     }
 
+    /// Vulkan needs every scalar to be aligned to its own size, whatever less the source promises.
+    fn run_alignment(&self, promised: u32, address: &Address<'c>, run: &Run) -> u32 {
+        let scalar = self.device_layout.scalar_size(address.place.ty.scalar().expect("the place is a leaf"));
+        alignment_after(promised, address.offset.wrapping_add(run.offset)).max(scalar)
+    }
+
     /// Gives the value in memory form.
     pub(super) fn load_bytes(&mut self, address: &Address<'c>) -> Value<'c> {
         let stored = memory_form(address.place.ty);
@@ -46,7 +52,7 @@ impl<'c> Lowering<'c> {
             let (ty, offset) = (self.run_type(stored, &run), self.byte_offset(address, run.offset));
             let vector = match address.root {
                 Root::Device { alignment } => {
-                    let alignment = alignment_after(alignment, address.offset.wrapping_add(run.offset));
+                    let alignment = self.run_alignment(alignment, address, &run);
                     self.builder.create(Resource::LoadDevice, &[offset], &[ty]).with(ALIGNMENT, alignment).value()
                 }
                 _ => self.read(address.handle().expect("a buffer has a handle"), &[offset], ty),
@@ -74,7 +80,7 @@ impl<'c> Lowering<'c> {
             };
             match address.root {
                 Root::Device { alignment } => {
-                    let alignment = alignment_after(alignment, address.offset.wrapping_add(run.offset));
+                    let alignment = self.run_alignment(alignment, address, &run);
                     self.builder.create(Resource::StoreDevice, &[offset, vector], &[]).set(ALIGNMENT, alignment);
                 }
                 _ => self.write(address.handle().expect("a buffer has a handle"), &[offset], vector),
