@@ -26,8 +26,8 @@
 
 // -----
 
-// expected-error @below {{a struct cannot hold i8}}
-!T = !hlsl.struct<S, {a: i8}>
+// expected-error @below {{a struct cannot hold index}}
+!T = !hlsl.struct<S, {a: index}>
 
 // -----
 
