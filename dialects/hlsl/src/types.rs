@@ -49,6 +49,9 @@ pub mod decoration {
     /// A text: `[[vk::builtin]]`.
     pub const BUILTIN: &str = "builtin";
 
+    /// A unit, on a stage variable: its interpolation modifiers are those of a struct around it.
+    pub const INHERITED: &str = "inherited";
+
     /// The interpolation modifiers.
     pub const INTERPOLATION: [&str; 5] = [LINEAR, NO_INTERPOLATION, NO_PERSPECTIVE, CENTROID, SAMPLE];
 }

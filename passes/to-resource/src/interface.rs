@@ -146,7 +146,11 @@ impl<'c> Plan<'c> {
         };
         use decoration::{BUILTIN, INDEX, INOUT, LOCATION, OUT, ROW_MAJOR};
         let own = nearest(&[ROW_MAJOR, LOCATION, INDEX, BUILTIN, OUT, INOUT], 1);
-        [own, nearest(&decoration::INTERPOLATION, usize::MAX), nearest(&[decoration::PRECISE], usize::MAX)].concat()
+        let mut interpolation = nearest(&decoration::INTERPOLATION, usize::MAX);
+        if interpolation != nearest(&decoration::INTERPOLATION, 1) {
+            interpolation.push((decoration::INHERITED, interpolation[0].1));
+        }
+        [own, interpolation, nearest(&[decoration::PRECISE], usize::MAX)].concat()
     }
 }
 

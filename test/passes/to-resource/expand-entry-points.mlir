@@ -31,7 +31,7 @@ hlsl.func @main(%z: !hlsl.ptr<f32>) -> f32 {
 // An outer semantic counts up through an array of structs, a matrix takes an index for each column, and the nearest
 // interpolation modifier stands.
 
-// CHECK:      @in.var.UV1 {{.*}} indices(1, 5) decorations({centroid}) : !hlsl.array<2 x f32>
+// CHECK:      @in.var.UV1 {{.*}} indices(1, 5) decorations({centroid, inherited}) : !hlsl.array<2 x f32>
 // CHECK-NEXT: @in.var.UV2 {{.*}} indices(2, 3, 4, 6, 7, 8) decorations({no_interpolation})
 // CHECK:      %[[A:.*]] = hlsl.load_input @in.var.UV1
 // CHECK:      hlsl.extract %[[A]] part(0)

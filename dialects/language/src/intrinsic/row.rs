@@ -90,7 +90,7 @@ pub struct Row {
     /// The first shader model that has the `dx` forms.
     pub(super) dx_model: ShaderModel,
     /// Whether the forms take an operand of this shape.
-    pub(super) has_form_for: fn(Shape) -> bool,
+    pub(super) has_form_for: fn(Shape, Target) -> bool,
     /// One expansion for each result, or for a row with no results, one that is run for its effects.
     pub(super) expansions: &'static [Expansion],
 }
@@ -121,7 +121,7 @@ impl Row {
             Target::Dxil => self.dx(scalar).is_some() && options.profile.model >= self.dx_model,
             Target::Spirv => self.spirv(scalar).is_some(),
         };
-        has_scalar && operands.iter().all(|operand| (self.has_form_for)(operand.shape))
+        has_scalar && operands.iter().all(|operand| (self.has_form_for)(operand.shape, options.target))
     }
 
     /// The form for the scalar type of the [generic operand](Signature::generic_operand), or any type if the row has
@@ -151,7 +151,7 @@ pub(super) const fn operation(op: &'static str) -> Row {
         dx: &[],
         spirv: &[],
         dx_model: ShaderModel::OLDEST,
-        has_form_for: |_| true,
+        has_form_for: |_, _| true,
         expansions: &[],
     }
 }
@@ -222,7 +222,7 @@ impl Row {
     }
 
     /// Operands of other shapes are expanded.
-    pub(super) const fn for_shapes(self, has_form_for: fn(Shape) -> bool) -> Self {
+    pub(super) const fn for_shapes(self, has_form_for: fn(Shape, Target) -> bool) -> Self {
         Self { has_form_for, ..self }
     }
 

@@ -130,6 +130,13 @@ impl<'c> Lowering<'c, '_> {
         let scalar = scalar_of(ty.without_arrays());
         let is_flat = match (self.stage(), variable.get(DIRECTION)) {
             _ if matches!(slot, Slot::Run { .. }) => return Vec::new(),
+            // `Flat` means nothing beside `PerVertexKHR`, and DXC writes it only where the member says so itself.
+            _ if self.interface.per_vertex.contains(&variable)
+                && scalar == Scalar::F32
+                && has(decoration::INHERITED) =>
+            {
+                return Vec::new();
+            }
             (Stage::Pixel, Direction::Input) => !scalar.is_float() || scalar == Scalar::F64,
             // Vulkan heeds only the pixel shader's decorations. These are the others that DXC writes.
             (Stage::Vertex, Direction::Output) => {

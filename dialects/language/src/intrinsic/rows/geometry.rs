@@ -62,7 +62,7 @@ rows! {
 }
 
 /// SPIR-V has no matrix with only one row or column.
-fn is_proper(shape: Shape) -> bool {
+fn is_proper(shape: Shape, _: Target) -> bool {
     matches!(shape, Shape::Vector(_) | Shape::Matrix(2.., 2..))
 }
 

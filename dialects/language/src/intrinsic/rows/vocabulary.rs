@@ -71,6 +71,6 @@ pub(super) const fn since(minor: u8) -> (&'static [Stage], ShaderModel) {
 pub(super) const GROUPED: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node];
 pub(super) const PIXEL: (&[Stage], ShaderModel) = (&[Stage::Pixel], ShaderModel::OLDEST);
 
-pub(super) fn is_vector(shape: Shape) -> bool {
+pub(super) fn is_vector(shape: Shape, _: Target) -> bool {
     matches!(shape, Shape::Vector(_))
 }

@@ -135,7 +135,8 @@ rows! {
     /// One bit for each active lane that has the same `x` as this one.
     WaveMatch = wave("WaveMatch", "wave_match").takes(NUMBER, X).gives(vector(U32, 4)).available(SINCE_6_5)
         .in_dx(&[(ANY, DxForm::Custom)]).in_spirv(&[(ANY, Core("GroupNonUniformPartitionNV"))])
-        .for_shapes(|shape| shape == Shape::Scalar).expands(&[|x| match_each(x[0])]);
+        .for_shapes(|shape, target| shape == Shape::Scalar || target == Target::Spirv && is_vector(shape, target))
+        .expands(&[|x| match_each(x[0])]);
     /// The number of lanes of `mask` before this one in which the condition holds.
     WaveMultiPrefixCountBits = wave("WaveMultiPrefixCountBits", "wave_multi_prefix_count_bits")
         .takes(ANY, &[input("condition", one(Bool)), MASK]).gives(one(U32)).available(SINCE_6_5)
