@@ -5,12 +5,15 @@
 use super::array_length;
 use hlsl_dialect::{Hlsl, VALUE, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Builder, Module, Op, Type, Value, Values};
+use hlsl_ir::{Builder, Module, Op, Result, Type, Value, Values};
 use hlsl_resource_dialect::{BINDING, COUNTER_BINDING, DECLARATION, Resource, SOURCE_NAME};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) fn run(module: Module<'_>) {
+/// The most elements that one switch chooses among.
+const MOST_CASES: u32 = 4096;
+
+pub(super) fn run(module: Module<'_>) -> Result {
     let mut handles = FxHashMap::<_, Vec<_>>::default();
     module.body().walk(&mut |op| {
         if op.is(Resource::Handle) && op.operand_count() == 1 {
@@ -19,14 +22,20 @@ pub(super) fn run(module: Module<'_>) {
     });
     for array in module.declarations(Resource::Declare) {
         if let Some(length) = array_length(array.get(TYPE)).flatten() {
-            split(array, length, &handles.remove(array.get(NAME)).unwrap_or_default());
+            split(array, length, &handles.remove(array.get(NAME)).unwrap_or_default())?;
             array.erase();
         }
     }
+    Ok(())
 }
 
-fn split<'c>(array: Op<'c>, length: u32, handles: &[Op<'c>]) {
+fn split<'c>(array: Op<'c>, length: u32, handles: &[Op<'c>]) -> Result {
     let index_of = |handle: &Op<'c>| constant_index(handle.operand(0)).map(|index| index.min(length - 1));
+    if let Some(handle) = handles.iter().find(|handle| length > MOST_CASES && index_of(handle).is_none()) {
+        return Err(
+            handle.error(format!("a flattened array of more than {MOST_CASES} resources needs a constant index"))
+        );
+    }
     let used: BTreeSet<_> =
         handles.iter().map(index_of).collect::<Option<_>>().unwrap_or_else(|| (0..length).collect());
     let elements: BTreeMap<_, _> = used.into_iter().map(|index| (index, declare_element(array, index))).collect();
@@ -39,6 +48,7 @@ fn split<'c>(array: Op<'c>, length: u32, handles: &[Op<'c>]) {
         handle.erase();
         index.defined_by(Hlsl::Constant).filter(|constant| !constant.is_used()).into_iter().for_each(Op::erase);
     }
+    Ok(())
 }
 
 fn declare_element(array: Op<'_>, index: u32) -> Op<'_> {

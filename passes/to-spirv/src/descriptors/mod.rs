@@ -58,10 +58,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     }
     counted.into_iter().for_each(|declaration| sets.assign_counter(declaration));
     sets.declare_heaps(module, heap_handles);
-    if flattens {
-        flatten::run(module);
-    }
-    Ok(())
+    if flattens { flatten::run(module) } else { Ok(()) }
 }
 
 pub(crate) fn handle_of(declaration: Op<'_>) -> Handle<'_> {
