@@ -62,3 +62,9 @@ void partial(out float4 position : SV_Position) { position.xy = 0; }
     if (Out[0]) SetMeshOutputCounts(1, 0);
     v[0].position = 0;
 }
+
+// RUN: not hlslc -T hs_6_0 -E hull %s -Fo %t 2>&1 | FileCheck %s --check-prefix=HULL
+// HULL: :[[#@LINE+1]]:{{.*}}: error: a patch-constant function has no control point of its own
+void patch(uint i : SV_OutputControlPointID, out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = i; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+[patchconstantfunc("patch")] void hull() {}

@@ -37,6 +37,10 @@ pub(crate) fn check<'c>(module: Module<'c>, functions: &[Op<'c>], shader: &Shade
     rules.globals(module)?;
     module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))?;
     functions.iter().try_for_each(|function| function.try_walk(&mut |op| rules.operation(op)))?;
+    if let &[entry_point, patch_function] = functions {
+        rules.hull_function(entry_point, true)?;
+        rules.hull_function(patch_function, false)?;
+    }
     rules.outputs_are_written(module)
 }
 
@@ -69,7 +73,8 @@ impl<'c> Rules<'_, 'c> {
             let (space, size) = (op.get(keys::MEMORY), self.shader.extent(op.get(TYPE)).0);
             if space == Space::Payload {
                 ensure!(op, matches!(stage, Stage::Mesh | Stage::Amplification), "a {stage} shader has no payload");
-                within(op, "the bytes of a payload", size, 0..=PAYLOAD_BYTES)?;
+                let least = if stage == Stage::Amplification { 4 } else { 0 };
+                within(op, "the bytes of a payload", size, least..=PAYLOAD_BYTES)?;
             }
             let is_shared_payload = space == Space::Payload && stage == Stage::Amplification && !is_private(module, op);
             if space == Space::Groupshared || is_shared_payload {

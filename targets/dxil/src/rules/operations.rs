@@ -74,8 +74,8 @@ impl<'c> Rules<'_, 'c> {
         let immediate = || form.immediates().next().map_or(0, |parameter| op.get(parameter.key()));
         match operation {
             Operation::DomainLocation => {
-                let fits = immediate() < 2 || self.shader.entry.domain == Some(Domain::Triangle);
-                ensure!(op, fits, "only a triangle has a third component of 'SV_DomainLocation'");
+                let fits = immediate() < 2 || self.shader.entry.domain != Some(Domain::Quad);
+                ensure!(op, fits, "a quad has no third component of 'SV_DomainLocation'");
             }
             Operation::StoreOutput | Operation::StorePatchConstant | Operation::StoreVertexOutput => {
                 *self.written.entry(op.get(keys::SYMBOL)).or_default() |= 1 << immediate()

@@ -2,7 +2,7 @@
 
 use super::{Rules, ensure, within};
 use crate::shader::{Shader, Signature};
-use hlsl_dx_dialect::{Declaration, Interpolation, SIGNATURE_REGISTERS, SystemValue, keys};
+use hlsl_dx_dialect::{Declaration, Interpolation, Operation, SIGNATURE_REGISTERS, SystemValue, keys};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result};
 use hlsl_language::{Domain, Stage, Topology};
@@ -106,7 +106,7 @@ impl<'c> Rules<'_, 'c> {
 
     fn hull(&self, function: Op<'c>) -> Result {
         let entry = &self.shader.entry;
-        within(function, "the output control points", entry.output_vertices, 0..=CONTROL_POINTS)?;
+        within(function, "the output control points", entry.output_vertices, 1..=CONTROL_POINTS)?;
         let factor = entry.max_tessellation_factor;
         ensure!(
             function,
@@ -125,6 +125,19 @@ impl<'c> Rules<'_, 'c> {
             "a hull shader needs a partitioning, and a topology that suits its domain"
         );
         Ok(())
+    }
+
+    /// Each function of a hull shader has operations that the other lacks.
+    pub(super) fn hull_function(&self, function: Op<'c>, is_entry_point: bool) -> Result {
+        function.try_walk(&mut |op| match op.kind() {
+            Some(Operation::OutputControlPointID | Operation::StoreOutput) if !is_entry_point => {
+                Err(op.error("a patch-constant function has no control point of its own"))
+            }
+            Some(Operation::StorePatchConstant | Operation::LoadOutputControlPoint) if is_entry_point => {
+                Err(op.error("only a patch-constant function can do this"))
+            }
+            _ => Ok(()),
+        })
     }
 
     fn patch(&self, module: Module<'c>, function: Op<'c>) -> Result {

@@ -183,6 +183,9 @@ impl<'a> Checker<'a, '_> {
             (Stage::Geometry, true) if input_primitive.is_none() => {
                 "geometry entry point must take a primitive, such as 'triangle Vertex input[3]'"
             }
+            (Stage::Geometry, _) if topology.is_none() => {
+                "geometry entry point must take a stream, such as 'inout TriangleStream<Vertex> output'"
+            }
             (Stage::Hull, false)
                 if topology != Some(Topology::Point) && is_isoline != (topology == Some(Topology::Line)) =>
             {
