@@ -121,13 +121,6 @@ impl SourceMap {
         self.inclusions.iter().find_map(|inclusion| inclusion.find(position))
     }
 
-    /// The name and text of each file that was read, once, starting with the main file.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let files = self.inclusions.iter().map(|inclusion| (inclusion.file.name.as_str(), &*inclusion.file.text));
-        files.filter(move |&(name, _)| name != crate::preprocessor::COMMAND_LINE && seen.insert(name))
-    }
-
     /// Gives a file its offsets and returns the first, unless they have run out.
     pub(crate) fn include(&mut self, file: Arc<File>, included_at: Span) -> Option<u32> {
         let base = self.inclusions.last().map_or(1, |last| last.base + last.file.text.len() as u32 + 1);
