@@ -137,7 +137,10 @@ impl<'c> Lowering<'c, '_> {
             {
                 return Vec::new();
             }
-            (Stage::Pixel, Direction::Input) => !scalar.is_float() || scalar == Scalar::F64,
+            (Stage::Pixel, Direction::Input) => match slot {
+                Slot::BuiltIn(built_in) => !built_in_type(built_in).0.is_float(),
+                _ => !scalar.is_float() || scalar == Scalar::F64,
+            },
             // Vulkan heeds only the pixel shader's decorations. These are the others that DXC writes.
             (Stage::Vertex, Direction::Output) => {
                 ty.scalar().is_some_and(|scalar| !scalar.is_float()) && !has(decoration::OUT) && !has(decoration::INOUT)

@@ -17,6 +17,9 @@ impl<'c> Lowering<'c, '_> {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Pixel => ExecutionModel::Fragment,
             Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Hull if self.entry_point.try_get(hlsl::OUTPUT_VERTICES) == Some(0) => {
+                return Err(self.error("Vulkan needs a hull shader to have at least one output control point"));
+            }
             Stage::Hull => ExecutionModel::TessellationControl,
             Stage::Domain => ExecutionModel::TessellationEvaluation,
             Stage::Mesh if self.has_nvidia_meshes() => ExecutionModel::MeshNV,

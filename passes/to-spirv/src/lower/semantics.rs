@@ -2,7 +2,7 @@
 
 use super::{Lowering, locations};
 use hlsl_dialect::{
-    DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
+    COUNT, DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
 };
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Op, Result};
@@ -272,6 +272,14 @@ impl<'c> Lowering<'c, '_> {
         };
         if first_index(variable).saturating_add(scalar_count(variable)) > room {
             return Err(variable.error(format!("'{}' has at most {room} values", variable.get(SEMANTIC))));
+        }
+        let ty = variable.get(TYPE);
+        // What has a value for each vertex can be written part by part, so its parts must be the built-in's.
+        let (_, length, _) = built_in_type(built_in);
+        let has_other_parts =
+            variable.has(COUNT) && built_in != BuiltIn::PrimitiveIndicesNV && ty.lanes() != Some(length);
+        if has_other_parts || built_in == BuiltIn::Position && scalar_count(variable) != 4 {
+            return Err(variable.error(format!("'{}' cannot have this type", variable.get(SEMANTIC))));
         }
         self.interface.slots.insert(variable, slot);
         Ok(())
