@@ -8,6 +8,9 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+/// A shader declares only those of these types that it uses.
+const TYPES: &str = "%dx.types.Handle = type { ptr }\n%dx.types.ResRet.i32 = type { i32, i32, i32, i32, i32 }";
+
 /// The DXIL operations that such a shader calls, and a start that prints what it wrote.
 const RUNTIME: &str = r#"
 @format = constant [4 x i8] c"%u \00"
@@ -56,11 +59,11 @@ end:
 pub fn run(shader: &str, flags: &str, inputs: &[u32], outputs: usize) -> Vec<String> {
     let lowered = crate::lower(shader, flags, Lowering::Dx).module().print(Printing::Bytecode);
     let exported = hlsl_mlir::export(Source { name: "lowered", contents: &lowered }, Format::Llvm).unwrap().bytes;
-    let is_kept = |line: &&str| !line.starts_with("target ") && !line.starts_with("declare ");
+    let is_kept = |line: &&str| !["target ", "declare ", "%dx.types."].iter().any(|start| line.starts_with(start));
     let kept: Vec<_> = str::from_utf8(&exported).unwrap().lines().filter(is_kept).collect();
     let words: Vec<_> = inputs.iter().map(|word| format!("i32 {word}")).collect();
     let module = format!(
-        "{}\n@input = global [{} x i32] [{}]\n@output = global [{outputs} x i32] zeroinitializer\n{}",
+        "{TYPES}\n{}\n@input = global [{} x i32] [{}]\n@output = global [{outputs} x i32] zeroinitializer\n{}",
         kept.join("\n"),
         words.len(),
         words.join(", "),

@@ -152,6 +152,7 @@ fn random_programs_compute_what_they_mean() {
     let seeds = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..20".into());
     let (first, end) = seeds.split_once("..").expect("RANDOM_PROGRAMS is FIRST..END");
     for seed in first.parse().unwrap()..end.parse().unwrap() {
+        println!("seed {seed}");
         let mut generator = Generator(seed);
         let [inputs, start]: [State; 2] = [(); 2].map(|()| std::array::from_fn(|_| generator.number()));
         let body = |function| generator.statements(Setting { function, ..Setting::default() });
@@ -163,9 +164,9 @@ fn random_programs_compute_what_they_mean() {
         let expected = [frame.recorded, returned].into_iter().chain(frame.variables[0]).chain(frame.variables[1]);
         let (expected, shader) = (list(expected, " "), shader(&functions, &inputs, &start));
         for level in ["-Od", "-O3"] {
-            assert_eq!(crate::run(&shader, level).join(" "), expected, "seed {seed}, SPIR-V at {level}:\n{shader}");
+            assert_eq!(crate::run(&shader, level).join(" "), expected, "SPIR-V at {level}:\n{shader}");
             let on_host = crate::host::run(&shader, level, &inputs, OUTPUTS);
-            assert_eq!(on_host.join(" "), expected, "seed {seed}, DXIL at {level}:\n{shader}");
+            assert_eq!(on_host.join(" "), expected, "DXIL at {level}:\n{shader}");
         }
     }
 }
