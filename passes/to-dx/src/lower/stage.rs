@@ -95,7 +95,10 @@ impl<'c> Lowering<'_, 'c> {
         let (count, size) = (part.ty.part_count().unwrap_or(0), ty.scalar_count() as u32);
         let element = |index: u32| Part { ty, first: part.first + index * size, ..part };
         if let Some(index) = constant_index(step) {
-            return if index < count { self.store_part(op, element(index), rest) } else { Default::default() };
+            if index < count {
+                self.store_part(op, element(index), rest);
+            }
+            return;
         }
         let index = self.values[&step][0];
         if let TypeKind::Array { .. } = part.ty.kind() {
