@@ -18,7 +18,7 @@ void check(float2 two, float3x3 square, Pair pair, Texture2D texture_) {
   // CHECK: :[[#@LINE+1]]:[[#]]: error: cannot initialize a variable of type 'int' with an rvalue of type 'Scoped'{{$}}
   int number = Scoped::Only;
   // CHECK: :[[#@LINE+1]]:[[#]]: error: too few elements in vector initialization (expected 3 elements, have 2){{$}}
-  float3(two);
+  float3 few = float3(two);
   // CHECK: :[[#@LINE+1]]:[[#]]: error: too many elements in vector initialization (expected 2 elements, have 3){{$}}
   Pair many = {1, 2, 3};
   // CHECK: :[[#@LINE+1]]:[[#]]: error: cannot implicitly convert from 'Texture2D<float4>' to 'int'{{$}}
