@@ -21,15 +21,25 @@ class Shader:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("cases", type=Path, help="the folder of cases; CASES.tsv says which are judged on each target")
+    parser.add_argument("cases", type=Path, help="the folder of cases; a CASES.tsv narrows them to the judged ones")
     parser.add_argument("--filter", default=CORE_CASES, metavar="REGEX", help="default: %(default)s")
 
 
+def judged_targets(cases: Path) -> dict[str, list[str]]:
+    """The targets of each case. Without a manifest, every case has both."""
+    manifest = cases.with_suffix(".tsv")
+    if not manifest.exists():
+        return {path.relative_to(cases).as_posix(): list(TARGET_FLAGS) for path in sorted(cases.rglob("*.test"))}
+    (_, *targets), *rows = (line.split("\t") for line in manifest.read_text().splitlines())
+    return {
+        name: [target for target, verdict in zip(targets, verdicts, strict=True) if verdict == "judged"]
+        for name, *verdicts in rows
+    }
+
+
 def read(cases: Path, pattern: str, scratch: Path) -> Iterator[Shader]:
-    """Unpacks the judged cases whose path matches into `scratch`, and yields each compilation that they make."""
-    header, *rows = (line.split("\t") for line in cases.with_suffix(".tsv").read_text().splitlines())
-    for name, *verdicts in rows:
-        targets = [target for target, verdict in zip(header[1:], verdicts, strict=True) if verdict == "judged"]
+    """Unpacks the cases whose path matches into `scratch`, and yields each compilation that they make."""
+    for name, targets in judged_targets(cases).items():
         if targets and re.search(pattern, name):
             text = (cases / name).read_text()
             unpack(text, scratch / name)

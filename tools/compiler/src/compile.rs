@@ -74,7 +74,6 @@ pub fn import(
         |input| hlsl_emit::import(input, includes),
         |module| {
             pipeline::verify(module.module(), "the front end")?;
-            hlsl_dialect::set_options(module.module(), &settings.options);
             Ok(module.module().print(printing))
         },
     )
