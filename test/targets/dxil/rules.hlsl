@@ -11,10 +11,6 @@ struct Vertex { float4 position : SV_Position; };
     while (true) Out[0] += 1;
 }
 
-// RUN: not hlslc -T cs_6_0 -E by_zero %s -Fo %t 2>&1 | FileCheck %s --check-prefix=BY-ZERO
-// BY-ZERO: :[[#@LINE+1]]:{{.*}}: error: division by zero
-[numthreads(1, 1, 1)] void by_zero() { Out[0] /= 0; }
-
 // RUN: not hlslc -T cs_6_0 -E uninitialized %s -Fo %t 2>&1 | FileCheck %s --check-prefix=UNINITIALIZED
 // UNINITIALIZED: :[[#@LINE+1]]:{{.*}}: error: a value that was never initialized is stored to a resource
 [numthreads(1, 1, 1)] void uninitialized() { uint x; Out[0] = x; }

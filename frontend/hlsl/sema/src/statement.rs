@@ -77,7 +77,7 @@ impl<'a> Checker<'a, '_> {
             }
             Syntax::Switch { selector, body } => self.in_block(|this| this.switch(statement, selector, body, steps))?,
             Syntax::Case(_) | Syntax::Default if self.context.in_switch => {
-                return self.error(span, "a label cannot be inside another statement of its switch");
+                return self.error(span, "a label inside another statement of its switch is not supported yet");
             }
             Syntax::Case(_) => return self.error(span, "'case' statement not in switch statement"),
             Syntax::Default => return self.error(span, "'default' statement not in switch statement"),

@@ -28,6 +28,10 @@ impl<'c> Lowering<'_, 'c> {
             ))
         };
         Ok(match row.dx(scalar).ok_or_else(no_form)? {
+            // The quotient is undefined, and may never be computed, but the validator refuses the instruction.
+            DxForm::Instruction("udiv" | "sdiv") if constant_of(operands[1]) == Some(0) => {
+                smallvec![self.builder.constant(scalar, 0)]
+            }
             DxForm::Instruction(name) => {
                 smallvec![self.builder.instruction(Instruction::named(name).ok_or_else(no_form)?, &operands)]
             }

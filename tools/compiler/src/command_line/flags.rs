@@ -2,7 +2,9 @@
 
 use super::row::Form::{Joined, JoinedOrSeparate, Separate, Switch};
 use super::row::{Flag, no_effect, set, unsupported};
-use super::values::{append, define, descriptor, keyword, number, profile, register_binding, shift, store, warning};
+use super::values::{
+    append, define, descriptor, extension, keyword, number, profile, register_binding, shift, store, warning,
+};
 use hlsl_language::{RegisterClass, Target, VulkanLayout};
 
 const BOTH: Option<Target> = None;
@@ -80,7 +82,7 @@ pub(super) const FLAGS: &[Flag] = &[
     set(&["fspv-target-env="], Joined("NAME"), "vulkan1.0 (default) to vulkan1.3, vulkan1.1spirv1.4 or universal1.5",
         |draft, values| store(&mut draft.vulkan().environment, keyword(values[0])?)),
     set(&["fspv-extension="], Joined("NAME"), "Allow only the extensions named so; KHR names all SPV_KHR_*",
-        |draft, values| append(&mut draft.vulkan().extensions, values[0].to_owned())),
+        |draft, values| append(&mut draft.vulkan().extensions, extension(values[0])?)),
     set(&["fspv-entrypoint-name="], Joined("NAME"), "Name the entry point so in the output",
         |draft, values| store(&mut draft.vulkan().entry_point_name, Some(values[0].to_owned()))),
     set(&["fspv-preserve-bindings"], Switch, "Keep unused resources",
@@ -152,6 +154,8 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["enable-payload-qualifiers"], Switch),
     no_effect(&["disable-payload-qualifiers"], Switch),
     no_effect(&["ffinite-math-only"], Switch),
+    no_effect(&["fnew-inlining-behavior"], Switch),
+    no_effect(&["no-legacy-cbuf-layout"], Switch),
     no_effect(&["fdisable-loc-tracking"], Switch),
     no_effect(&["fdiagnostics-show-option"], Switch),
     no_effect(&["fspv-reduce-load-size"], Switch),
@@ -174,7 +178,8 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["M"], Switch, BOTH),
     unsupported(&["MD"], Switch, BOTH),
     unsupported(&["MF"], JoinedOrSeparate("FILE"), BOTH),
-    unsupported(&["H", "Vi"], Switch, BOTH),
+    unsupported(&["H"], Switch, BOTH),
+    unsupported(&["Vi"], Switch, BOTH),
     unsupported(&["Odump"], Switch, BOTH),
     unsupported(&["ast-dump"], Switch, BOTH),
     unsupported(&["fcgl"], Switch, BOTH),

@@ -55,6 +55,11 @@ pub(super) fn profile(text: &str) -> Read<Product> {
         .ok_or_else(|| "a profile such as cs_6_0".to_owned())
 }
 
+pub(super) fn extension(text: &str) -> Read<String> {
+    let is_name = text.starts_with("SPV_") || text == "KHR";
+    is_name.then(|| text.to_owned()).ok_or_else(|| "an extension such as SPV_KHR_multiview, or KHR".to_owned())
+}
+
 /// `NAME=TEXT`, or `NAME` for `NAME=1`.
 pub(super) fn define(text: &str) -> Read<(String, String)> {
     let (name, replacement) = text.split_once('=').unwrap_or((text, "1"));

@@ -64,10 +64,9 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
 
-fn compile(source: Source<'_>, settings: &Settings, keep_at: Option<&str>) -> Result<Vec<u32>, Failure> {
+fn compile(source: Source<'_>, settings: &Settings) -> Result<Vec<u32>, Failure> {
     let output = hlsl_mlir::compile(source, settings, &mut FileIncludes)?;
     output.warnings.iter().for_each(report);
-    keep_at.map(|path| files::write(path, &output.bytes)).transpose()?;
     Ok(output.bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
 }
 
@@ -78,10 +77,10 @@ fn compile_vertex_shader(shader: Source<'_>, pixel: &Settings, name: Option<&str
     settings.warnings.silenced = true;
     let Some(name) = name else {
         settings.source = Default::default();
-        return compile(Source { name: "<whole screen>", contents: WHOLE_SCREEN.as_bytes() }, &settings, None);
+        return compile(Source { name: "<whole screen>", contents: WHOLE_SCREEN.as_bytes() }, &settings);
     };
     name.clone_into(&mut settings.source.entry_point);
-    compile(shader, &settings, None)
+    compile(shader, &settings)
 }
 
 fn add_texture(script: &mut Script, argument: &str) -> Result<(), Failure> {
@@ -114,7 +113,7 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let mut script = parse(&text_of(data)).map_err(fail)?;
     arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
-    let words = compile(shader.source(), &command.settings, command.output.as_deref())?;
+    let words = compile(shader.source(), &command.settings)?;
     let outcome = if stage == Stage::Pixel {
         let vertex = compile_vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
         hlsl_runner::draw(&vertex, &words, &script)
@@ -123,6 +122,9 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     };
     let outcome = outcome.map_err(fail)?;
     outcome.warnings.iter().for_each(|warning| report_at(data, "warning", warning));
+    if let Some(path) = &command.output {
+        files::write(path, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
+    }
     if arguments.print_device {
         report(format_args!("{PROGRAM}: running on {}", outcome.device));
     }

@@ -124,6 +124,12 @@ impl<'a> Checker<'a, '_> {
                 format!("'{}' cannot be used as a type parameter where a struct/class is required", self.show(ty)),
             );
         }
+        if kind.is_constant_block() && self.holds_resources(ty) {
+            return self.error(
+                span,
+                format!("a resource inside a constant buffer of '{}' is not supported yet", self.show(ty)),
+            );
+        }
         self.require_plain_data(ty, span)?;
         if kind.is_structured() && !self.targets_vulkan() && self.is_row_major(element) != self.is_row_major(ty.into())
         {

@@ -151,7 +151,7 @@ impl<'a> Checker<'a, '_> {
                 let earlier = parameters[..index].iter().filter(is_like).count();
                 let fault = match (stage, declared.parameter.purpose) {
                     _ if self.holds_resources(declared.ty) => {
-                        Err("a resource as a parameter of the entry point is not supported yet".to_owned())
+                        Err("a parameter of the entry point cannot be a resource".to_owned())
                     }
                     _ if self.is_unsized(declared.ty) => {
                         Err("an array parameter of an entry point must have an explicit size".to_owned())
