@@ -43,12 +43,14 @@ fn simplify<'c>(function: Op<'c>, symbols: &mut Symbols<'c>, tables: &mut Tables
     let mut policy = unroll::Policy::new(options);
     let census = loop {
         let (mut again, census) = fold_within(builder, function, symbols, level);
+        // No loop need be unrolled to free a variable that is only a copy.
+        again |= census.aggregates && forward_copies::forward(builder, function, symbols, tables);
         let mut clean = |scope| _ = fold_within(builder, scope, symbols, level);
         policy.start_round();
         again |= census.loops && unroll::unroll_within(function, &mut policy, &mut clean);
         if census.aggregates && split(builder, function) {
             promote(builder, function);
-        } else if !(again || (census.aggregates && forward_copies::forward(builder, function, symbols, tables))) {
+        } else if !again {
             break census;
         }
     };
