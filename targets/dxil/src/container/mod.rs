@@ -1,6 +1,7 @@
 //! The DXBC container: the program, with the parts that Direct3D reads before it.
 
 mod hash;
+mod order;
 mod pipeline_state;
 mod signature;
 

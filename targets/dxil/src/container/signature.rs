@@ -1,6 +1,7 @@
 //! The `ISG1`, `OSG1` and `PSG1` parts: a record for each row of a signature, by which Direct3D links stages.
 
 use super::Bytes;
+use super::order::sort_as_dxc;
 use crate::numbers;
 use crate::shader::Shader;
 use hlsl_dx_dialect::{Declaration, SystemValue};
@@ -48,8 +49,7 @@ pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
             precision: if shader.native_16bit { 0 } else { minimum_precision(declared.scalar) },
         }));
     }
-    // DXC leaves the order of ties to `std::sort`. On Windows that keeps the order of declaration, as this does.
-    records.sort_by_key(|record| (record.stream, record.register, record.name));
+    sort_as_dxc(&mut records, |record| (record.stream, record.register, record.name));
 
     let mut part = Bytes::default();
     part.words([count, HEADER_SIZE]);
