@@ -317,16 +317,6 @@ impl<'c> Builder<'c> {
         self.step(pointer, Type::element).map_or(pointer, |ty| self.value(Hlsl::Element, &[pointer, index], ty))
     }
 
-    /// A pointer to a part of any composite.
-    #[track_caller]
-    pub fn part_pointer(&mut self, pointer: Value<'c>, part: u32) -> Value<'c> {
-        if pointer.ty().pointee().and_then(Type::members).is_some() {
-            return self.member(pointer, part);
-        }
-        let index = self.uint(part);
-        self.element(pointer, index)
-    }
-
     #[track_caller]
     pub fn load(&mut self, pointer: Value<'c>) -> Value<'c> {
         self.value(Hlsl::Load, &[pointer], pointer.ty().pointee().expect("the value is a pointer"))

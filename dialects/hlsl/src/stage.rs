@@ -1,6 +1,7 @@
 //! The keys of the properties of entry points and stage variables.
 
 use hlsl_ir::property::{Any, Flag, Key, Number, Numbers, OfType, Reference, Text, Word};
+use hlsl_ir::{Type, TypeKind};
 use hlsl_language::{Domain, InputPrimitive, Partitioning, Stage, Topology, keywords};
 
 keywords! {
@@ -76,3 +77,13 @@ pub const COUNT: Key<Number> = Key::new("count");
 pub const STREAM: Key<Number> = Key::new("stream");
 /// A list of the names of stage variables.
 pub const VARIABLES: Key<Any> = Key::new("variables");
+
+/// How many [`SEMANTIC_INDICES`] a scalar, vector or matrix takes, or an array of them.
+pub fn semantic_rows(ty: Type<'_>, row_major: bool) -> u64 {
+    let leaf = ty.without_arrays();
+    let rows = match leaf.kind() {
+        TypeKind::Matrix { rows, columns, .. } => u64::from(if row_major { rows } else { columns }),
+        _ => 1,
+    };
+    rows * (ty.scalar_count() / leaf.scalar_count())
+}

@@ -97,6 +97,11 @@ impl ResourceKind {
         self.axes() + self.is_arrayed() as u32
     }
 
+    /// How many numbers a resource's size has: one for each axis (two for a cube) and for the layers, or one for a buffer.
+    pub const fn size_components(self) -> u32 {
+        if self.is_texture() { self.coordinates() - self.is_cube() as u32 } else { 1 }
+    }
+
     pub const fn is_arrayed(self) -> bool {
         matches!(
             self,

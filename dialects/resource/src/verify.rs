@@ -207,7 +207,7 @@ pub fn write_feedback(op: Op<'_>) -> Verdict {
 
 pub fn size(op: Op<'_>) -> Verdict {
     let kind = handle_at(op, 0, |Handle { kind, .. }| !kind.is_sampler() && !kind.is_constant_block())?.kind;
-    let length = (kind.coordinates() - u32::from(kind.is_cube())).max(1);
+    let length = kind.size_components();
     operands_are(op, &["level"], Scalar::U32, 1).and(result_is(op, Scalar::U32, length))
 }
 

@@ -6,9 +6,10 @@
 use crate::port::{Port, is_leaf};
 use hlsl_dialect::{
     COUNT, DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
+    semantic_rows,
 };
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Attribute, Error, Member, Op, Result, Type, TypeKind};
+use hlsl_ir::{Attribute, Error, Member, Op, Result, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Far more than any stage has room for. It bounds the work on a huge array.
@@ -114,12 +115,7 @@ impl<'c> Plan<'c> {
         let (semantic, first) =
             split_semantic(written).ok_or_else(|| format!("the index of '{written}' is too large"))?;
 
-        let row_major = own.decoration(decoration::ROW_MAJOR).is_some();
-        let inner = leaf.without_arrays();
-        let rows = match inner.kind() {
-            TypeKind::Matrix { rows, columns, .. } => u64::from(if row_major { rows } else { columns }),
-            _ => 1,
-        } * (leaf.scalar_count() / inner.scalar_count());
+        let rows = semantic_rows(leaf, own.decoration(decoration::ROW_MAJOR).is_some());
         let next = self.next_index.entry(self.path[..=depth].to_vec()).or_insert(first);
         let indices = *next..*next + rows;
         *next += rows;

@@ -72,11 +72,7 @@ pub fn stage_variable(op: Op<'_>) -> Verdict {
     let is_dictionary = decorations.is_none_or(|decorations| matches!(decorations.kind(), AttributeKind::Dictionary));
     require!(is_dictionary, "needs a dictionary of decorations");
     let row_major = decorations.and_then(|decorations| decorations.entry(decoration::ROW_MAJOR)).is_some();
-    let rows = match leaf.kind() {
-        TypeKind::Matrix { rows, columns, .. } => u64::from(if row_major { rows } else { columns }),
-        _ => 1,
-    };
-    let rows = rows * (ty.scalar_count() / leaf.scalar_count());
+    let rows = semantic_rows(ty, row_major);
     require!(op.get(SEMANTIC_INDICES).len() as u64 == rows, "needs {rows} semantic indices for {ty}");
     Ok(())
 }

@@ -350,7 +350,7 @@ impl<'a> Checker<'a, '_> {
         name: ast::Identifier<'a>,
     ) -> Checked<Value<'a>> {
         let (kind, span, mut steps) = (resource.kind, name.span, Steps::new());
-        let count = (kind.coordinates().max(1) - u32::from(kind.is_cube())) as u8;
+        let count = kind.size_components() as u8;
         let takes_level = resource.has_levels() && actuals.len() == usize::from(count) + 2;
         let last = match kind {
             _ if takes_level => Some(Method::LevelCount),
