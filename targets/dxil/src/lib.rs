@@ -6,7 +6,7 @@
 //!
 //! A [`shader::Shader`] is gathered during export. The module's metadata and the container's parts both come from it.
 
-mod bitcode;
+pub mod bitcode;
 mod container;
 mod dependencies;
 mod export;

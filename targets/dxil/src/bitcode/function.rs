@@ -1,55 +1,60 @@
 //! The records of a function's body.
 
-use super::stream::{Stream, alignment, signed};
-use super::{Body, Instruction, Module, Value, ValueId};
+use super::codes::instruction::*;
+use super::codes::{block, metadata, symbol};
+use super::stream::{Stream, alignment, optional, signed};
+use super::{Body, Function, Instruction, Module, Type, Value, ValueId};
 
-const FUNCTION_BLOCK: u32 = 12;
-const ATTACHMENT_BLOCK: u32 = 16;
-const ATTACHMENT: u32 = 11;
-
-const DECLARE_BLOCKS: u32 = 1;
-const BINARY: u32 = 2;
-const CAST: u32 = 3;
-const RETURN: u32 = 10;
-const BRANCH: u32 = 11;
-const SWITCH: u32 = 12;
-const PHI: u32 = 16;
-const ALLOCATE: u32 = 19;
-const LOAD: u32 = 20;
-const EXTRACT: u32 = 26;
-const COMPARE: u32 = 28;
-const SELECT: u32 = 29;
-const CALL: u32 = 34;
-const ATOMIC: u32 = 38;
-const ADDRESS: u32 = 43;
-const STORE: u32 = 44;
-const COMPARE_EXCHANGE: u32 = 46;
-
-const ALL_FAST_MATH: u32 = 0b1_1111;
-const CALL_HAS_SIGNATURE: u32 = 1 << 15;
-const ALLOCATION_HAS_TYPE: u32 = 1 << 6;
-const NO_ATTRIBUTES: u32 = 0;
 const NOT_VOLATILE: u32 = 0;
 const NOT_WEAK: u32 = 0;
 const SEQUENTIAL: u32 = 6;
 const ALL_THREADS: u32 = 1;
 
-pub(super) fn write(stream: &mut Stream, module: &Module, body: &Body) {
-    stream.block(FUNCTION_BLOCK, |stream| {
+pub(super) fn write(stream: &mut Stream, module: &Module, function: &Function) {
+    let (Some(body), Type::Function { parameters, .. }) = (&function.body, &module.types[function.ty as usize]) else {
+        return;
+    };
+    stream.block(block::FUNCTION, |stream| {
         stream.record(DECLARE_BLOCKS, [body.blocks]);
-        let mut next = module.number(ValueId::Local(0));
-        for (instruction, has_result) in &body.instructions {
+        if !body.metadata.is_empty() {
+            stream.block(block::METADATA, |stream| {
+                body.metadata.iter().for_each(|&value| stream.record(metadata::VALUE, module.typed_number(value)));
+            });
+        }
+        let mut next = module.number(ValueId::Local(parameters.len() as u32));
+        let mut locations = body.locations.iter().peekable();
+        for (place, (instruction, result)) in (0..).zip(&body.instructions) {
             stream.build_record(|list| Operands { module, next, list }.encode(instruction));
-            next += u32::from(*has_result);
-        }
-        if body.attachments.is_empty() {
-            return;
-        }
-        stream.block(ATTACHMENT_BLOCK, |stream| {
-            for attachment in &body.attachments {
-                stream.record(ATTACHMENT, [attachment.instruction, attachment.kind, attachment.node]);
+            next += u32::from(result.is_some());
+            if let Some(at) = locations.next_if(|location| location.instruction == place) {
+                stream.record(LOCATION, [at.line, at.column, at.scope + 1, optional(at.inlined_at)]);
             }
-        });
+        }
+        names(stream, module, body);
+        attachments(stream, body);
+    });
+}
+
+fn names(stream: &mut Stream, module: &Module, body: &Body) {
+    if body.value_names.is_empty() && body.block_names.is_empty() {
+        return;
+    }
+    stream.block(block::SYMBOLS, |stream| {
+        for (local, name) in &body.value_names {
+            stream.named_record(symbol::VALUE, module.number(ValueId::Local(*local)), name);
+        }
+        body.block_names.iter().for_each(|(block, name)| stream.named_record(symbol::BLOCK, *block, name));
+    });
+}
+
+fn attachments(stream: &mut Stream, body: &Body) {
+    if body.attachments.is_empty() {
+        return;
+    }
+    stream.block(block::ATTACHMENTS, |stream| {
+        for attachment in &body.attachments {
+            stream.record(metadata::ATTACHMENT, [attachment.instruction, attachment.kind, attachment.node]);
+        }
     });
 }
 
@@ -84,19 +89,27 @@ impl Operands<'_> {
     /// Lists the operands and gives the record's code.
     fn encode(&mut self, instruction: &Instruction) -> u32 {
         match *instruction {
-            Instruction::Binary { code, left, right, fast } => {
-                self.typed(left).value(right).numbers([code]).numbers(fast.then_some(ALL_FAST_MATH)).code(BINARY)
+            Instruction::Binary { code, left, right, flags } => {
+                self.typed(left).value(right).numbers([code]).numbers((flags != 0).then_some(flags)).code(BINARY)
             }
-            Instruction::Compare { code, left, right, fast } => {
-                self.typed(left).value(right).numbers([code]).numbers(fast.then_some(ALL_FAST_MATH)).code(COMPARE)
+            Instruction::Compare { code, left, right, flags } => {
+                self.typed(left).value(right).numbers([code]).numbers((flags != 0).then_some(flags)).code(COMPARE)
             }
             Instruction::Cast { code, value, to } => self.typed(value).numbers([to, code]).code(CAST),
             Instruction::Select { condition, then, otherwise } => {
                 self.typed(then).value(otherwise).typed(condition).code(SELECT)
             }
             Instruction::Extract { aggregate, index } => self.typed(aggregate).numbers([index]).code(EXTRACT),
-            Instruction::Call { signature, callee, ref arguments } => {
-                self.numbers([NO_ATTRIBUTES, CALL_HAS_SIGNATURE, signature]).typed(callee);
+            Instruction::Insert { aggregate, value, index } => {
+                self.typed(aggregate).typed(value).numbers([index]).code(INSERT)
+            }
+            Instruction::ExtractElement { vector, index } => self.typed(vector).typed(index).code(EXTRACT_ELEMENT),
+            Instruction::InsertElement { vector, value, index } => {
+                self.typed(vector).value(value).typed(index).code(INSERT_ELEMENT)
+            }
+            Instruction::Shuffle { left, right, mask } => self.typed(left).value(right).value(mask).code(SHUFFLE),
+            Instruction::Call { signature, callee, ref arguments, attributes } => {
+                self.numbers([optional(attributes), CALL_HAS_SIGNATURE, signature]).typed(callee);
                 arguments.iter().fold(self, |this, &argument| this.value(argument)).code(CALL)
             }
             Instruction::Allocate { ty, count, alignment: bytes } => {
@@ -137,7 +150,9 @@ impl Operands<'_> {
                 self.numbers([value.ty]).value(value).numbers([default]);
                 self.numbers(cases.iter().flat_map(|&(case, target)| [module.number(case.id), target])).code(SWITCH)
             }
-            Instruction::Return => RETURN,
+            Instruction::Return(None) => RETURN,
+            Instruction::Return(Some(value)) => self.typed(value).code(RETURN),
+            Instruction::Unreachable => UNREACHABLE,
         }
     }
 }

@@ -1,27 +1,18 @@
 //! The records of a module, in the order that LLVM 3.7 writes them.
 
-use super::stream::{Stream, alignment, signed};
-use super::{Attribute, BITCAST, Constant, Metadata, Module, Type, Value, ValueId, function};
+use super::codes::{self, block};
+use super::stream::{Stream, alignment, optional, signed};
+use super::{Attribute, AttributeGroup, Constant, Metadata, Module, Table, Type, Value, ValueId, function};
 use std::iter::once;
 
-mod block {
-    pub(super) const MODULE: u32 = 8;
-    pub(super) const ATTRIBUTE_LISTS: u32 = 9;
-    pub(super) const ATTRIBUTE_GROUPS: u32 = 10;
-    pub(super) const CONSTANTS: u32 = 11;
-    pub(super) const SYMBOLS: u32 = 14;
-    pub(super) const METADATA: u32 = 15;
-    pub(super) const TYPES: u32 = 17;
-}
+const NOTHING: [u32; 0] = [];
 
-pub(crate) fn write(module: &Module) -> Vec<u8> {
-    const VERSION: u32 = 1;
-    const TRIPLE: u32 = 2;
-    const DATA_LAYOUT: u32 = 3;
-    const RELATIVE_OPERANDS: u32 = 1;
+/// The module as bitcode.
+pub fn write(module: &Module) -> Vec<u8> {
+    use codes::module::*;
 
     let mut stream = Stream::default();
-    stream.fixed(u32::from_le_bytes(*b"BC\xC0\xDE"), 32);
+    stream.fixed(u32::from_le_bytes(codes::MAGIC), 32);
     stream.block(block::MODULE, |stream| {
         stream.record(VERSION, [RELATIVE_OPERANDS]);
         attributes(stream, module);
@@ -32,15 +23,13 @@ pub(crate) fn write(module: &Module) -> Vec<u8> {
         stream.block(block::CONSTANTS, |stream| constants(stream, module));
         stream.block(block::METADATA, |stream| metadata(stream, module));
         stream.block(block::SYMBOLS, |stream| symbols(stream, module));
-        for body in module.functions.iter().filter_map(|function| function.body.as_ref()) {
-            function::write(stream, module, body);
-        }
+        module.functions.iter().for_each(|function| function::write(stream, module, function));
     });
     stream.into_bytes()
 }
 
 impl Module {
-    /// The number of a value: all kinds are counted in one sequence.
+    /// The number of a value: all kinds are counted in one sequence, and metadata in another.
     pub(super) fn number(&self, id: ValueId) -> u32 {
         let (globals, functions) = (self.globals.len() as u32, self.functions.len() as u32);
         match id {
@@ -48,66 +37,50 @@ impl Module {
             ValueId::Function(index) => globals + index,
             ValueId::Constant(index) => globals + functions + index,
             ValueId::Local(index) => globals + functions + self.constants.len() as u32 + index,
+            ValueId::Metadata(index) => index,
+            ValueId::LocalMetadata(index) => self.metadata.len() as u32 + index,
         }
     }
 
-    fn typed_number(&self, value: Value) -> [u32; 2] {
+    pub(super) fn typed_number(&self, value: Value) -> [u32; 2] {
         [value.ty, self.number(value.id)]
     }
 }
 
-/// Writes each list of attributes as one group, on the function itself.
 fn attributes(stream: &mut Stream, module: &Module) {
-    const LIST: u32 = 2;
-    const GROUP: u32 = 3;
-    const ON_FUNCTION: u32 = u32::MAX;
+    use codes::attribute::{GROUP, LIST};
 
     if module.attributes.is_empty() {
         return;
     }
+    let groups: Table<&AttributeGroup> = module.attributes.iter().flatten().collect();
     stream.block(block::ATTRIBUTE_GROUPS, |stream| {
-        for (group, attributes) in (1..).zip(&module.attributes) {
-            stream.record(GROUP, [group, ON_FUNCTION].into_iter().chain(attributes.iter().flat_map(attribute)));
+        for (number, group) in (1..).zip(&groups) {
+            let attributes = group.attributes.iter().flat_map(attribute);
+            stream.record(GROUP, [number, group.place.into()].into_iter().chain(attributes));
         }
     });
     stream.block(block::ATTRIBUTE_LISTS, |stream| {
-        for group in 1..=module.attributes.len() as u32 {
-            stream.record(LIST, [group]);
+        for list in &module.attributes {
+            stream.record(LIST, list.iter().filter_map(|group| Some(groups.get_index_of(group)? as u32 + 1)));
         }
     });
 }
 
-fn attribute(attribute: &Attribute) -> Vec<u32> {
-    const FLAG: u32 = 0;
-    const KEY: u32 = 3;
-    const KEY_AND_VALUE: u32 = 4;
+fn attribute(attribute: &Attribute) -> Vec<u64> {
+    use codes::attribute::*;
 
-    let terminated = |text: &str| text.bytes().map(u32::from).chain([0]).collect::<Vec<_>>();
+    let terminated = |text: &str| text.bytes().map(u64::from).chain([0]).collect::<Vec<_>>();
     match attribute {
-        Attribute::NoDuplicate => vec![FLAG, 12],
-        Attribute::NoUnwind => vec![FLAG, 18],
-        Attribute::ReadNone => vec![FLAG, 20],
-        Attribute::ReadOnly => vec![FLAG, 21],
-        Attribute::Text(key, value) if value.is_empty() => [vec![KEY], terminated(key)].concat(),
-        Attribute::Text(key, value) => [vec![KEY_AND_VALUE], terminated(key), terminated(value)].concat(),
+        Attribute::Flag(kind) => vec![FLAG.into(), u64::from(*kind)],
+        Attribute::Number(kind, value) => vec![NUMBER.into(), u64::from(*kind), *value],
+        Attribute::Text(key, value) if value.is_empty() => [vec![KEY.into()], terminated(key)].concat(),
+        Attribute::Text(key, value) => [vec![KEY_AND_VALUE.into()], terminated(key), terminated(value)].concat(),
     }
 }
 
 fn types(stream: &mut Stream, module: &Module) {
-    const COUNT: u32 = 1;
-    const VOID: u32 = 2;
-    const FLOAT: u32 = 3;
-    const DOUBLE: u32 = 4;
-    const INTEGER: u32 = 7;
-    const POINTER: u32 = 8;
-    const HALF: u32 = 10;
-    const ARRAY: u32 = 11;
-    const VECTOR: u32 = 12;
-    const LITERAL_STRUCT: u32 = 18;
-    const STRUCT_NAME: u32 = 19;
-    const NAMED_STRUCT: u32 = 20;
-    const FUNCTION: u32 = 21;
-    const NOTHING: [u32; 0] = [];
+    use codes::types::*;
     const NOT_PACKED: u32 = 0;
     const NOT_VARIADIC: u32 = 0;
 
@@ -129,6 +102,12 @@ fn types(stream: &mut Stream, module: &Module) {
                 let code = if name.is_some() { NAMED_STRUCT } else { LITERAL_STRUCT };
                 stream.record(code, once(NOT_PACKED).chain(fields.iter().copied()));
             }
+            Type::Opaque(name) => {
+                stream.record(STRUCT_NAME, name.bytes());
+                stream.record(OPAQUE, [NOT_PACKED]);
+            }
+            Type::Metadata => stream.record(METADATA, NOTHING),
+            Type::Label => stream.record(LABEL, NOTHING),
             Type::Function { result, parameters } => {
                 stream.record(FUNCTION, [NOT_VARIADIC, *result].into_iter().chain(parameters.iter().copied()));
             }
@@ -137,41 +116,30 @@ fn types(stream: &mut Stream, module: &Module) {
 }
 
 fn declarations(stream: &mut Stream, module: &Module) {
-    const GLOBAL: u32 = 7;
-    const FUNCTION: u32 = 8;
-    const EXPLICIT_TYPE: u32 = 2;
-    const EXTERNAL: u32 = 0;
-    const INTERNAL: u32 = 3;
+    use codes::module::*;
     const NO_SECTION: u32 = 0;
+    const VISIBLE: u32 = 0;
+    const NOT_THREAD_LOCAL: u32 = 0;
     const C_CONVENTION: u32 = 0;
     // Alignment, section, visibility, collector, unnamed address, prologue, storage class, comdat, prefix, personality.
     const FUNCTION_DEFAULTS: [u32; 10] = [0; 10];
 
     for global in &module.globals {
         let flags = global.address_space << 2 | EXPLICIT_TYPE | u32::from(global.constant);
-        let initializer = global.initializer.map_or(0, |value| module.number(value.id) + 1);
-        let linkage = if global.internal { INTERNAL } else { EXTERNAL };
-        stream.record(GLOBAL, [global.ty, flags, initializer, linkage, alignment(global.alignment), NO_SECTION]);
+        let initializer = optional(global.initializer.map(|value| module.number(value.id)));
+        let operands = [global.ty, flags, initializer, global.linkage, alignment(global.alignment), NO_SECTION];
+        let unnamed = global.unnamed_address.then_some([VISIBLE, NOT_THREAD_LOCAL, 1]);
+        stream.record(GLOBAL, operands.into_iter().chain(unnamed.into_iter().flatten()));
     }
     for function in &module.functions {
-        let attributes = function.attributes.map_or(0, |index| index + 1);
-        let operands = [function.ty, C_CONVENTION, function.body.is_none().into(), EXTERNAL, attributes];
+        let attributes = optional(function.attributes);
+        let operands = [function.ty, C_CONVENTION, function.body.is_none().into(), function.linkage, attributes];
         stream.record(FUNCTION, operands.into_iter().chain(FUNCTION_DEFAULTS));
     }
 }
 
 fn constants(stream: &mut Stream, module: &Module) {
-    const SET_TYPE: u32 = 1;
-    const ZERO: u32 = 2;
-    const UNDEFINED: u32 = 3;
-    const INTEGER: u32 = 4;
-    const FLOAT: u32 = 6;
-    const AGGREGATE: u32 = 7;
-    const CAST: u32 = 11;
-    const ADDRESS: u32 = 12;
-    const ADDRESS_IN_BOUNDS: u32 = 20;
-    const DATA: u32 = 22;
-    const NOTHING: [u32; 0] = [];
+    use codes::constant::*;
 
     let mut current_type = None;
     for (ty, constant) in &module.constants {
@@ -187,7 +155,7 @@ fn constants(stream: &mut Stream, module: &Module) {
             Constant::Aggregate(elements) => {
                 stream.record(AGGREGATE, elements.iter().map(|element| module.number(element.id)));
             }
-            Constant::PointerCast(pointer) => stream.record(CAST, once(BITCAST).chain(module.typed_number(*pointer))),
+            Constant::Cast(code, value) => stream.record(CAST, once(*code).chain(module.typed_number(*value))),
             Constant::Address(address) => {
                 let operands = address.operands.iter().flat_map(|&operand| module.typed_number(operand));
                 let code = if address.in_bounds { ADDRESS_IN_BOUNDS } else { ADDRESS };
@@ -198,22 +166,15 @@ fn constants(stream: &mut Stream, module: &Module) {
 }
 
 fn metadata(stream: &mut Stream, module: &Module) {
-    const STRING: u32 = 1;
-    const VALUE: u32 = 2;
-    const NODE: u32 = 3;
-    const NAME: u32 = 4;
-    const DISTINCT_NODE: u32 = 5;
-    const KIND: u32 = 6;
-    const NAMED_NODE: u32 = 10;
+    use codes::metadata::*;
 
-    for (id, metadata) in (0..).zip(&module.metadata) {
+    for metadata in &module.metadata {
         match metadata {
             Metadata::String(text) => stream.record(STRING, text.bytes()),
             Metadata::Value(value) => stream.record(VALUE, module.typed_number(*value)),
-            Metadata::Node(operands) => {
-                let code = if operands.first() == Some(&Some(id)) { DISTINCT_NODE } else { NODE };
-                stream.record(code, operands.iter().map(|operand| operand.map_or(0, |id| id + 1)));
-            }
+            Metadata::Node(operands) => stream.record(NODE, operands.iter().copied().map(optional)),
+            Metadata::Distinct(operands) => stream.record(DISTINCT_NODE, operands.iter().copied().map(optional)),
+            Metadata::Debug { code, operands } => stream.record(*code, operands.iter().copied()),
         }
     }
     for (name, nodes) in &module.named_metadata {
@@ -221,16 +182,14 @@ fn metadata(stream: &mut Stream, module: &Module) {
         stream.record(NAMED_NODE, nodes.iter().copied());
     }
     for (kind, name) in (0u32..).zip(&module.metadata_kinds) {
-        stream.record(KIND, once(kind).chain(name.bytes().map(u32::from)));
+        stream.named_record(KIND, kind, name);
     }
 }
 
 fn symbols(stream: &mut Stream, module: &Module) {
-    const ENTRY: u32 = 1;
-
     let globals = module.globals.iter().map(|global| &global.name);
     let names = globals.chain(module.functions.iter().map(|function| &function.name));
     for (number, name) in (0u32..).zip(names).filter(|(_, name)| !name.is_empty()) {
-        stream.record(ENTRY, once(number).chain(name.bytes().map(u32::from)));
+        stream.named_record(codes::symbol::VALUE, number, name);
     }
 }

@@ -1,10 +1,9 @@
 //! The bitstream under LLVM's bitcode: nested blocks of records, packed into 32-bit words from the lowest bit up.
 
+use super::codes::abbreviation::{END_BLOCK, ENTER_BLOCK, NONE};
+
 /// The width of an abbreviation number. No abbreviations are defined, so the four built-in ones are all there are.
 const ABBREVIATION_BITS: u32 = 2;
-const END_BLOCK: u32 = 0;
-const ENTER_BLOCK: u32 = 1;
-const UNABBREVIATED_RECORD: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Stream {
@@ -62,12 +61,17 @@ impl Stream {
         });
     }
 
+    /// Writes a record of a number and a name.
+    pub(super) fn named_record(&mut self, code: u32, number: u32, name: &str) {
+        self.record(code, std::iter::once(number).chain(name.bytes().map(u32::from)));
+    }
+
     /// Writes the record whose operands `build` lists and whose code it returns.
     pub(super) fn build_record(&mut self, build: impl FnOnce(&mut Vec<u64>) -> u32) {
         let mut operands = std::mem::take(&mut self.operands);
         operands.clear();
         let code = build(&mut operands);
-        self.fixed(UNABBREVIATED_RECORD, ABBREVIATION_BITS);
+        self.fixed(NONE, ABBREVIATION_BITS);
         self.variable(code.into(), 6);
         self.variable(operands.len() as u64, 6);
         for &operand in &operands {
@@ -85,6 +89,11 @@ impl Stream {
 /// A signed number as records hold it: the magnitude, then the sign in the lowest bit.
 pub(super) fn signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
+}
+
+/// A place that may be absent, as records hold it.
+pub(super) fn optional(place: Option<u32>) -> u32 {
+    place.map_or(0, |place| place + 1)
 }
 
 /// An alignment as records hold it: one more than its logarithm, or zero for none.

@@ -2,7 +2,7 @@
 
 use super::pointers::Adjustment;
 use super::{Illegal, Legalizer, Result};
-use crate::bitcode::{Attachment, BITCAST, BlockId, Body, Constant, Instruction, Type, TypeId, Value, ValueId};
+use crate::bitcode::{Attachment, BITCAST, BlockId, Body, Constant, FAST, Instruction, Type, TypeId, Value, ValueId};
 use crate::llvm::{self, codes};
 use rustc_hash::FxHashMap;
 
@@ -63,6 +63,10 @@ fn cast_code(opcode: codes::Opcode) -> Option<u32> {
     })
 }
 
+fn flags(source: llvm::Value<'_>) -> u32 {
+    if source.is_fast() { FAST } else { 0 }
+}
+
 struct BodyLegalizer<'a, 'm> {
     legalizer: &'a mut Legalizer<'m>,
     blocks: FxHashMap<llvm::Block<'m>, BlockId>,
@@ -77,7 +81,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
         let result = Value { id: ValueId::Local(self.results), ty };
         let has_result = self.legalizer.module.types[ty as usize] != Type::Void;
         self.results += u32::from(has_result);
-        self.body.instructions.push((instruction, has_result));
+        self.body.instructions.push((instruction, has_result.then_some(ty)));
         result
     }
 
@@ -97,7 +101,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
                 (Adjustment::FirstElement(address), _) => {
                     self.legalizer.intern_constant(ty, Constant::Address(address))
                 }
-                (Adjustment::Cast, _) => self.legalizer.intern_constant(ty, Constant::PointerCast(pointer)),
+                (Adjustment::Cast, _) => self.legalizer.intern_constant(ty, Constant::Cast(BITCAST, pointer)),
             };
         }
         Ok(pointer)
@@ -138,14 +142,14 @@ impl<'m> BodyLegalizer<'_, 'm> {
             *ty = result;
         }
         let arguments = (0..count).map(|index| self.operand(source, index)).collect::<Result<_>>()?;
-        Ok(Instruction::Call { signature, callee, arguments })
+        Ok(Instruction::Call { signature, callee, arguments, attributes: None })
     }
 
     fn computation(&mut self, source: llvm::Value<'m>, ty: TypeId) -> Result<Instruction> {
         let opcode = source.opcode();
         if let Some(code) = binary_code(opcode) {
             let (left, right) = (self.operand(source, 0)?, self.operand(source, 1)?);
-            return Ok(Instruction::Binary { code, left, right, fast: source.is_fast() });
+            return Ok(Instruction::Binary { code, left, right, flags: flags(source) });
         }
         if let Some(code) = cast_code(opcode) {
             return Ok(Instruction::Cast { code, value: self.operand(source, 0)?, to: ty });
@@ -153,7 +157,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
         Ok(match opcode {
             codes::ICMP | codes::FCMP => {
                 let (left, right) = (self.operand(source, 0)?, self.operand(source, 1)?);
-                Instruction::Compare { code: source.predicate(), left, right, fast: source.is_fast() }
+                Instruction::Compare { code: source.predicate(), left, right, flags: flags(source) }
             }
             codes::SELECT => Instruction::Select {
                 condition: self.operand(source, 0)?,
@@ -195,7 +199,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
     fn terminator(&mut self, source: llvm::Value<'m>) -> Result<Instruction> {
         let targets: Vec<_> = source.successors().map(|block| self.blocks[&block]).collect();
         Ok(match (source.opcode(), targets.as_slice()) {
-            (codes::RET, []) if source.operand_count() == 0 => Instruction::Return,
+            (codes::RET, []) if source.operand_count() == 0 => Instruction::Return(None),
             (codes::BR, &[target]) => Instruction::Jump(target),
             (codes::BR, &[then, otherwise]) => {
                 Instruction::Branch { condition: self.operand(source, 0)?, then, otherwise }
@@ -218,7 +222,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
             if let Some(node) = source.attached(source_kind) {
                 self.body.attachments.push(Attachment {
                     instruction: self.body.instructions.len() as u32,
-                    kind: self.legalizer.module.metadata_kinds.insert_full(name).0 as u32,
+                    kind: self.legalizer.module.metadata_kinds.insert_full(name.to_owned()).0 as u32,
                     node: self.legalizer.metadata(node)?,
                 });
             }

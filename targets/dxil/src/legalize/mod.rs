@@ -10,7 +10,7 @@
 mod instructions;
 mod pointers;
 
-use crate::bitcode::{self, Constant, MetadataId, TypeId, ValueId};
+use crate::bitcode::{self, AttributeGroup, Constant, MetadataId, TypeId, ValueId};
 use crate::llvm::{self, TypeKind, ValueKind, codes};
 use rustc_hash::FxHashMap;
 
@@ -53,6 +53,10 @@ pub(crate) fn legalize(source: &llvm::Module) -> Result<bitcode::Module> {
 /// With minimum precision DXIL aligns a byte as it does the 16-bit types, to 32 bits, which LLVM 22 does not allow.
 fn data_layout(layout: &str) -> String {
     if layout.contains("-i16:32") { layout.replace("-i8:8", "-i8:32") } else { layout.to_owned() }
+}
+
+fn linkage(global: llvm::Value<'_>) -> u32 {
+    if global.is_internal() { bitcode::linkage::INTERNAL } else { bitcode::linkage::EXTERNAL }
 }
 
 struct Legalizer<'m> {
@@ -118,7 +122,8 @@ impl<'m> Legalizer<'m> {
             ty,
             address_space,
             constant: global.is_constant_global(),
-            internal: global.is_internal(),
+            linkage: linkage(global),
+            unnamed_address: false,
             initializer,
             alignment: global.alignment(),
         });
@@ -127,21 +132,28 @@ impl<'m> Legalizer<'m> {
 
     fn declare_function(&mut self, source: &'m llvm::Module, function: llvm::Value<'m>) -> Result<()> {
         let known = [
-            (llvm::Attribute::Known("noduplicate", 0), bitcode::Attribute::NoDuplicate),
-            (llvm::Attribute::Known("nounwind", 0), bitcode::Attribute::NoUnwind),
-            (llvm::Attribute::READS_NOTHING, bitcode::Attribute::ReadNone),
-            (llvm::Attribute::ONLY_READS, bitcode::Attribute::ReadOnly),
+            (llvm::Attribute::Known("noduplicate", 0), bitcode::Attribute::NO_DUPLICATE),
+            (llvm::Attribute::Known("nounwind", 0), bitcode::Attribute::NO_UNWIND),
+            (llvm::Attribute::READS_NOTHING, bitcode::Attribute::READ_NONE),
+            (llvm::Attribute::ONLY_READS, bitcode::Attribute::READ_ONLY),
         ];
         let known = known.into_iter().filter(|(new, _)| function.has_attribute(new)).map(|(_, old)| old);
         let text = function.text_attributes().into_iter().map(|(key, value)| bitcode::Attribute::Text(key, value));
-        let attributes: Vec<_> = known.chain(text).collect();
-        let attributes = (!attributes.is_empty()).then(|| self.module.attributes.insert_full(attributes).0 as u32);
+        let group = AttributeGroup { place: AttributeGroup::FUNCTION, attributes: known.chain(text).collect() };
+        let attributes =
+            (!group.attributes.is_empty()).then(|| self.module.attributes.insert_full(vec![group]).0 as u32);
 
         let ty = self.signature(source, function)?;
         let id = ValueId::Function(self.module.functions.len() as u32);
         let pointer = self.pointer_type(ty, 0);
         self.values.insert(function, bitcode::Value { id, ty: pointer });
-        self.module.functions.push(bitcode::Function { name: function.name(), ty, attributes, body: None });
+        self.module.functions.push(bitcode::Function {
+            name: function.name(),
+            ty,
+            linkage: linkage(function),
+            attributes,
+            body: None,
+        });
         Ok(())
     }
 
@@ -205,6 +217,7 @@ impl<'m> Legalizer<'m> {
             others.map(|operand| operand.map(|operand| self.metadata(operand)).transpose()).collect::<Result<_>>()?;
         if names_itself {
             operands.insert(0, Some(self.module.metadata.len() as MetadataId));
+            return Ok(bitcode::Metadata::Distinct(operands));
         }
         Ok(bitcode::Metadata::Node(operands))
     }
