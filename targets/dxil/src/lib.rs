@@ -5,19 +5,26 @@
 //! ```
 //!
 //! A [`shader::Shader`] is gathered during export. The module's metadata and the container's parts both come from it.
+//!
+//! The way back, for what any compiler wrote: [`Container::parse`], [`bitcode::read`] and [`program::Program::read`].
 
 pub mod bitcode;
 mod container;
 mod dependencies;
+mod error;
 mod export;
 mod flags;
 mod legalize;
 mod llvm;
 mod metadata;
 mod numbers;
+pub mod program;
 mod root_signature;
 mod rules;
 mod shader;
+
+pub use container::{Container, PartName};
+pub use error::ReadError;
 
 use hlsl_ir::{Error, Module, Result};
 use hlsl_language::Options;

@@ -11,25 +11,25 @@ use std::iter::once;
 const VALIDATOR_VERSION: [u32; 2] = [1, 8];
 
 /// The keys of the lists of tagged values.
-mod tag {
-    pub(super) const TEXEL_TYPE: u32 = 0;
-    pub(super) const STRIDE: u32 = 1;
-    pub(super) const FEEDBACK: u32 = 2;
-    pub(super) const ATOMIC_64: u32 = 3;
+pub(crate) mod tag {
+    pub(crate) const TEXEL_TYPE: u32 = 0;
+    pub(crate) const STRIDE: u32 = 1;
+    pub(crate) const FEEDBACK: u32 = 2;
+    pub(crate) const ATOMIC_64: u32 = 3;
 
-    pub(super) const STREAM: u32 = 0;
-    pub(super) const INDEXED_COLUMNS: u32 = 2;
-    pub(super) const USED_COLUMNS: u32 = 3;
+    pub(crate) const STREAM: u32 = 0;
+    pub(crate) const INDEXED_COLUMNS: u32 = 2;
+    pub(crate) const USED_COLUMNS: u32 = 3;
 
-    pub(super) const FLAGS: u32 = 0;
-    pub(super) const GEOMETRY: u32 = 1;
-    pub(super) const DOMAIN: u32 = 2;
-    pub(super) const HULL: u32 = 3;
-    pub(super) const THREADS: u32 = 4;
-    pub(super) const MESH: u32 = 9;
-    pub(super) const AMPLIFICATION: u32 = 10;
-    pub(super) const WAVE_SIZE: u32 = 11;
-    pub(super) const WAVE_SIZE_RANGE: u32 = 23;
+    pub(crate) const FLAGS: u32 = 0;
+    pub(crate) const GEOMETRY: u32 = 1;
+    pub(crate) const DOMAIN: u32 = 2;
+    pub(crate) const HULL: u32 = 3;
+    pub(crate) const THREADS: u32 = 4;
+    pub(crate) const MESH: u32 = 9;
+    pub(crate) const AMPLIFICATION: u32 = 10;
+    pub(crate) const WAVE_SIZE: u32 = 11;
+    pub(crate) const WAVE_SIZE_RANGE: u32 = 23;
 }
 
 type Operand<'m> = Option<Metadata<'m>>;

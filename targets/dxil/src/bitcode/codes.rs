@@ -6,10 +6,12 @@ pub(super) const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
 pub(super) mod abbreviation {
     pub(crate) const END_BLOCK: u32 = 0;
     pub(crate) const ENTER_BLOCK: u32 = 1;
+    pub(crate) const DEFINE: u32 = 2;
     pub(crate) const NONE: u32 = 3;
 }
 
 pub(super) mod block {
+    pub(crate) const INFORMATION: u32 = 0;
     pub(crate) const MODULE: u32 = 8;
     pub(crate) const ATTRIBUTE_LISTS: u32 = 9;
     pub(crate) const ATTRIBUTE_GROUPS: u32 = 10;
@@ -27,6 +29,7 @@ pub(super) mod module {
     pub(crate) const DATA_LAYOUT: u32 = 3;
     pub(crate) const GLOBAL: u32 = 7;
     pub(crate) const FUNCTION: u32 = 8;
+    pub(crate) const ALIAS: u32 = 14;
 
     /// The version in which instructions name their operands by distance.
     pub(crate) const RELATIVE_OPERANDS: u32 = 1;
@@ -70,6 +73,8 @@ pub(super) mod constant {
     pub(crate) const INTEGER: u32 = 4;
     pub(crate) const FLOAT: u32 = 6;
     pub(crate) const AGGREGATE: u32 = 7;
+    pub(crate) const STRING: u32 = 8;
+    pub(crate) const TERMINATED_STRING: u32 = 9;
     pub(crate) const CAST: u32 = 11;
     pub(crate) const ADDRESS: u32 = 12;
     pub(crate) const ADDRESS_IN_BOUNDS: u32 = 20;
@@ -110,6 +115,7 @@ pub(super) mod instruction {
     pub(crate) const INSERT: u32 = 27;
     pub(crate) const COMPARE: u32 = 28;
     pub(crate) const SELECT: u32 = 29;
+    pub(crate) const SAME_LOCATION: u32 = 33;
     pub(crate) const CALL: u32 = 34;
     pub(crate) const LOCATION: u32 = 35;
     pub(crate) const ATOMIC: u32 = 38;

@@ -1,11 +1,14 @@
-//! LLVM 3.7 bitcode: a plain model of a module as that version knows it, and its encoding.
+//! LLVM 3.7 bitcode: a plain model of a module as that version knows it, with its writer and reader.
 
 mod codes;
 mod function;
 mod module;
+mod queries;
+mod read;
 mod stream;
 
 pub use module::write;
+pub use read::read;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -2,15 +2,16 @@
 
 mod hash;
 mod order;
+mod parts;
 mod pipeline_state;
 mod signature;
+
+pub use parts::{Container, PartName};
 
 use crate::shader::Shader;
 use hlsl_dx_dialect::Declaration;
 use hlsl_language::{Keyword, ShaderModel};
 use hlsl_root_signature::RootSignature;
-
-const CHECKSUM: std::ops::Range<usize> = 4..20;
 
 /// Little-endian bytes.
 #[derive(Default)]
@@ -87,29 +88,7 @@ fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
 }
 
 fn assemble(parts: &[(&[u8; 4], Bytes)]) -> Vec<u8> {
-    const HEADER_SIZE: u32 = 32;
-    const PART_HEADER_SIZE: u32 = 8;
-    const VERSION: u32 = 1;
-
-    let count = parts.len() as u32;
-    let mut size = HEADER_SIZE + 4 * count;
-    let mut offsets = Vec::new();
-    for (_, part) in parts {
-        offsets.push(size);
-        size += PART_HEADER_SIZE + part.length();
-    }
-
-    let mut container = Bytes(Vec::with_capacity(size as usize));
-    container.bytes(b"DXBC");
-    container.bytes(&[0; CHECKSUM.end - CHECKSUM.start]);
-    container.words([VERSION, size, count]);
-    container.words(offsets);
-    for (name, part) in parts {
-        container.bytes(*name);
-        container.word(part.length());
-        container.bytes(&part.0);
-    }
-    let checksum = hash::checksum(&container.0[CHECKSUM.end..]);
-    container.0[CHECKSUM].copy_from_slice(&checksum);
-    container.0
+    let mut container = Container::default();
+    parts.iter().for_each(|(name, part)| container.set_part(**name, &part.0));
+    container.to_bytes()
 }

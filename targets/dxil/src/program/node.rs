@@ -1,0 +1,105 @@
+//! A node of metadata, read by the places of its operands.
+
+use crate::bitcode::{Metadata, MetadataId, Module, Value, ValueId};
+use crate::error::{ReadError, Result};
+
+/// A list of metadata. One that is absent reads as empty.
+#[derive(Clone, Copy)]
+pub struct Node<'m> {
+    module: &'m Module,
+    operands: &'m [Option<MetadataId>],
+}
+
+pub(crate) fn corrupt(reason: impl Into<String>) -> ReadError {
+    ReadError::Metadata(reason.into())
+}
+
+impl<'m> Node<'m> {
+    pub fn new(module: &'m Module, id: Option<MetadataId>) -> Self {
+        Self { module, operands: id.and_then(|id| module.metadata[id as usize].operands()).unwrap_or_default() }
+    }
+
+    /// The nodes that the module lists under a name such as `dx.entryPoints`.
+    pub fn named(module: &'m Module, name: &str) -> impl Iterator<Item = Self> {
+        let lists = module.named_metadata.iter().filter(move |list| list.0 == name);
+        lists.flat_map(move |(_, nodes)| nodes.iter().map(move |&id| Self::new(module, Some(id))))
+    }
+
+    pub fn len(self) -> usize {
+        self.operands.len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.operands.is_empty()
+    }
+
+    fn id(self, index: usize) -> Option<MetadataId> {
+        *self.operands.get(index)?
+    }
+
+    fn operand(self, index: usize) -> Option<&'m Metadata> {
+        self.id(index).map(|id| &self.module.metadata[id as usize])
+    }
+
+    pub fn node(self, index: usize) -> Self {
+        Self::new(self.module, self.id(index))
+    }
+
+    pub fn nodes(self) -> impl Iterator<Item = Self> {
+        (0..self.len()).map(move |index| self.node(index))
+    }
+
+    pub fn value(self, index: usize) -> Option<Value> {
+        match self.operand(index)? {
+            Metadata::Value(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// The place of a function in the module.
+    pub fn function(self, index: usize) -> Option<u32> {
+        match self.value(index)?.id {
+            ValueId::Function(place) => Some(place),
+            _ => None,
+        }
+    }
+
+    /// The bits of a number.
+    pub fn bits(self, index: usize) -> Result<u64> {
+        self.value(index).and_then(|value| self.module.bits(value)).ok_or_else(|| corrupt("a number is missing"))
+    }
+
+    pub fn word(self, index: usize) -> Result<u32> {
+        self.bits(index).map(|bits| bits as u32)
+    }
+
+    /// The first operands, as numbers.
+    pub fn words<const N: usize>(self) -> Result<[u32; N]> {
+        let mut words = [0; N];
+        for (index, word) in words.iter_mut().enumerate() {
+            *word = self.word(index)?;
+        }
+        Ok(words)
+    }
+
+    pub fn text(self, index: usize) -> Result<&'m str> {
+        match self.operand(index) {
+            Some(Metadata::String(text)) => Ok(text),
+            _ => Err(corrupt("a text is missing")),
+        }
+    }
+
+    /// The operands from this place on.
+    pub fn from(self, index: usize) -> Self {
+        Self { operands: self.operands.get(index..).unwrap_or_default(), ..self }
+    }
+
+    /// In a list of tags that are each followed by a value, the operands from this tag's value on.
+    pub fn tagged(self, tag: u32) -> Option<Self> {
+        (0..self.len()).step_by(2).find(|&index| self.word(index) == Ok(tag)).map(|index| self.from(index + 1))
+    }
+
+    pub fn tagged_word(self, tag: u32) -> Result<Option<u32>> {
+        self.tagged(tag).map(|value| value.word(0)).transpose()
+    }
+}
