@@ -81,6 +81,15 @@ serialize_as_text!(
     VulkanLayout: VulkanLayout::from_word,
 );
 
+/// The hint that a branch without an attribute gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchPreference {
+    /// `-Gfa`: `[flatten]`.
+    Avoid,
+    /// `-Gfp`: `[branch]`.
+    Prefer,
+}
+
 /// The options that only the HLSL front end reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceOptions {
@@ -98,6 +107,11 @@ pub struct SourceOptions {
     pub root_signature_macro: Option<String>,
     /// `-Gec`.
     pub legacy_compatibility: bool,
+    /// `-flegacy-macro-expansion`: the operands of `##` are expanded first.
+    pub legacy_macro_expansion: bool,
+    /// `-ignore-line-directives`.
+    pub ignore_line_directives: bool,
+    pub branches: Option<BranchPreference>,
 }
 
 impl Default for SourceOptions {
@@ -110,6 +124,9 @@ impl Default for SourceOptions {
             row_major: false,
             root_signature_macro: None,
             legacy_compatibility: false,
+            legacy_macro_expansion: false,
+            ignore_line_directives: false,
+            branches: None,
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The ways into and out of the compiler. Each call has an MLIR context of its own, so any number can run at once.
 
 use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
-use crate::{Diagnostic, Error, Includes, Printing, Settings, Severity};
+use crate::{Dependency, Diagnostic, Error, Includes, Printing, Settings, Severity};
 use hlsl_emit::Imported;
 use hlsl_ir::{Module, OwnedModule};
 use hlsl_language::{Options, Target};
 use hlsl_pass_graph::Fact;
-use hlsl_syntax::{Input, SourceMap};
+use hlsl_syntax::{Diagnostics, Input, SourceMap};
 
 /// A file in memory.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,29 @@ pub struct Source<'s> {
 pub struct Output {
     pub bytes: Vec<u8>,
     pub warnings: Vec<Diagnostic>,
+    /// The files that were read through the [`Includes`], each once, in that order.
+    pub dependencies: Vec<Dependency>,
+}
+
+impl Output {
+    /// The lines that DXC's `-H` prints.
+    pub fn include_report(&self) -> String {
+        let line =
+            |Dependency { path, depth, .. }: &Dependency| format!("; Opening file [{path}], stack top [{depth}]\n");
+        self.dependencies.iter().map(line).collect()
+    }
+
+    /// The rule for Make or Ninja that says what `target` is built from: the source and its dependencies.
+    pub fn make_rule(&self, target: &str, source: &str) -> String {
+        let escape =
+            |path: &str| path.trim_start_matches("./").replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+        let paths = self.dependencies.iter().map(|dependency| escape(&dependency.path));
+        format!(
+            "{}: {}\n",
+            escape(target),
+            std::iter::once(escape(source)).chain(paths).collect::<Vec<_>>().join(" \\\n ")
+        )
+    }
 }
 
 /// What lowered IR can be exported as.
@@ -58,6 +81,21 @@ pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Incl
     )
 }
 
+/// Expands includes and macros, to UTF-8 text that compiles to the same shader.
+pub fn preprocess(
+    source: Source<'_>,
+    settings: &Settings,
+    includes: &mut (dyn Includes + Send),
+) -> Result<Output, Error> {
+    let front_end = |input: Input<'_>| {
+        let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+        let text = hlsl_syntax::preprocess(input, includes, &mut sources, &mut diagnostics);
+        sources.apply_warning_pragmas(&mut diagnostics);
+        Imported { product: Some(text), diagnostics, sources }
+    };
+    with_imported(source, settings, front_end, |text| Ok(std::mem::take(text).into_bytes()))
+}
+
 /// Translates HLSL to the `hlsl` dialect. The module records the options, so it holds all of the compilation.
 pub fn import(
     source: Source<'_>,
@@ -91,7 +129,7 @@ pub fn export(source: Source<'_>, format: Format) -> Result<Output, Error> {
     };
     let bytes = on_large_stack(|| guard("the reader of IR", translate));
     let bytes = bytes.map_err(|error| Diagnostic::of_ir(error, source.name, source.contents))?;
-    Ok(Output { bytes, warnings: Vec::new() })
+    Ok(Output { bytes, warnings: Vec::new(), dependencies: Vec::new() })
 }
 
 fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Vec<u8>> {
@@ -120,7 +158,9 @@ fn with_imported<T>(
         let only_warnings = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
         if let Some(mut product) = product.filter(|_| only_warnings) {
             match guard("the driver", || finish(&mut product)) {
-                Ok(bytes) => return Ok(Output { bytes, warnings: diagnostics }),
+                Ok(bytes) => {
+                    return Ok(Output { bytes, warnings: diagnostics, dependencies: sources.into_dependencies() });
+                }
                 Err(error) => diagnostics.push(Diagnostic::of_pass(error, &sources)),
             }
         }

@@ -7,11 +7,11 @@ mod includes;
 pub mod pipeline;
 mod settings;
 
-pub use command_line::{CommandLine, UsageError};
-pub use compile::{Format, Output, Source, compile, export, import};
+pub use command_line::{Action, CommandLine, Edits, Files, FlagDescription, Shell, Support, UsageError};
+pub use compile::{Format, Output, Source, compile, export, import, preprocess};
 pub use diagnostic::{Diagnostic, Error};
 pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;
-pub use hlsl_syntax::{Includes, NoIncludes, Severity};
+pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity, decode};
 pub use includes::FileIncludes;
 pub use settings::{Settings, Warnings};

@@ -1,9 +1,9 @@
 //! DXC's command line: its spellings, and the whole message of each mistake.
 
-use hlsl_mlir::CommandLine;
 use hlsl_mlir::language::{
     BindingShift, DescriptorBinding, LanguageVersion, RegisterBinding, RegisterClass, Target, VulkanEnvironment,
 };
+use hlsl_mlir::{Action, CommandLine};
 
 fn parse(line: &str) -> CommandLine {
     CommandLine::parse(line.split_whitespace()).unwrap()
@@ -21,7 +21,7 @@ fn dashes_and_slashes_with_joined_or_separate_values_mean_the_same() {
     assert_eq!(source.entry_point, "shade");
     assert_eq!(source.defines, [("A".into(), "1".into()), ("B".into(), "x=y".into())]);
     assert_eq!(source.include_directories, ["inc"]);
-    assert_eq!((command.input.as_deref(), command.output.as_deref()), (Some("in.hlsl"), Some("out")));
+    assert_eq!((command.input.as_deref(), command.files.object.as_deref()), (Some("in.hlsl"), Some("out")));
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn absolute_paths_and_the_dash_are_inputs() {
 #[test]
 fn a_value_may_look_like_a_flag() {
     let command = parse("-T cs_6_0 -Fo /Data/out -I -spirv");
-    assert_eq!((command.output.as_deref(), command.settings.options.target), (Some("/Data/out"), Target::Dxil));
+    assert_eq!((command.files.object.as_deref(), command.settings.options.target), (Some("/Data/out"), Target::Dxil));
 }
 
 #[test]
@@ -88,10 +88,40 @@ fn warning_flags_apply_in_order() {
 }
 
 #[test]
-fn help_needs_no_profile_and_lists_the_table() {
-    assert!(parse("--help").help && parse("/?").help && parse("--version").version);
-    let text = CommandLine::describe_flags();
-    assert!(text.contains("-fvk-t-shift AMOUNT SPACE|all") && text.contains("-nologo") && !text.contains("-Zi"));
+fn questions_need_no_profile_and_win_over_work() {
+    assert_eq!(
+        ["--help", "/? -P", "-M --version"].map(|line| parse(line).action),
+        [Action::Help, Action::Help, Action::Version]
+    );
+}
+
+#[test]
+fn underscores_and_dashes_are_alike() {
+    assert_eq!(
+        parse("-T cs_6_2 -res_may_alias -enable_16bit_types -Qstrip-priv"),
+        parse("-T cs_6_2 -res-may-alias -enable-16bit-types -Qstrip_priv")
+    );
+}
+
+#[test]
+fn preprocessing_names_its_output_in_three_ways() {
+    for (line, output) in [("-P a.hlsl", "a.i"), ("-P -Fi b.txt a.hlsl", "b.txt"), ("a.hlsl -P c.txt", "c.txt")] {
+        let command = parse(line);
+        assert_eq!((command.input.as_deref(), command.files.preprocessed.as_deref()), (Some("a.hlsl"), Some(output)));
+    }
+}
+
+#[test]
+fn the_scalar_layout_gives_way_to_another() {
+    for flags in ["-fvk-use-dx-layout -fvk-use-scalar-layout", "-fvk-use-scalar-layout -fvk-use-dx-layout"] {
+        assert_eq!(parse(&format!("-T cs_6_0 {flags}")), parse("-T cs_6_0 -fvk-use-dx-layout"));
+    }
+}
+
+#[test]
+fn a_flag_is_removed_with_its_value() {
+    let arguments = "-E a -I -E /Eb -encoding utf8".split(' ').map(str::to_owned).collect();
+    assert_eq!(CommandLine::without("E", arguments), ["-I", "-E", "-encoding", "utf8"]);
 }
 
 #[test]
@@ -116,7 +146,7 @@ fn mistakes_are_explained() {
         ("-T cs_6_0 a b", "more than one input file: 'a' and 'b'"),
         ("-T cs_6_0 -D =1", "invalid value '=1' for -D: expected a macro name"),
         ("-T cs_6_0 -HV 2015", "invalid value '2015' for -HV: expected one of 2016, 2017, 2018, 2021, 202x"),
-        ("-T cs_6_0 -Fd a.pdb", "the flag -Fd is not supported yet"),
+        ("-T cs_6_0 -recompile", "the flag -recompile is not supported yet"),
         ("-T cs_6_0 -fspv-debug=rich -spirv", "the flag -fspv-debug is not supported yet"),
         ("-T cs_6_0 -Zpr -Zpc", "-Zpr and -Zpc cannot be combined"),
         ("-T cs_6_0 -enable-16bit-types", "-enable-16bit-types needs shader model 6.2 or newer"),

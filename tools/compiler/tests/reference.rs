@@ -1,10 +1,10 @@
 //! Generates `docs/dialects/reference` from the rows of each dialect, and the tables of `docs/passes.md` and
-//! `docs/tools.md`. `scripts/update-docs` rewrites them.
+//! `docs/moving-from-dxc.md`. `scripts/update-docs` rewrites them.
 
 use hlsl_ir::property::{Property, PropertyKind};
 use hlsl_ir::{DialectTable, Effects, OpInfo, Rest, Role};
-use hlsl_mlir::CommandLine;
 use hlsl_mlir::pipeline::{self, DIALECTS};
+use hlsl_mlir::{CommandLine, FlagDescription, Support};
 use hlsl_pass_graph::{Fact, Facts, Goal, Lowering};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -123,5 +123,22 @@ fn the_passes_and_pipelines_are_current() {
 
 #[test]
 fn the_flags_are_current() {
-    expect_page("tools.md", &format!("## The flags of hlslc\n\n```text\n{}```\n", CommandLine::describe_flags()));
+    let flags: Vec<_> = CommandLine::flags().collect();
+    let row = |flag: &FlagDescription| {
+        let verdict = match flag.support {
+            Support::Same => "Same",
+            Support::New => "New",
+            Support::NoEffect => "Accepted, with no effect",
+            Support::Absent => "Absent, and refused",
+            _ => "Differs",
+        };
+        let others = flag.names[1..].iter().map(|name| format!("-{name}"));
+        let verdict = if flag.note.is_empty() { verdict.to_owned() } else { format!("{verdict}: {}", flag.note) };
+        [list([flag.usage.clone()].into_iter().chain(others)), flag.help.to_owned(), verdict]
+    };
+    let section = |group: &[FlagDescription]| {
+        format!("### {}\n\n{}", group[0].group, table(["Flag", "Does", "Beside DXC"], group.iter().map(row)))
+    };
+    let sections: Vec<_> = flags.chunk_by(|first, second| first.group == second.group).map(section).collect();
+    expect_page("moving-from-dxc.md", &format!("## Flags\n\n{}", sections.join("\n")));
 }

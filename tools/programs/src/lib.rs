@@ -1,6 +1,7 @@
 //! What the programs share: their arguments, files and exit status.
 
 pub mod files;
+pub mod response_files;
 
 use hlsl_mlir::{CommandLine, UsageError};
 use std::io::Write;
@@ -84,7 +85,7 @@ pub fn main(program: &str, body: impl FnOnce(Vec<String>) -> Result<(), Failure>
     let arguments = std::env::args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|text| Failure::new(format!("the argument '{}' is not Unicode", text.display())))
     });
-    match arguments.collect::<Result<_, _>>().and_then(body) {
+    match arguments.collect::<Result<_, _>>().and_then(response_files::expand).and_then(body) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Message(text)) => report(format_args!("{program}: error: {text}")),
         Err(Failure::Reported) => {}

@@ -85,7 +85,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn branch_hint(&mut self, attributes: &[Attribute<'a>]) -> BranchHint {
-        let mut hint = BranchHint::None;
+        let mut hint = match self.source.branches {
+            None => BranchHint::None,
+            Some(hlsl_language::BranchPreference::Avoid) => BranchHint::Flatten,
+            Some(hlsl_language::BranchPreference::Prefer) => BranchHint::Branch,
+        };
         for attribute in attributes {
             match attribute {
                 _ if is_named(attribute, "branch") => hint = BranchHint::Branch,

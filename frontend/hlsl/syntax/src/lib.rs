@@ -18,7 +18,7 @@ mod token;
 pub use builtin_names::{BuiltinName, NumericName, ScalarName, builtin_name};
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
 pub use preprocessor::{Includes, NoIncludes};
-pub use source::{Position, SourceMap};
+pub use source::{Dependency, Position, SourceMap, decode};
 pub use span::Span;
 pub use symbol::{Interner, Symbol};
 

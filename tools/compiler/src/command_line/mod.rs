@@ -2,12 +2,16 @@
 //!
 //! Its spellings (`/Fo`, `-Dx=1`, `-fvk-t-shift 8 all`) fit no argument library, so the flags are rows of a table.
 
+mod describe;
 mod error;
 mod flags;
+mod request;
 mod row;
 mod values;
 
+pub use describe::{FlagDescription, Support};
 pub use error::UsageError;
+pub use request::{Action, Edits, Files, Shell};
 
 use crate::Settings;
 use flags::FLAGS;
@@ -20,21 +24,24 @@ use std::path::Path;
 /// ```
 /// let command = hlsl_mlir::CommandLine::parse(["/Tcs_6_6", "-D", "N=4", "-Fo", "a.dxil", "a.hlsl"])?;
 /// assert_eq!(command.settings.options.profile.to_string(), "cs_6_6");
-/// assert_eq!(command.output.as_deref(), Some("a.dxil"));
+/// assert_eq!(command.files.object.as_deref(), Some("a.dxil"));
 /// # Ok::<(), hlsl_mlir::UsageError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CommandLine {
     pub settings: Settings,
+    pub action: Action,
     /// The argument that is not a flag. `-` stands for standard input.
     pub input: Option<String>,
-    /// `-Fo`.
-    pub output: Option<String>,
-    /// `--help`. Nothing else is checked then.
-    pub help: bool,
-    /// `--version`. Nothing else is checked then.
-    pub version: bool,
+    pub files: Files,
+    pub edits: Edits,
+    /// `-Vn`.
+    pub header_variable: Option<String>,
+    /// `-H`.
+    pub show_includes: bool,
+    /// `-encoding`: text is wanted in `wchar_t`s.
+    pub wide_text: bool,
     /// Warnings about the arguments themselves.
     pub warnings: Vec<String>,
 }
@@ -45,22 +52,34 @@ struct Draft {
     command: CommandLine,
     profile: Option<values::Product>,
     version: Option<LanguageVersion>,
+    default_dependency_file: bool,
+    inputs: Vec<String>,
+    /// The argument that follows `-P`.
+    after_preprocess: Option<String>,
     given: Vec<&'static Flag>,
+}
+
+hlsl_language::keywords! {
+    /// What `-encoding` names.
+    enum Encoding {
+        Utf8 = "utf8",
+        Utf16 = "utf16",
+        Utf32 = "utf32",
+        Wide = "wide",
+    }
 }
 
 impl CommandLine {
     /// Reads the arguments after the program's name.
     pub fn parse(arguments: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
-        let (flags, others) = Self::split(arguments);
-        let mut draft = Draft::default();
-        for argument in others {
-            if argument.starts_with('-') && argument != "-" {
-                return Err(UsageError::unknown_flag(argument));
-            }
-            if let Some(first) = draft.command.input.replace(argument.clone()) {
-                return Err(UsageError::SecondInput { first, second: argument });
-            }
+        let arguments: Vec<String> = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
+        let (flags, others) = Self::split(&arguments);
+        if let Some(unknown) = others.iter().find(|argument| argument.starts_with('-') && *argument != "-") {
+            return Err(UsageError::unknown_flag(unknown.clone()));
         }
+        let mut draft = Draft { inputs: others.into_iter().filter(|it| !it.is_empty()).collect(), ..Draft::default() };
+        let is_preprocess = |argument: &String| ["-P", "/P", "-Po", "/Po"].contains(&argument.as_str());
+        draft.after_preprocess = arguments.into_iter().skip_while(|argument| !is_preprocess(argument)).nth(1);
         let mut flags = flags.iter().map(String::as_str);
         while let Some((flag, joined)) = flags.next().and_then(find) {
             let values: Vec<&str> = joined.into_iter().chain(flags.by_ref()).take(flag.form.values()).collect();
@@ -89,20 +108,23 @@ impl CommandLine {
         (flags, others)
     }
 
-    /// One line for each flag that has an effect, then the names of those that are accepted without one.
-    pub fn describe_flags() -> String {
-        let mut text = String::new();
-        let mut without_effect = Vec::new();
-        for flag in FLAGS {
-            match flag.effect {
-                Effect::Set { help, .. } => text += &format!("  {:<41} {help}\n", flag.usage()),
-                Effect::None => without_effect.push(format!("-{}", flag.names[0])),
-                Effect::Unsupported(_) => {}
-            }
+    /// The file that the rule of a dependency file is for: the first output that is named, or else the input.
+    pub fn main_output(&self) -> &str {
+        let Files { object, header, listing, preprocessed, .. } = &self.files;
+        [object, header, listing, preprocessed, &self.input].into_iter().find_map(Option::as_deref).unwrap_or("-")
+    }
+
+    /// The arguments less each use of one flag, which is named without its dash.
+    pub fn without(name: &str, arguments: Vec<String>) -> Vec<String> {
+        let mut kept = Vec::new();
+        let mut arguments = arguments.into_iter();
+        while let Some(argument) = arguments.next() {
+            let found =
+                find(&argument).map(|(flag, joined)| (flag, flag.form.values() - usize::from(joined.is_some())));
+            let whole = std::iter::once(argument).chain(arguments.by_ref().take(found.map_or(0, |(_, count)| count)));
+            kept.extend(whole.filter(|_| found.is_none_or(|(flag, _)| flag.names[0] != name)));
         }
-        text += "\nAccepted, with no effect on the output:\n";
-        without_effect.chunks(5).for_each(|names| text += &format!("  {}\n", names.join(" ")));
-        text
+        kept
     }
 }
 
@@ -110,7 +132,7 @@ impl CommandLine {
 fn find(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     let text = argument.strip_prefix(['-', '/'])?;
     let spellings = FLAGS.iter().flat_map(|flag| flag.names.iter().map(move |name| (flag, name)));
-    let matches = spellings.filter_map(|(flag, name)| match (text.strip_prefix(name)?, flag.form) {
+    let matches = spellings.filter_map(|(flag, name)| match (after_name(text, name)?, flag.form) {
         (rest, Form::Joined(_)) => Some((flag, Some(rest))),
         ("", _) => Some((flag, None)),
         (rest, Form::JoinedOrSeparate(_)) => Some((flag, Some(rest))),
@@ -119,14 +141,20 @@ fn find(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     matches.min_by_key(|(_, joined)| joined.map_or(0, str::len))
 }
 
+fn after_name<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(name.len())?;
+    let unify = |byte| if byte == b'_' { b'-' } else { byte };
+    start.bytes().map(unify).eq(name.bytes().map(unify)).then_some(rest)
+}
+
 /// Pairs of flags that ask for opposite things.
-const OPPOSITES: [(&str, &str); 6] = [
+const OPPOSITES: &[(&str, &str)] = &[
     ("Zpr", "Zpc"),
     ("Gfa", "Gfp"),
     ("Gec", "Ges"),
     ("fvk-use-dx-layout", "fvk-use-gl-layout"),
-    ("fvk-use-dx-layout", "fvk-use-scalar-layout"),
-    ("fvk-use-gl-layout", "fvk-use-scalar-layout"),
+    ("pack-prefix-stable", "pack-optimized"),
+    ("Qstrip_rootsignature", "extractrootsignature"),
 ];
 
 impl Draft {
@@ -141,15 +169,42 @@ impl Draft {
                 value: values.join(" "),
                 expected,
             }),
-            Effect::None | Effect::Unsupported(_) => Ok(()),
+            Effect::Heading(_) | Effect::None | Effect::Unsupported(_) => Ok(()),
         }
     }
 
-    fn finish(self) -> Result<CommandLine, UsageError> {
-        let Self { mut command, profile, version, given } = self;
-        if command.help || command.version {
-            return Ok(command);
+    /// Finds the input, and names the files that are named after it.
+    fn place_files(&mut self) -> Result<(), UsageError> {
+        let CommandLine { action, input, files, .. } = &mut self.command;
+        // DXC's older form is `-P OUTPUT INPUT`.
+        if *action == Action::Preprocess && files.preprocessed.is_none() && self.inputs.len() == 2 {
+            let after_flag =
+                self.after_preprocess.as_ref().and_then(|next| self.inputs.iter().position(|it| it == next));
+            files.preprocessed = after_flag.map(|index| self.inputs.remove(index));
         }
+        if let [first, second, ..] = &self.inputs[..] {
+            return Err(UsageError::SecondInput { first: first.clone(), second: second.clone() });
+        }
+        *input = self.inputs.pop();
+        let beside = |extension| match input.as_deref()? {
+            "-" => Some("-".to_owned()),
+            input => Some(Path::new(input).with_extension(extension).to_string_lossy().into_owned()),
+        };
+        if *action == Action::Preprocess {
+            files.preprocessed = files.preprocessed.take().or_else(|| beside("i"));
+        }
+        if self.default_dependency_file {
+            files.dependencies = files.dependencies.take().or_else(|| beside("d"));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<CommandLine, UsageError> {
+        if self.command.action.is_question() {
+            return Ok(self.command);
+        }
+        self.place_files()?;
+        let Self { mut command, profile, version, given, .. } = self;
         let Settings { source, options, only_root_signature, .. } = &mut command.settings;
         for flag in &given {
             if matches!(flag.effect, Effect::Unsupported(on) if on.is_none_or(|target| target == options.target)) {
@@ -160,9 +215,11 @@ impl Draft {
         if let Some(&(first, second)) = OPPOSITES.iter().find(|(first, second)| is_given(first) && is_given(second)) {
             return Err(UsageError::Opposites(first, second));
         }
-        match profile.ok_or(UsageError::MissingProfile)? {
-            values::Product::Shader(profile) => options.profile = profile,
-            values::Product::RootSignature(version) => {
+        match profile {
+            None if command.action == Action::Compile => return Err(UsageError::MissingProfile),
+            None => {}
+            Some(values::Product::Shader(profile)) => options.profile = profile,
+            Some(values::Product::RootSignature(version)) => {
                 (*only_root_signature, options.root_signature_version) = (true, version);
                 source.root_signature_macro = Some(source.entry_point.clone());
             }
@@ -174,6 +231,10 @@ impl Draft {
             command.warnings.push(format!("the profile {old} is compiled as {}", options.profile));
         }
         source.version = version.or(source.legacy_compatibility.then_some(LanguageVersion::V2016)).unwrap_or_default();
+        // Without a profile, the default one would be blamed for what needs a newer shader model.
+        if profile.is_none() {
+            options.profile.model = ShaderModel::NEWEST;
+        }
         command.settings.check()?;
         Ok(command)
     }

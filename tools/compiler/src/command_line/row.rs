@@ -4,10 +4,19 @@ use super::Draft;
 use hlsl_language::Target;
 
 pub(super) struct Flag {
-    /// The spellings after the first `-` or `/`. Messages and help use the first.
+    /// The spellings after the first `-` or `/`, in which `_` and `-` are alike. Messages and help use the first.
     pub names: &'static [&'static str],
     pub form: Form,
     pub effect: Effect,
+    pub note: Note,
+}
+
+/// How a flag compares with DXC's.
+#[derive(Clone, Copy)]
+pub(super) enum Note {
+    None,
+    Differs(&'static str),
+    New,
 }
 
 /// How a flag takes its values, with the names that help gives them.
@@ -26,6 +35,8 @@ pub(super) enum Form {
 pub(super) type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
 
 pub(super) enum Effect {
+    /// Not a flag, but the title of those that follow.
+    Heading(&'static str),
     Set {
         help: &'static str,
         apply: Apply,
@@ -36,16 +47,20 @@ pub(super) enum Effect {
     Unsupported(Option<Target>),
 }
 
+pub(super) const fn heading(title: &'static str) -> Flag {
+    Flag { names: &[], form: Form::Switch, effect: Effect::Heading(title), note: Note::None }
+}
+
 pub(super) const fn set(names: &'static [&'static str], form: Form, help: &'static str, apply: Apply) -> Flag {
-    Flag { names, form, effect: Effect::Set { help, apply } }
+    Flag { names, form, effect: Effect::Set { help, apply }, note: Note::None }
 }
 
 pub(super) const fn no_effect(names: &'static [&'static str], form: Form) -> Flag {
-    Flag { names, form, effect: Effect::None }
+    Flag { names, form, effect: Effect::None, note: Note::None }
 }
 
 pub(super) const fn unsupported(names: &'static [&'static str], form: Form, on: Option<Target>) -> Flag {
-    Flag { names, form, effect: Effect::Unsupported(on) }
+    Flag { names, form, effect: Effect::Unsupported(on), note: Note::None }
 }
 
 impl Form {
@@ -59,6 +74,15 @@ impl Form {
 }
 
 impl Flag {
+    pub const fn differs(self, how: &'static str) -> Self {
+        Self { note: Note::Differs(how), ..self }
+    }
+
+    /// DXC has no such flag.
+    pub const fn new_here(self) -> Self {
+        Self { note: Note::New, ..self }
+    }
+
     /// The flag with the names of its values, such as `-T PROFILE`.
     pub fn usage(&self) -> String {
         let name = self.names[0];

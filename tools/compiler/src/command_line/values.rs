@@ -1,14 +1,22 @@
 //! Readers for the values of flags. An error says what was expected.
 
-use super::Draft;
+use super::{Action, Draft};
 use hlsl_language::{
     BindingShift, DescriptorBinding, Keyword, Options, Profile, RegisterBinding, RegisterClass, SourceOptions,
-    VulkanOptions,
+    VulkanLayout, VulkanOptions,
 };
 
 type Read<T> = Result<T, String>;
 
 impl Draft {
+    /// A question about the program wins over any work.
+    pub(super) fn ask(&mut self, action: Action) -> Read<()> {
+        if !self.command.action.is_question() {
+            self.command.action = action;
+        }
+        Ok(())
+    }
+
     pub(super) fn source(&mut self) -> &mut SourceOptions {
         &mut self.command.settings.source
     }
@@ -25,6 +33,19 @@ impl Draft {
 /// Lets a row be one expression.
 pub(super) fn store<T>(place: &mut T, value: T) -> Read<()> {
     *place = value;
+    Ok(())
+}
+
+pub(super) fn name(place: &mut Option<String>, values: &[&str]) -> Read<()> {
+    store(place, Some(values[0].to_owned()))
+}
+
+/// As in DXC, the scalar layout gives way to either of the others, whatever the order.
+pub(super) fn layout(draft: &mut Draft, layout: VulkanLayout) -> Read<()> {
+    let chosen = &mut draft.vulkan().layout;
+    if layout != VulkanLayout::Scalar || *chosen == VulkanLayout::default() {
+        *chosen = layout;
+    }
     Ok(())
 }
 

@@ -122,7 +122,7 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     };
     let outcome = outcome.map_err(fail)?;
     outcome.warnings.iter().for_each(|warning| report_at(data, "warning", warning));
-    if let Some(path) = &command.output {
+    if let Some(path) = &command.files.object {
         files::write(path, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
     }
     if arguments.print_device {

@@ -72,7 +72,8 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         }
         hlsl_mlir::export(files::read(&arguments.input)?.source(), format)?
     } else {
-        let CommandLine { settings, output, .. } = read_command_line(PROGRAM, &flags)?;
+        let CommandLine { settings, files: hlsl_mlir::Files { object: output, .. }, .. } =
+            read_command_line(PROGRAM, &flags)?;
         path = path.or(output);
         hlsl_mlir::import(files::read(&arguments.input)?.source(), &settings, &mut FileIncludes, arguments.printing())?
     };

@@ -123,6 +123,8 @@ impl<'a> Preprocessor<'a, '_> {
             Some(token) => return self.error(token.span, "invalid filename for #line directive"),
             None => None,
         };
-        self.sources.renumber(self.file.lexer.span(), number, file);
+        if !self.input.source_options.ignore_line_directives {
+            self.sources.renumber(self.file.lexer.span(), number, file);
+        }
     }
 }

@@ -141,6 +141,7 @@ impl<'a> Preprocessor<'a, '_> {
         // Where the operand on the left of a `##` starts in the output.
         let mut left_operand = None;
         let mut follows_space = false;
+        let expands_operands = self.input.source_options.legacy_macro_expansion;
         while let Some(token) = upcoming.filter(|_| !self.stopped) {
             let start = output.len();
             let stringifies = token.kind == Kind::Hash && definition.parameters.is_some();
@@ -151,7 +152,9 @@ impl<'a> Preprocessor<'a, '_> {
             match parameter.map(|index| &mut arguments[index]) {
                 None => output.push(token),
                 Some(argument) if stringifies => output.push(self.stringify(&argument.written, token)),
-                Some(argument) if pastes || left_operand.is_some() => output.extend_from_slice(&argument.written),
+                Some(argument) if (pastes || left_operand.is_some()) && !expands_operands => {
+                    output.extend_from_slice(&argument.written);
+                }
                 Some(Argument { written, expanded: None }) if !written.iter().any(|it| self.may_expand(it)) => {
                     output.extend_from_slice(written);
                 }

@@ -4,7 +4,7 @@ use super::expand::spell;
 use super::{Guard, OpenFile, Preprocessor};
 use crate::source::{File, decode};
 use crate::token::Token;
-use crate::{Span, Symbol};
+use crate::{Dependency, Span, Symbol};
 use rustc_hash::FxHashMap;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
@@ -129,7 +129,12 @@ impl<'a> Preprocessor<'a, '_> {
         let found = folders.into_iter().map(|folder| join(folder, &name)).find_map(|path| {
             self.headers.open(&path).map_err(|error| format!("cannot read '{path}': {error}")).transpose()
         });
-        found?.map_err(|message| self.stop(span, message)).ok()
+        let index = found?.map_err(|message| self.stop(span, message)).ok()?;
+        if index > self.sources.dependencies.len() {
+            let path = self.headers.list[index].file.name.clone();
+            self.sources.dependencies.push(Dependency { path, depth: self.includers.len() });
+        }
+        Some(index)
     }
 
     pub(super) fn enter(&mut self, file: Arc<File>, header: Option<usize>, span: Span) {

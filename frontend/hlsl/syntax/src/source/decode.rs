@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Bytes that encode nothing become U+FFFD, which is harmless in a comment and an error elsewhere.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
         [0xff, 0xfe, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes),

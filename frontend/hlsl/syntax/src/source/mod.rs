@@ -4,7 +4,7 @@ mod decode;
 mod render;
 mod warnings;
 
-pub(crate) use decode::decode;
+pub use decode::decode;
 pub(crate) use warnings::WarningPragma;
 
 use crate::Span;
@@ -18,11 +18,22 @@ pub struct Position<'s> {
     pub column: u32,
 }
 
+/// A file that a compilation has read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dependency {
+    /// As it was passed to [`Includes::read`](crate::Includes::read).
+    pub path: String,
+    /// How many includes were open around the one that first asked for it.
+    pub depth: usize,
+}
+
 /// The files of one compilation, with how each was included and each macro expanded.
 #[derive(Debug, Default)]
 pub struct SourceMap {
     /// In the order of their offsets. A file has one for each time that it is read.
     inclusions: Vec<Inclusion>,
+    pub(crate) dependencies: Vec<Dependency>,
     expansions: Vec<Expansion>,
     warning_pragmas: Vec<(Span, WarningPragma)>,
 }
@@ -119,6 +130,10 @@ impl SourceMap {
     /// The span at a position, such as the location of an operation that a later pass refuses.
     pub fn find(&self, position: Position<'_>) -> Option<Span> {
         self.inclusions.iter().find_map(|inclusion| inclusion.find(position))
+    }
+
+    pub fn into_dependencies(self) -> Vec<Dependency> {
+        self.dependencies
     }
 
     /// Gives a file its offsets and returns the first, unless they have run out.

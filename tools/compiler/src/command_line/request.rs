@@ -1,0 +1,81 @@
+//! What a command line asks for beside a compilation's settings.
+
+/// What is to be done with the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    #[default]
+    Compile,
+    /// `-P`.
+    Preprocess,
+    /// `-M`.
+    ListDependencies,
+    /// `-dumpbin`: the input is already compiled.
+    ReadObject,
+    /// `--help`.
+    Help,
+    /// `--version`.
+    Version,
+    /// `--completions`.
+    Completions(Shell),
+}
+
+impl Action {
+    /// Whether it asks about the program. The other arguments are then not checked.
+    pub(super) fn is_question(self) -> bool {
+        matches!(self, Self::Help | Self::Version | Self::Completions(_))
+    }
+}
+
+hlsl_language::keywords! {
+    /// What `--completions` names.
+    pub enum Shell {
+        Bash = "bash",
+        Zsh = "zsh",
+        Fish = "fish",
+    }
+}
+
+/// The files to write. `-` stands for standard output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Files {
+    /// `-Fo`.
+    pub object: Option<String>,
+    /// `-Fc`.
+    pub listing: Option<String>,
+    /// `-Fh`.
+    pub header: Option<String>,
+    /// `-Fe`.
+    pub messages: Option<String>,
+    /// `-Fd`.
+    pub pdb: Option<String>,
+    /// `-Fre`.
+    pub reflection_part: Option<String>,
+    /// `-Frs`.
+    pub root_signature: Option<String>,
+    /// `-Fsh`.
+    pub hash: Option<String>,
+    /// `-Fi`, or the default of `-P`.
+    pub preprocessed: Option<String>,
+    /// `-MF`, or the default of `-MD`.
+    pub dependencies: Option<String>,
+    /// `-getprivate`.
+    pub private_data: Option<String>,
+}
+
+/// Changes to a container once it is compiled or read. Each string names a file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edits {
+    /// `-setrootsignature`.
+    pub root_signature: Option<String>,
+    /// `-verifyrootsignature`.
+    pub verify_root_signature: Option<String>,
+    /// `-extractrootsignature`.
+    pub extract_root_signature: bool,
+    /// `-setprivate`.
+    pub private_data: Option<String>,
+    /// `-Qstrip_priv`.
+    pub strip_private_data: bool,
+}

@@ -1,0 +1,59 @@
+//! The compiler, with DXC's command line.
+
+mod help;
+mod outputs;
+
+use hlsl_mlir::{Action, CommandLine, FileIncludes, Output};
+use hlsl_tools::files::{self, Input, STANDARD_STREAM};
+use hlsl_tools::{Failure, VERSION, read_command_line, report};
+use std::process::ExitCode;
+
+const PROGRAM: &str = "hlslc";
+
+fn print(text: &str) -> Result<(), Failure> {
+    files::write(STANDARD_STREAM, text.as_bytes())
+}
+
+/// Does the work that gives the main product.
+fn translate(command: &CommandLine, input: &Input) -> Result<Output, hlsl_mlir::Error> {
+    let (source, settings) = (input.source(), &command.settings);
+    match command.action {
+        Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
+        _ => hlsl_mlir::compile(source, settings, &mut FileIncludes),
+    }
+}
+
+/// Reports diagnostics, to the file of `-Fe` if there is one.
+fn show(command: &CommandLine, diagnostics: &[hlsl_mlir::Diagnostic]) -> Result<(), Failure> {
+    let Some(path) = &command.files.messages else {
+        diagnostics.iter().for_each(report);
+        return Ok(());
+    };
+    files::write(path, diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>().as_bytes())
+}
+
+fn run(arguments: Vec<String>) -> Result<(), Failure> {
+    if arguments.is_empty() {
+        return Err(Failure::new("no input file; see 'hlslc --help'"));
+    }
+    let command = read_command_line(PROGRAM, &arguments)?;
+    match command.action {
+        Action::Help => return print(&help::text()),
+        Action::Version => return print(&format!("{PROGRAM} {VERSION}\n")),
+        Action::Completions(shell) => return print(&help::completions(shell)),
+        _ => {}
+    }
+    let path = command.input.as_deref().ok_or_else(|| Failure::new("no input file"))?;
+    let input = files::read(path)?;
+    match translate(&command, &input) {
+        Ok(output) => {
+            show(&command, &output.warnings)?;
+            outputs::write(&command, &input, output)
+        }
+        Err(error) => show(&command, &error.diagnostics).and(Err(Failure::Reported)),
+    }
+}
+
+fn main() -> ExitCode {
+    hlsl_tools::main(PROGRAM, run)
+}

@@ -1,0 +1,29 @@
+//! The files of one run. All their contents are made before the first is written.
+
+use hlsl_mlir::{Action, CommandLine, Output};
+use hlsl_tools::Failure;
+use hlsl_tools::files::{self, Input, STANDARD_STREAM};
+
+/// Names, and what they get.
+type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;
+
+pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(), Failure> {
+    let files = &command.files;
+    let mut outputs = Outputs::new();
+    if command.show_includes {
+        outputs.push((STANDARD_STREAM, output.include_report().into_bytes()));
+    }
+    let only_dependencies = Some(STANDARD_STREAM).filter(|_| command.action == Action::ListDependencies);
+    if let Some(path) = files.dependencies.as_deref().or(only_dependencies) {
+        outputs.push((path, output.make_rule(command.main_output(), &input.name).into_bytes()));
+    }
+    match command.action {
+        Action::ListDependencies => {}
+        Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
+        _ => outputs.extend(files.object.as_deref().map(|path| (path, output.bytes))),
+    }
+    if command.action != Action::ReadObject && outputs.iter().any(|(path, _)| *path == input.name) {
+        return Err(Failure::new(format!("the output would replace the input, '{}'", input.name)));
+    }
+    outputs.iter().try_for_each(|(path, contents)| files::write(path, contents))
+}
