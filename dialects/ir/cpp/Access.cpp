@@ -49,8 +49,6 @@ void hlslOperationMove(MlirOperation op, MlirBlock block, MlirOperation before) 
 
 MlirBlock hlslRegionAddBlock(MlirRegion region) { return wrap(&unwrap(region)->emplaceBlock()); }
 
-bool hlslOperationIsUnused(MlirOperation op) { return unwrap(op)->use_empty(); }
-
 MlirStringRef hlslOperationName(MlirOperation op) { return wrap(unwrap(op)->getName().getStringRef()); }
 
 const void *hlslNumbersData(MlirAttribute numbers, size_t *count) {

@@ -1,7 +1,7 @@
 //! Blocks. Every region has exactly one, so regions have no handle of their own.
 
-use crate::handle::handle;
-use crate::{InsertionPoint, Op, Type, Value, Values, ffi};
+use crate::handle::{gather, handle};
+use crate::{InsertionPoint, Op, Type, Value, Values, read};
 use mlir_sys::*;
 
 handle! {
@@ -11,8 +11,9 @@ handle! {
 
 impl<'c> Block<'c> {
     /// The operation that holds this block.
+    #[inline]
     pub fn parent(self) -> Op<'c> {
-        Op::wrap(self.context, unsafe { mlirBlockGetParentOperation(self.raw()) })
+        Op::wrap(self.context, unsafe { read::mlirBlockGetParentOperation(self.raw()) })
     }
 
     /// Whether `other` is this block, or is inside it at any depth.
@@ -20,19 +21,20 @@ impl<'c> Block<'c> {
         std::iter::successors(Some(other), |block| block.parent().containing_block()).any(|block| block == self)
     }
 
+    #[inline]
     pub fn argument_count(self) -> usize {
-        unsafe { mlirBlockGetNumArguments(self.raw()) as usize }
+        unsafe { read::mlirBlockGetNumArguments(self.raw()) as usize }
     }
 
     #[track_caller]
     pub fn argument(self, index: usize) -> Value<'c> {
         assert!(index < self.argument_count(), "the block has no argument {index}");
-        Value::wrap(self.context, unsafe { mlirBlockGetArgument(self.raw(), index as isize) })
+        Value::wrap(self.context, unsafe { read::mlirBlockGetArgument(self.raw(), index as isize) })
     }
 
     /// With the label, if there is one. See also [`Self::carried`].
     pub fn arguments(self) -> Values<'c> {
-        (0..self.argument_count()).map(|index| self.argument(index)).collect()
+        gather(0..self.argument_count(), |index| self.argument(index))
     }
 
     pub fn add_argument(self, ty: Type<'c>) -> Value<'c> {
@@ -47,46 +49,57 @@ impl<'c> Block<'c> {
         unsafe { mlirBlockEraseArgument(self.raw(), index as u32) }
     }
 
+    #[inline]
     pub fn first(self) -> Option<Op<'c>> {
-        Op::wrap_optional(self.context, unsafe { mlirBlockGetFirstOperation(self.raw()) })
+        Op::wrap_optional(self.context, unsafe { read::mlirBlockGetFirstOperation(self.raw()) })
     }
 
+    #[inline]
     pub fn last(self) -> Option<Op<'c>> {
-        Op::wrap_optional(self.context, unsafe { ffi::hlslBlockLast(self.raw()) })
+        Op::wrap_optional(self.context, unsafe { read::hlslBlockLast(self.raw()) })
     }
 
     /// The last operation, if it is a terminator.
+    #[inline]
     pub fn terminator(self) -> Option<Op<'c>> {
         self.last().filter(|op| op.role().is_terminator())
     }
 
+    #[inline]
     pub fn start(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self, before: self.first() }
     }
 
+    #[inline]
     pub fn end(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self, before: None }
     }
 
     /// The operations in order. The loop's body may erase or move the current one, or else any after it, and may
     /// insert more; those that it puts right after the current one are not visited.
+    #[inline]
     pub fn ops(self) -> impl Iterator<Item = Op<'c>> {
         self.traverse(self.first(), Op::next)
     }
 
     /// Like [`Self::ops`], from the last to the first.
+    #[inline]
     pub fn ops_reversed(self) -> impl Iterator<Item = Op<'c>> {
         self.traverse(self.last(), Op::previous)
     }
 
+    #[inline]
     fn traverse(self, first: Option<Op<'c>>, step: impl Fn(Op<'c>) -> Option<Op<'c>>) -> impl Iterator<Item = Op<'c>> {
         let (mut current, mut upcoming) = (None, first);
-        std::iter::from_fn(move || {
-            let is_here = |op: &Op<'c>| op.containing_block() == Some(self);
-            current = Some(upcoming?).filter(is_here).or_else(|| step(current.filter(is_here)?));
-            upcoming = current.and_then(&step);
-            current
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let is_here = |op: &Op<'c>| op.containing_block() == Some(self);
+                current = if is_here(&upcoming?) { upcoming } else { step(current.filter(is_here)?) };
+                upcoming = step(current?);
+                current
+            },
+        )
     }
 
     /// Visits every operation at any depth, each before those in its regions. `visit` may change the IR as
@@ -100,10 +113,13 @@ impl<'c> Block<'c> {
 
     /// Like [`Self::walk`], until the first error.
     pub fn try_walk<E>(self, visit: &mut impl FnMut(Op<'c>) -> Result<(), E>) -> Result<(), E> {
-        self.ops().try_for_each(|op| {
+        for op in self.ops() {
             visit(op)?;
-            op.blocks().try_for_each(|block| block.try_walk(visit))
-        })
+            if op.block_count() > 0 {
+                op.try_walk(visit)?;
+            }
+        }
+        Ok(())
     }
 
     /// Erases every operation after `op`.

@@ -1,6 +1,7 @@
 //! Creating and copying operations, of any dialect.
 
 use crate::ffi::{self, NO_OPERATION, Raw};
+use crate::handle::gather;
 use crate::{Block, Context, Location, Op, OpKind, Role, Type, Value, Values};
 use mlir_sys::*;
 use rustc_hash::FxHashMap;
@@ -36,7 +37,7 @@ impl<'c> Mapping<'c> {
     }
 
     pub fn insert_all(&mut self, originals: &[Value<'c>], copies: &[Value<'c>]) {
-        self.0.extend(originals.iter().copied().zip(copies.iter().copied()));
+        originals.iter().zip(copies).for_each(|(&original, &copy)| self.insert(original, copy));
     }
 
     pub fn get(&self, original: Value<'c>) -> Value<'c> {
@@ -44,7 +45,7 @@ impl<'c> Mapping<'c> {
     }
 
     pub fn get_all(&self, originals: &[Value<'c>]) -> Values<'c> {
-        originals.iter().map(|&original| self.get(original)).collect()
+        gather(0..originals.len(), |index| self.get(originals[index]))
     }
 }
 
@@ -78,8 +79,8 @@ impl<'c> Builder<'c> {
         results: &[Type<'c>],
         regions: usize,
     ) -> Op<'c> {
-        let operands: SmallVec<[_; 8]> = operands.iter().map(|value| value.raw()).collect();
-        let results: SmallVec<[_; 4]> = results.iter().map(|ty| ty.raw()).collect();
+        let operands: SmallVec<[_; 8]> = gather(0..operands.len(), |index| operands[index].raw());
+        let results: SmallVec<[_; 4]> = gather(0..results.len(), |index| results[index].raw());
         let (block, before) = self.point.raw();
         let (location, operand_count, result_count) = (self.location.raw(), operands.len(), results.len());
         let (operands, results) = (operands.as_ptr(), results.as_ptr());
@@ -207,12 +208,13 @@ impl<'c> Builder<'c> {
         locate: &mut impl FnMut(Location<'c>) -> Location<'c>,
     ) -> Op<'c> {
         let builder = Self::new(self.point, locate(original.location()));
-        let op = builder.create_like(original, &mapping.get_all(&original.operands()), &original.result_types());
+        let operands: Values = gather(0..original.operand_count(), |index| mapping.get(original.operand(index)));
+        let op = builder.create_like(original, &operands, &original.result_types());
         for (from, to) in original.blocks().zip(op.blocks()) {
             mapping.insert_all(&from.arguments(), &to.arguments());
             from.ops().for_each(|nested| _ = Self::new(to.end(), self.location).copy(nested, mapping, locate));
         }
-        mapping.insert_all(&original.results(), &op.results());
+        original.each_result().zip(op.each_result()).for_each(|(original, copy)| mapping.insert(original, copy));
         op
     }
 }

@@ -29,7 +29,8 @@ impl Context {
 
     /// Registers a row the first time that it is used, so that a shader pays only for the operations that it has.
     pub(crate) fn operation_name(&self, info: &'static OpInfo) -> Raw {
-        *self.names.borrow_mut().entry(info).or_insert_with(|| self.register(info))
+        let known = self.names.borrow().get(&std::ptr::from_ref(info)).copied();
+        known.unwrap_or_else(|| *self.names.borrow_mut().entry(info).or_insert(self.register(info)))
     }
 
     pub(crate) fn register_in_full(&self, tables: &'static [&'static DialectTable]) {
@@ -40,6 +41,7 @@ impl Context {
         }
     }
 
+    #[cold]
     fn register(&self, info: &'static OpInfo) -> Raw {
         unsafe extern "C" fn word(words: Raw, index: usize) -> MlirStringRef {
             ffi::string(unsafe { *words.cast::<&str>().add(index) })
@@ -75,12 +77,10 @@ impl Context {
     /// # Safety
     /// No handle to one may be used again.
     pub(crate) unsafe fn release_erased(&self) {
-        let erased = self.erased.take();
-        let unused = erased.iter().all(|&op| unsafe { ffi::hlslOperationIsUnused(op) });
+        let mut erased = self.erased.borrow_mut();
+        let unused = erased.iter().all(|&op| !Op::wrap(self, op).is_used());
         assert!(unused || std::thread::panicking(), "the result of an erased operation was used");
-        if unused {
-            erased.into_iter().for_each(|op| unsafe { mlirOperationDestroy(op) });
-        }
+        erased.drain(..).filter(|_| unused).for_each(|op| unsafe { mlirOperationDestroy(op) });
     }
 }
 

@@ -15,6 +15,7 @@
 //! it leaves by that label, from any depth, so copying and moving code never renumbers anything. Values meet at a
 //! [`Join`], and reach it along [`Edge`]s.
 
+use crate::handle::gather;
 use crate::property::{Flag, Key, NAME, Number, Numbers, OfType};
 use crate::verify::{Verdict, has_type, have_types};
 use crate::{Block, Builder, Effects, Op, OpInfo, OpKind, Role, Type, TypeKind, Value, Values, require};
@@ -270,9 +271,7 @@ impl<'c> Block<'c> {
 
     /// The arguments after the label.
     pub fn carried(self) -> Values<'c> {
-        (usize::from(self.parent().role().is_labelled())..self.argument_count())
-            .map(|index| self.argument(index))
-            .collect()
+        gather(usize::from(self.parent().role().is_labelled())..self.argument_count(), |index| self.argument(index))
     }
 }
 

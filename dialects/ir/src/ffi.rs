@@ -116,8 +116,6 @@ unsafe extern "C" {
     pub(crate) fn hlslTableTypeGet(dialect: u32, name: MlirAttribute, parameters: MlirAttribute) -> MlirType;
     pub(crate) fn hlslTypeView(ty: MlirType, view: *mut TypeView);
 
-    pub(crate) fn hlslOperationInfo(op: MlirOperation) -> Raw;
-    pub(crate) fn hlslOperationProperties(op: MlirOperation) -> *mut Properties;
     pub(crate) fn hlslOperationCreate(
         name: Raw,
         like: MlirOperation,
@@ -130,11 +128,8 @@ unsafe extern "C" {
         block: MlirBlock,
         before: MlirOperation,
     ) -> MlirOperation;
-    pub(crate) fn hlslOperationPrevious(op: MlirOperation) -> MlirOperation;
     pub(crate) fn hlslOperationMove(op: MlirOperation, block: MlirBlock, before: MlirOperation);
-    pub(crate) fn hlslOperationIsUnused(op: MlirOperation) -> bool;
     pub(crate) fn hlslOperationName(op: MlirOperation) -> MlirStringRef;
-    pub(crate) fn hlslBlockLast(block: MlirBlock) -> MlirOperation;
     pub(crate) fn hlslRegionAddBlock(region: MlirRegion) -> MlirBlock;
 
     pub(crate) fn hlslNumbersData(numbers: MlirAttribute, count: *mut usize) -> Raw;
@@ -148,6 +143,15 @@ unsafe extern "C" {
     ) -> bool;
     pub(crate) fn hlslModuleDestroy(module: MlirModule);
     pub(crate) fn hlslModuleParse(context: MlirContext, contents: MlirStringRef, name: MlirStringRef) -> MlirModule;
+}
+
+// Where `read` has mirrors of these, only its test calls them.
+#[cfg(any(test, not(all(unix, target_pointer_width = "64", target_endian = "little"))))]
+unsafe extern "C" {
+    pub(crate) fn hlslOperationInfo(op: MlirOperation) -> Raw;
+    pub(crate) fn hlslOperationProperties(op: MlirOperation) -> *mut Properties;
+    pub(crate) fn hlslOperationPrevious(op: MlirOperation) -> MlirOperation;
+    pub(crate) fn hlslBlockLast(block: MlirBlock) -> MlirOperation;
 }
 
 pub(crate) const NO_OPERATION: MlirOperation = MlirOperation { ptr: std::ptr::null_mut() };
@@ -169,6 +173,9 @@ pub(crate) unsafe fn slice<'a, T>(data: Raw, count: usize) -> &'a [T] {
 /// The characters must live for `'a`.
 pub(crate) unsafe fn text<'a>(string: MlirStringRef) -> &'a str {
     let bytes: &[u8] = unsafe { slice(string.data.cast(), string.length) };
+    if bytes.is_ascii() {
+        return unsafe { str::from_utf8_unchecked(bytes) };
+    }
     str::from_utf8(bytes).unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
 }
 

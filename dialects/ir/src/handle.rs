@@ -1,6 +1,7 @@
 //! What all handles have in common.
 
 use crate::{Context, ffi::Raw};
+use smallvec::SmallVec;
 
 /// Declares a handle: a non-null pointer to an MLIR object, and the context that keeps it alive.
 macro_rules! handle {
@@ -66,6 +67,25 @@ macro_rules! handle {
     };
 }
 pub(crate) use handle;
+
+/// The items for each index of a range. Collecting them would reserve room and check it for every one.
+#[inline(always)]
+pub(crate) fn gather<T: Copy, const INLINE: usize>(
+    indices: std::ops::Range<usize>,
+    mut item: impl FnMut(usize) -> T,
+) -> SmallVec<[T; INLINE]>
+where
+    [T; INLINE]: smallvec::Array<Item = T>,
+{
+    if indices.len() > INLINE {
+        return SmallVec::from_vec(indices.map(item).collect());
+    }
+    let mut items = std::mem::MaybeUninit::<[T; INLINE]>::uninit();
+    for place in 0..indices.len() {
+        unsafe { items.as_mut_ptr().cast::<T>().add(place).write(item(indices.start + place)) }
+    }
+    unsafe { SmallVec::from_buf_and_len_unchecked(items, indices.len()) }
+}
 
 /// Something that MLIR keeps arrays of.
 pub trait Item<'c> {

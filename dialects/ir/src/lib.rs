@@ -22,6 +22,7 @@ mod module;
 mod op;
 pub mod opt;
 pub mod property;
+mod read;
 mod table;
 mod types;
 mod value;

@@ -1,8 +1,8 @@
 //! Operations: reading and changing one.
 
-use crate::handle::handle;
+use crate::handle::{gather, handle};
 use crate::property::{Key, Kind, Slot};
-use crate::{Block, Error, InsertionPoint, Location, OpInfo, OpKind, Role, Types, Value, Values, ffi};
+use crate::{Block, Error, InsertionPoint, Location, OpInfo, OpKind, Role, Types, Value, Values, ffi, read};
 use mlir_sys::*;
 use smallvec::SmallVec;
 
@@ -17,10 +17,11 @@ impl<'c> Op<'c> {
     /// The operation's row. One of another dialect has a row with no name, and the effect `Write`.
     #[inline]
     pub fn info(self) -> &'static OpInfo {
-        unsafe { ffi::hlslOperationInfo(self.raw()).cast::<OpInfo>().as_ref() }.unwrap_or(&FOREIGN)
+        unsafe { read::hlslOperationInfo(self.raw()).cast::<OpInfo>().as_ref() }.unwrap_or(&FOREIGN)
     }
 
     /// Whether the operation belongs to none of the four dialects.
+    #[inline]
     pub fn is_foreign(self) -> bool {
         self.is(&FOREIGN)
     }
@@ -45,8 +46,9 @@ impl<'c> Op<'c> {
         unsafe { ffi::text(ffi::hlslOperationName(self.raw())) }
     }
 
+    #[inline]
     pub fn location(self) -> Location<'c> {
-        Location::wrap(self.context, unsafe { mlirOperationGetLocation(self.raw()) })
+        Location::wrap(self.context, unsafe { read::mlirOperationGetLocation(self.raw()) })
     }
 
     pub fn set_location(self, location: Location<'c>) {
@@ -62,23 +64,31 @@ impl<'c> Op<'c> {
 impl<'c> Op<'c> {
     #[inline]
     pub fn operand_count(self) -> usize {
-        unsafe { mlirOperationGetNumOperands(self.raw()) as usize }
+        unsafe { read::mlirOperationGetNumOperands(self.raw()) as usize }
     }
 
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Value<'c> {
         assert!(index < self.operand_count(), "'{}' has no operand {index}", self.name());
-        Value::wrap(self.context, unsafe { mlirOperationGetOperand(self.raw(), index as isize) })
+        Value::wrap(self.context, unsafe { read::mlirOperationGetOperand(self.raw(), index as isize) })
     }
 
+    /// The operands, for a loop that does not change their number.
+    #[inline]
+    pub fn each_operand(self) -> impl DoubleEndedIterator<Item = Value<'c>> + ExactSizeIterator {
+        (0..self.operand_count()).map(move |index| self.operand(index))
+    }
+
+    #[inline]
     pub fn operands(self) -> Values<'c> {
         self.operands_from(0)
     }
 
+    #[inline]
     pub fn operands_from(self, first: usize) -> Values<'c> {
-        let operand = |index| Value::wrap(self.context, unsafe { mlirOperationGetOperand(self.raw(), index as isize) });
-        (first..self.operand_count()).map(operand).collect()
+        let operand = |index| Value::wrap(self.context, unsafe { read::mlirOperationGetOperand(self.raw(), index as isize) });
+        gather(first..self.operand_count(), operand)
     }
 
     /// One bit for each of the row's optional operands that is given.
@@ -116,20 +126,20 @@ impl<'c> Op<'c> {
 
     /// Replaces all operands. Their number may change.
     pub fn set_operands(self, values: &[Value<'c>]) {
-        let raw: SmallVec<[_; 8]> = values.iter().map(|value| value.raw()).collect();
+        let raw: SmallVec<[_; 8]> = gather(0..values.len(), |index| values[index].raw());
         unsafe { mlirOperationSetOperands(self.raw(), raw.len() as isize, raw.as_ptr()) }
     }
 
     #[inline]
     pub fn result_count(self) -> usize {
-        unsafe { mlirOperationGetNumResults(self.raw()) as usize }
+        unsafe { read::mlirOperationGetNumResults(self.raw()) as usize }
     }
 
     #[inline]
     #[track_caller]
     pub fn result(self, index: usize) -> Value<'c> {
         assert!(index < self.result_count(), "'{}' has no result {index}", self.name());
-        Value::wrap(self.context, unsafe { mlirOperationGetResult(self.raw(), index as isize) })
+        Value::wrap(self.context, unsafe { read::mlirOperationGetResult(self.raw(), index as isize) })
     }
 
     /// The first result.
@@ -139,25 +149,32 @@ impl<'c> Op<'c> {
         self.result(0)
     }
 
-    pub fn results(self) -> Values<'c> {
-        (0..self.result_count()).map(|index| self.result(index)).collect()
+    #[inline]
+    pub fn each_result(self) -> impl DoubleEndedIterator<Item = Value<'c>> + ExactSizeIterator {
+        (0..self.result_count()).map(move |index| self.result(index))
     }
 
+    #[inline]
+    pub fn results(self) -> Values<'c> {
+        gather(0..self.result_count(), |index| self.result(index))
+    }
+
+    #[inline]
     pub fn result_types(self) -> Types<'c> {
-        (0..self.result_count()).map(|index| self.result(index).ty()).collect()
+        gather(0..self.result_count(), |index| self.result(index).ty())
     }
 
     /// Whether any result has a use.
     #[inline]
     pub fn is_used(self) -> bool {
-        !unsafe { ffi::hlslOperationIsUnused(self.raw()) }
+        self.each_result().any(Value::is_used)
     }
 }
 
 /// Properties.
 impl<'c> Op<'c> {
     fn properties(self) -> Option<*mut ffi::Properties> {
-        (!self.is_foreign()).then(|| unsafe { ffi::hlslOperationProperties(self.raw()) })
+        (!self.is_foreign()).then(|| unsafe { read::hlslOperationProperties(self.raw()) })
     }
 
     #[inline]
@@ -169,7 +186,7 @@ impl<'c> Op<'c> {
     #[inline]
     pub(crate) fn slot(self, index: usize) -> Option<Slot> {
         unsafe {
-            let properties = ffi::hlslOperationProperties(self.raw());
+            let properties = read::hlslOperationProperties(self.raw());
             ((*properties).present >> index & 1 != 0).then(|| Slot(*properties.add(1).cast::<u64>().add(index)))
         }
     }
@@ -177,7 +194,7 @@ impl<'c> Op<'c> {
     /// `index` is that of one of the row's properties, and the slot is of its kind.
     fn set_slot(self, index: usize, slot: Option<Slot>) {
         unsafe {
-            let properties = ffi::hlslOperationProperties(self.raw());
+            let properties = read::hlslOperationProperties(self.raw());
             (*properties).present = (*properties).present & !(1 << index) | u32::from(slot.is_some()) << index;
             *properties.add(1).cast::<u64>().add(index) = slot.map_or(0, |slot| slot.0);
         }
@@ -203,6 +220,7 @@ impl<'c> Op<'c> {
     }
 
     /// Whether the row has the property, set or not.
+    #[inline]
     pub fn accepts<K: Kind>(self, key: Key<K>) -> bool {
         self.slot_index(key).is_some()
     }
@@ -213,12 +231,14 @@ impl<'c> Op<'c> {
     }
 
     /// Sets a property, in a chain of calls.
+    #[inline]
     #[track_caller]
     pub fn with<K: Kind>(self, key: Key<K>, value: K::Value<'_>) -> Self {
         self.with_optional(key, Some(value))
     }
 
     /// Sets a property, or removes it.
+    #[inline]
     #[track_caller]
     pub fn with_optional<K: Kind>(self, key: Key<K>, value: Option<K::Value<'_>>) -> Self {
         let Some(index) = self.slot_index(key) else { panic!("'{}' has no property '{}'", self.name(), key.0) };
@@ -240,10 +260,10 @@ impl<'c> Op<'c> {
     }
 
     /// The properties as plain bits. Two operations of one row have the same properties if these are equal.
+    #[inline]
     pub fn property_bits(self) -> SmallVec<[u64; 4]> {
-        let words = self.info().properties.len() + 1;
-        (self.properties())
-            .map_or_else(SmallVec::new, |head| SmallVec::from_slice(unsafe { ffi::slice(head.cast(), words) }))
+        let Some(head) = self.properties() else { return SmallVec::new() };
+        gather(0..self.info().properties.len() + 1, |index| unsafe { *head.cast::<u64>().add(index) })
     }
 }
 
@@ -251,16 +271,18 @@ impl<'c> Op<'c> {
 impl<'c> Op<'c> {
     #[inline]
     pub(crate) fn containing_block(self) -> Option<Block<'c>> {
-        Block::wrap_optional(self.context, unsafe { mlirOperationGetBlock(self.raw()) })
+        Block::wrap_optional(self.context, unsafe { read::mlirOperationGetBlock(self.raw()) })
     }
 
     /// The block that holds this operation.
+    #[inline]
     #[track_caller]
     pub fn parent_block(self) -> Block<'c> {
         self.containing_block().expect("the operation is erased")
     }
 
     /// The operation whose region holds this one. For a declaration that is the module, which has none.
+    #[inline]
     pub fn parent(self) -> Option<Self> {
         self.containing_block().map(Block::parent)
     }
@@ -277,25 +299,26 @@ impl<'c> Op<'c> {
 
     #[inline]
     pub fn block_count(self) -> usize {
-        unsafe { mlirOperationGetNumRegions(self.raw()) as usize }
+        unsafe { read::mlirOperationGetNumRegions(self.raw()) as usize }
     }
 
     #[track_caller]
     pub(crate) fn region(self, index: usize) -> MlirRegion {
         assert!(index < self.block_count(), "'{}' has no region {index}", self.name());
-        unsafe { mlirOperationGetRegion(self.raw(), index as isize) }
+        unsafe { read::mlirOperationGetRegion(self.raw(), index as isize) }
     }
 
     /// The block of the region at `index`.
     #[track_caller]
     pub fn block(self, index: usize) -> Block<'c> {
-        Block::wrap(self.context, unsafe { mlirRegionGetFirstBlock(self.region(index)) })
+        Block::wrap(self.context, unsafe { read::mlirRegionGetFirstBlock(self.region(index)) })
     }
 
     /// The block of each region. An operation whose regions were taken has none.
+    #[inline]
     pub fn blocks(self) -> impl DoubleEndedIterator<Item = Block<'c>> {
         (0..self.block_count()).filter_map(move |index| {
-            Block::wrap_optional(self.context, unsafe { mlirRegionGetFirstBlock(self.region(index)) })
+            Block::wrap_optional(self.context, unsafe { read::mlirRegionGetFirstBlock(self.region(index)) })
         })
     }
 
@@ -311,15 +334,16 @@ impl<'c> Op<'c> {
     #[inline]
     pub fn next(self) -> Option<Self> {
         self.containing_block()?;
-        Self::wrap_optional(self.context, unsafe { mlirOperationGetNextInBlock(self.raw()) })
+        Self::wrap_optional(self.context, unsafe { read::mlirOperationGetNextInBlock(self.raw()) })
     }
 
     #[inline]
     pub fn previous(self) -> Option<Self> {
         self.containing_block()?;
-        Self::wrap_optional(self.context, unsafe { ffi::hlslOperationPrevious(self.raw()) })
+        Self::wrap_optional(self.context, unsafe { read::hlslOperationPrevious(self.raw()) })
     }
 
+    #[inline]
     #[track_caller]
     pub fn before(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self.parent_block(), before: Some(self) }
@@ -349,9 +373,15 @@ impl<'c> Op<'c> {
     pub fn erase(self) {
         assert!(!self.is_erased(), "'{}' is erased twice", self.name());
         for block in self.blocks().rev() {
-            block.walk(&mut |nested| nested.set_operands(&[]));
+            block.walk(&mut Self::drop_operands);
         }
         self.bury();
+    }
+
+    fn drop_operands(self) {
+        if self.operand_count() > 0 {
+            unsafe { mlirOperationSetOperands(self.raw(), 0, std::ptr::null()) }
+        }
     }
 
     /// Erases an operation in which nothing has operands any more.
@@ -365,7 +395,7 @@ impl<'c> Op<'c> {
                 "an erased block's argument has uses"
             );
         }
-        self.set_operands(&[]);
+        self.drop_operands();
         unsafe { mlirOperationRemoveFromParent(self.raw()) }
         self.context.erased.borrow_mut().push(self.raw());
     }

@@ -125,7 +125,7 @@ fn store_text(context: &Context, text: &str) -> Option<Slot> {
 }
 
 fn load_text(context: &Context, slot: Slot) -> &str {
-    attribute_in(context, slot).as_text().expect("the slot holds a string")
+    unsafe { ffi::text(mlir_sys::mlirStringAttrGetValue(attribute_in(context, slot).raw())) }
 }
 
 fn store_numbers(context: &Context, numbers: &[u64]) -> Option<Slot> {

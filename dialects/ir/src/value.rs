@@ -1,7 +1,7 @@
 //! SSA values and their uses.
 
 use crate::handle::handle;
-use crate::{Block, Location, Op, OpKind, Type};
+use crate::{Block, Location, Op, OpKind, Type, read};
 use mlir_sys::*;
 
 handle! {
@@ -19,7 +19,7 @@ pub struct Use<'c> {
 impl<'c> Value<'c> {
     #[inline]
     pub fn ty(self) -> Type<'c> {
-        Type::wrap(self.context, unsafe { mlirValueGetType(self.raw()) })
+        Type::wrap(self.context, unsafe { read::mlirValueGetType(self.raw()) })
     }
 
     /// Changes the type in place. The caller keeps the definition and the uses valid.
@@ -34,7 +34,7 @@ impl<'c> Value<'c> {
     /// The operation that this is a result of.
     #[inline]
     pub fn definition(self) -> Option<Op<'c>> {
-        unsafe { mlirValueIsAOpResult(self.raw()).then(|| Op::wrap(self.context, mlirOpResultGetOwner(self.raw()))) }
+        unsafe { read::mlirValueIsAOpResult(self.raw()).then(|| Op::wrap(self.context, read::mlirOpResultGetOwner(self.raw()))) }
     }
 
     /// The operation that this is a result of, if it is of that kind.
@@ -44,44 +44,46 @@ impl<'c> Value<'c> {
     }
 
     /// The block that this is an argument of, or that holds its definition.
+    #[inline]
     pub fn block(self) -> Block<'c> {
         match self.definition() {
             Some(op) => op.parent_block(),
-            None => Block::wrap(self.context, unsafe { mlirBlockArgumentGetOwner(self.raw()) }),
+            None => Block::wrap(self.context, unsafe { read::mlirBlockArgumentGetOwner(self.raw()) }),
         }
     }
 
     /// The place among the operation's results or the block's arguments.
+    #[inline]
     pub fn position(self) -> usize {
         let raw = self.raw();
         (unsafe {
-            if mlirValueIsAOpResult(raw) {
-                mlirOpResultGetResultNumber(raw)
+            if read::mlirValueIsAOpResult(raw) {
+                read::mlirOpResultGetResultNumber(raw)
             } else {
-                mlirBlockArgumentGetArgNumber(raw)
+                read::mlirBlockArgumentGetArgNumber(raw)
             }
         }) as usize
     }
 
     #[inline]
     pub fn is_used(self) -> bool {
-        !unsafe { mlirValueGetFirstUse(self.raw()) }.ptr.is_null()
+        !unsafe { read::mlirValueGetFirstUse(self.raw()) }.ptr.is_null()
     }
 
     /// The uses as they are now. Their order differs after printing and parsing, so nothing may depend on it.
     pub fn uses(self) -> smallvec::SmallVec<[Use<'c>; 4]> {
         let mut uses = smallvec::SmallVec::new();
-        let mut next = unsafe { mlirValueGetFirstUse(self.raw()) };
+        let mut next = unsafe { read::mlirValueGetFirstUse(self.raw()) };
         while !next.ptr.is_null() {
-            let (op, operand) = unsafe { (mlirOpOperandGetOwner(next), mlirOpOperandGetOperandNumber(next)) };
+            let (op, operand) = unsafe { (read::mlirOpOperandGetOwner(next), read::mlirOpOperandGetOperandNumber(next)) };
             uses.push(Use { op: Op::wrap(self.context, op), operand: operand as usize });
-            next = unsafe { mlirOpOperandGetNextUse(next) };
+            next = unsafe { read::mlirOpOperandGetNextUse(next) };
         }
         uses
     }
 
     pub fn replace_uses_with(self, other: Self) {
-        if self != other {
+        if self != other && self.is_used() {
             unsafe { mlirValueReplaceAllUsesOfWith(self.raw(), other.raw()) }
         }
     }
