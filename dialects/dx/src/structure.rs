@@ -41,6 +41,7 @@ operations! {
         Continue = control::CONTINUE,
         Return = control::RETURN,
         Unreachable = control::UNREACHABLE,
+        DebugVariable = hlsl_ir::debug::RECORD,
 
         /// A scalar constant.
         Constant = OpInfo::new("constant").properties(&[VALUE.required()])

@@ -9,6 +9,7 @@ mod intrinsics;
 mod ops;
 mod options;
 mod pointers;
+pub mod records;
 mod stage;
 mod types;
 mod values;

@@ -107,6 +107,7 @@ operations! {
         Unreachable = control::UNREACHABLE,
         /// Turns the lane into a helper lane, which goes on running but writes nothing.
         Discard = write("discard"),
+        DebugVariable = hlsl_ir::debug::RECORD,
 
         /// A constant of any type that holds only numbers: members and elements in order, and matrices row by row.
         Constant = OpInfo::new("constant").properties(&[VALUE.required()]).verify(values::constant),

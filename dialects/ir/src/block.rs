@@ -46,6 +46,7 @@ impl<'c> Block<'c> {
     #[track_caller]
     pub fn remove_argument(self, index: usize) {
         assert!(!self.argument(index).is_used(), "a block argument is removed while it has uses");
+        self.argument(index).lose_records();
         unsafe { mlirBlockEraseArgument(self.raw(), index as u32) }
     }
 

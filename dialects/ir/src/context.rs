@@ -16,6 +16,8 @@ pub struct Context {
     names: RefCell<FxHashMap<*const OpInfo, Raw>>,
     /// Operations that are erased but not yet freed.
     pub(crate) erased: RefCell<Vec<MlirOperation>>,
+    /// Whether there may be records of variables. Until then, no use need be tested for being one.
+    pub(crate) has_records: Cell<bool>,
     /// The dialects that are registered in full, for parsing.
     tables: Cell<&'static [&'static DialectTable]>,
 }
@@ -47,6 +49,7 @@ impl Context {
             ffi::string(unsafe { *words.cast::<&str>().add(index) })
         }
         assert!(info.properties.len() <= ffi::PROPERTY_CAPACITY && info.optional_operands.len() < 32);
+        self.has_records.set(self.has_records.get() || info.effects == crate::Effects::Record);
         let optional_operands: Vec<_> = info.optional_operands.iter().map(|&name| ffi::string(name)).collect();
         let properties: Vec<_> = (info.properties.iter())
             .map(|property| ffi::PropertyRow {
@@ -78,7 +81,8 @@ impl Context {
     /// No handle to one may be used again.
     pub(crate) unsafe fn release_erased(&self) {
         let mut erased = self.erased.borrow_mut();
-        let unused = erased.iter().all(|&op| !Op::wrap(self, op).is_used());
+        let is_unnamed = |value: crate::Value<'_>| value.uses_and_records().next().is_none();
+        let unused = erased.iter().all(|&op| Op::wrap(self, op).each_result().all(is_unnamed));
         assert!(unused || std::thread::panicking(), "the result of an erased operation was used");
         erased.drain(..).filter(|_| unused).for_each(|op| unsafe { mlirOperationDestroy(op) });
     }
@@ -101,6 +105,7 @@ unsafe extern "C" fn make_host(raw: MlirContext) -> ffi::Host {
         types: TypeCache::default(),
         names: RefCell::default(),
         erased: RefCell::default(),
+        has_records: Cell::default(),
         tables: Cell::default(),
     };
     ffi::Host { state: Box::into_raw(Box::new(context)).cast(), release, verify_operation, verify_type }

@@ -14,6 +14,7 @@ mod block;
 mod builder;
 mod context;
 pub mod control;
+pub mod debug;
 mod error;
 mod ffi;
 mod handle;

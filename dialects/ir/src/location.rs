@@ -39,6 +39,11 @@ impl<'c> Location<'c> {
 
     /// The innermost place, then each call that led to it.
     pub(crate) fn call_chain(self) -> Vec<Position> {
+        self.links().into_iter().filter_map(Self::position).collect()
+    }
+
+    /// The locations of the [call chain](Self::call_chain).
+    pub(crate) fn links(self) -> Vec<Self> {
         let (mut chain, mut pending) = (Vec::new(), vec![self]);
         while let Some(location) = pending.pop() {
             let raw = location.raw();
@@ -46,7 +51,7 @@ impl<'c> Location<'c> {
                 let ends = unsafe { [mlirLocationCallSiteGetCaller(raw), mlirLocationCallSiteGetCallee(raw)] };
                 pending.extend(ends.map(|end| Self::wrap(self.context, end)));
             } else {
-                chain.extend(location.position());
+                chain.push(location);
             }
         }
         chain

@@ -87,7 +87,8 @@ impl<'c> Op<'c> {
 
     #[inline]
     pub fn operands_from(self, first: usize) -> Values<'c> {
-        let operand = |index| Value::wrap(self.context, unsafe { read::mlirOperationGetOperand(self.raw(), index as isize) });
+        let operand =
+            |index| Value::wrap(self.context, unsafe { read::mlirOperationGetOperand(self.raw(), index as isize) });
         gather(first..self.operand_count(), operand)
     }
 
@@ -394,6 +395,9 @@ impl<'c> Op<'c> {
                 block.arguments().iter().all(|argument| !argument.is_used()),
                 "an erased block's argument has uses"
             );
+        }
+        if self.context.has_records.get() {
+            self.each_result().for_each(Value::lose_records);
         }
         self.drop_operands();
         unsafe { mlirOperationRemoveFromParent(self.raw()) }

@@ -75,6 +75,9 @@ pub enum Effects {
     Write,
     /// Those of the operations in its regions.
     Nested,
+    /// None, but it tells a debugger about a variable. It stays where it is, and its operand does not count as used:
+    /// see [`debug`](crate::debug).
+    Record,
 }
 
 /// What follows an operation's named operands.

@@ -34,7 +34,10 @@ impl<'c> Value<'c> {
     /// The operation that this is a result of.
     #[inline]
     pub fn definition(self) -> Option<Op<'c>> {
-        unsafe { read::mlirValueIsAOpResult(self.raw()).then(|| Op::wrap(self.context, read::mlirOpResultGetOwner(self.raw()))) }
+        unsafe {
+            read::mlirValueIsAOpResult(self.raw())
+                .then(|| Op::wrap(self.context, read::mlirOpResultGetOwner(self.raw())))
+        }
     }
 
     /// The operation that this is a result of, if it is of that kind.
@@ -65,25 +68,35 @@ impl<'c> Value<'c> {
         }) as usize
     }
 
+    /// A record of a variable is no use.
     #[inline]
     pub fn is_used(self) -> bool {
+        if self.context.has_records.get() {
+            return self.uses_and_records().any(|user| !user.op.is_record());
+        }
         !unsafe { read::mlirValueGetFirstUse(self.raw()) }.ptr.is_null()
     }
 
     /// The uses as they are now. Their order differs after printing and parsing, so nothing may depend on it.
     pub fn uses(self) -> smallvec::SmallVec<[Use<'c>; 4]> {
-        let mut uses = smallvec::SmallVec::new();
+        let has_records = self.context.has_records.get();
+        self.uses_and_records().filter(|user| !has_records || !user.op.is_record()).collect()
+    }
+
+    #[inline]
+    pub(crate) fn uses_and_records(self) -> impl Iterator<Item = Use<'c>> {
         let mut next = unsafe { read::mlirValueGetFirstUse(self.raw()) };
-        while !next.ptr.is_null() {
-            let (op, operand) = unsafe { (read::mlirOpOperandGetOwner(next), read::mlirOpOperandGetOperandNumber(next)) };
-            uses.push(Use { op: Op::wrap(self.context, op), operand: operand as usize });
+        std::iter::from_fn(move || {
+            (!next.ptr.is_null()).then_some(())?;
+            let (op, operand) =
+                unsafe { (read::mlirOpOperandGetOwner(next), read::mlirOpOperandGetOperandNumber(next)) };
             next = unsafe { read::mlirOpOperandGetNextUse(next) };
-        }
-        uses
+            Some(Use { op: Op::wrap(self.context, op), operand: operand as usize })
+        })
     }
 
     pub fn replace_uses_with(self, other: Self) {
-        if self != other && self.is_used() {
+        if self != other && self.uses_and_records().next().is_some() {
             unsafe { mlirValueReplaceAllUsesOfWith(self.raw(), other.raw()) }
         }
     }

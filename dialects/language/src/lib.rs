@@ -1,6 +1,7 @@
 //! The facts of HLSL that the front end and the dialects share. Nothing here knows MLIR.
 
 mod constant;
+mod debug;
 pub mod intrinsic;
 mod keywords;
 mod numeric;
@@ -11,6 +12,7 @@ mod resource;
 mod scalar;
 
 pub use constant::Constant;
+pub use debug::*;
 pub use intrinsic::{AtomicOperation, Intrinsic};
 pub use keywords::Keyword;
 pub use numeric::*;

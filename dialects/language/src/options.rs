@@ -164,6 +164,7 @@ pub struct Options {
     /// `-Qstrip_rootsignature`: the root signature is checked, but not written.
     pub strip_root_signature: bool,
     pub vulkan: VulkanOptions,
+    pub debug: crate::DebugOptions,
 }
 
 impl Default for Options {
@@ -184,6 +185,7 @@ impl Default for Options {
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
             vulkan: VulkanOptions::default(),
+            debug: crate::DebugOptions::default(),
         }
     }
 }

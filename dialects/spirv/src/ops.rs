@@ -2,6 +2,7 @@
 
 use crate::Storage;
 use crate::verify::{control as restrictions, declarations};
+use hlsl_ir::debug::{ARGUMENT, VARIABLE};
 use hlsl_ir::property::{Any, Flag, Key, Literal, NAME, Number, Numbers, Reference, TYPE, Text, Word};
 use hlsl_ir::{Effects, OpInfo, Rest, control, operations};
 use hlsl_language::keywords;
@@ -79,6 +80,13 @@ operations! {
             .list("values")
             .results(0)
             .properties(&[FORMAT.required()]),
+        /// Tells a debugger what a variable of the source, or its part at the `indices`, holds from here on: the
+        /// operand, what the operand points to, or nothing that is known.
+        DebugVariable = OpInfo::new("debug_variable")
+            .effects(Effects::Record)
+            .list("holder")
+            .results(0)
+            .properties(&[VARIABLE.required(), TYPE.required(), ARGUMENT.optional(), INDICES.optional()]),
 
         /// A function with no parameters and no result.
         Func = control::FUNC.verify(restrictions::function),

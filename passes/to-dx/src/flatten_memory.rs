@@ -10,6 +10,7 @@
 //! reads it by its layout.
 
 use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_index};
+use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind, Value, Values};
 use hlsl_language::{Intrinsic, Options, Scalar};
@@ -126,6 +127,25 @@ fn flat_types<'c>(owner: Op<'c>, ty: Type<'c>) -> Result<Vec<Type<'c>>> {
     Ok(arrays.into_iter().map(flat).collect())
 }
 
+/// For each flat array, which of a type's scalars is its first, and the distance and number of the others in each
+/// dimension.
+fn flat_layouts(ty: Type<'_>) -> Vec<(u64, Vec<[u64; 2]>)> {
+    let (mut layouts, mut before) = (Vec::new(), 0);
+    if let Some(element) = ty.element() {
+        layouts = flat_layouts(element);
+        let dimension = [element.scalar_count(), ty.part_count().unwrap_or(1).into()];
+        layouts.iter_mut().for_each(|(_, strides)| strides.insert(0, dimension));
+    } else if ty.members().is_some() {
+        for member in ty.parts() {
+            layouts.extend(flat_layouts(member).into_iter().map(|(first, strides)| (before + first, strides)));
+            before += member.scalar_count();
+        }
+    } else {
+        layouts.push((0, Vec::new()));
+    }
+    layouts
+}
+
 /// How many flat arrays hold a type.
 fn array_count(ty: Type<'_>) -> usize {
     ty.without_arrays().members().map_or(1, |members| members.iter().map(|member| array_count(member.ty)).sum())
@@ -188,6 +208,10 @@ impl<'c> Flattener<'_, 'c> {
                 }
                 None
             }
+            Hlsl::DebugVariable => {
+                self.describe(op);
+                None
+            }
             _ => None,
         };
         if let Some(place) = place {
@@ -195,6 +219,18 @@ impl<'c> Flattener<'_, 'c> {
             pointers.push(op);
         }
         Ok(())
+    }
+
+    /// Replaces the record of a whole variable by one for each of its flat arrays.
+    fn describe(&self, op: Op<'c>) -> Option<()> {
+        let (record, pointer) = (Record::of(op)?, op.operands().pop()?);
+        let place = self.places.get(&pointer).filter(|_| pointer.defined_by(Hlsl::Variable).is_some())?;
+        for (&array, (first, strides)) in self.arrays[place.array..].iter().zip(flat_layouts(place.ty)) {
+            let part = record.part(op.before(), Hlsl::DebugVariable, first..first + 1);
+            part.spread(&strides).hold(Holding::Memory(array));
+        }
+        op.erase();
+        Some(())
     }
 
     fn operand_place(&mut self, op: Op<'c>) -> Option<Place<'c>> {

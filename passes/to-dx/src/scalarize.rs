@@ -9,8 +9,9 @@
 //! and taken apart right after. An index that is not constant becomes a chain of selects.
 
 use crate::rearrange::rearrange;
-use hlsl_dialect::{Builder, Hlsl, constant_bits, constant_index, intrinsic_of, scalars_of};
+use hlsl_dialect::{Builder, Hlsl, constant_bits, constant_index, intrinsic_of, records, scalars_of};
 use hlsl_ir::control::Edge;
+use hlsl_ir::debug::Record;
 use hlsl_ir::{Block, Module, Op, Result, Role, Type, TypeKind, Types, Value, Values};
 use hlsl_language::intrinsic::Extent;
 use hlsl_language::{Constant, Intrinsic, Options, Scalar};
@@ -96,6 +97,11 @@ impl<'c> Scalarizer<'c> {
         for op in block.ops() {
             if op.role().is_construct() {
                 self.construct(op);
+            } else if let Some(record) = Record::of(op) {
+                // Nothing is taken apart for a record alone.
+                if let Some(scalars) = op.operands().first().and_then(|value| self.scalars.get(value)) {
+                    records::take_apart(record, scalars.iter().copied().map(records::all_of));
+                }
             } else if let Some((vector, component)) = loaded_component(op) {
                 let operands = op.operands();
                 let whole = self.builder.replace(op).value(Resource::Load, &operands[..operands.len() - 1], vector);

@@ -118,6 +118,10 @@ impl<'c> Expansion<'_, 'c> {
         let call = builder
             .create(Hlsl::Call, &arguments, function.try_get(RESULT).as_slice())
             .with(SYMBOL, function.get(NAME));
+        // For a debugger, the outputs are written where the function ends.
+        if let Some(end) = function.block(0).terminator().filter(|end| end.location().scope().is_some()) {
+            builder.location = end.location();
+        }
         if let Some(result) = result {
             result.store(&mut builder, call.value());
         }

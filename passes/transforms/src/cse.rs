@@ -116,7 +116,7 @@ impl<'c> Merger<'c> {
             }
             (Effects::Read, None) => self.merge(op, self.shared_epoch, block),
             (Effects::Convergent, _) => self.merge(op, self.clock, block),
-            (Effects::Allocate, _) => {}
+            (Effects::Allocate | Effects::Record, _) => {}
             (Effects::Write, Some(storage)) => {
                 let now = self.tick();
                 self.stored.insert(storage, now);

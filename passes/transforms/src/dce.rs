@@ -30,7 +30,8 @@ pub fn run(module: Module<'_>, _: &Options) -> Result {
 }
 
 pub fn check(module: Module<'_>, _: &Options) -> Result {
-    let is_removable = |op: Op<'_>| op.role() == Role::Plain && op.info().effects != Effects::Write;
+    let is_removable =
+        |op: Op<'_>| op.role() == Role::Plain && !matches!(op.info().effects, Effects::Write | Effects::Record);
     crate::structure::refuse(module, "an operation is dead", |op| is_removable(op) && !op.is_used())
 }
 
@@ -136,8 +137,9 @@ impl<'c> Liveness<'c> {
 
     /// Goes backwards, so that an operation's users have gone before it does.
     fn sweep(&self, block: Block<'c>) {
-        for op in block.ops_reversed().filter(|op| !op.role().is_terminator()) {
+        for op in block.ops_reversed().filter(|op| !op.role().is_terminator() && !op.is_record()) {
             if !self.ops.contains(&op) {
+                hlsl_dialect::records::salvage(op);
                 op.erase();
             } else if op.role().is_construct() {
                 self.sweep_construct(op);

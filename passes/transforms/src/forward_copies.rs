@@ -75,6 +75,7 @@ impl<'c> Forwarder<'_, 'c> {
             None => self.table(store, value)?,
         };
         store.erase();
+        variable.lose_records();
         variable.definition()?.replace_with(&[original]);
         retype_steps(original);
         Some(())

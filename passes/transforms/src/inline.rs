@@ -73,7 +73,7 @@ impl<'c> Inliner<'c> {
         self.summary(function);
         let (mut size, mut calls, mut returns) = (0, Vec::new(), Vec::new());
         function.walk(&mut |op| {
-            size += 1;
+            size += u64::from(!op.is_record());
             match op.kind() {
                 Some(Hlsl::Call) => calls.push(op),
                 Some(Hlsl::Return) => returns.push(op),

@@ -8,6 +8,7 @@
 use crate::pointers::retype_steps;
 use crate::structure::{functions, refuse};
 use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL};
+use hlsl_ir::debug::{Holding, Record, STATIC};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Value};
 use hlsl_language::Options;
@@ -63,6 +64,12 @@ fn declare<'c>(builder: &mut Builder<'c>, global: Op<'c>) -> Result<Value<'c>> {
         None => builder.zero(ty),
     };
     let variable = builder.variable(ty);
+    if variable.block().parent().location().scope().is_some() {
+        let name = global.get(NAME).split('.').next().unwrap_or_default();
+        if let Some(record) = Record::new(builder, Hlsl::DebugVariable, name, ty) {
+            record.hold(Holding::Memory(variable)).op().set(STATIC, true);
+        }
+    }
     builder.store(variable, initial);
     Ok(variable)
 }

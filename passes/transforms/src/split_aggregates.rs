@@ -10,6 +10,7 @@
 use crate::structure::{functions, joins, with_results};
 use hlsl_dialect::{Builder, Hlsl, PART, constant_index};
 use hlsl_ir::control::Join;
+use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind, Types, Value, Values};
 use hlsl_language::Options;
 use rustc_hash::FxHashMap;
@@ -47,6 +48,22 @@ enum Place<'c> {
     Parts(Type<'c>, Rc<[Place<'c>]>),
 }
 
+impl<'c> Place<'c> {
+    /// Gives each variable a record of its share of `whole`, starting at the scalar `next`.
+    fn describe(&self, whole: Record<'c>, next: &mut u64) {
+        match self {
+            Self::Parts(_, parts) => parts.iter().for_each(|part| part.describe(whole, next)),
+            &Self::Variable(variable) => {
+                let first = *next;
+                *next += variable.ty().pointee().map_or(0, Type::scalar_count);
+                if first < *next {
+                    whole.part(whole.op().before(), Hlsl::DebugVariable, first..*next).hold(Holding::Memory(variable));
+                }
+            }
+        }
+    }
+}
+
 struct Splitter<'a, 'c> {
     builder: &'a mut Builder<'c>,
     /// The pointers to what was split.
@@ -57,6 +74,11 @@ struct Splitter<'a, 'c> {
 
 impl<'c> Splitter<'_, 'c> {
     fn visit(&mut self, op: Op<'c>) -> Option<()> {
+        if let Some(record) = Record::of(op) {
+            self.places.get(op.operands().first()?)?.describe(record, &mut 0);
+            op.erase();
+            return Some(());
+        }
         let kind @ (Hlsl::Variable | Hlsl::Member | Hlsl::Element | Hlsl::Load | Hlsl::Store) = op.kind()? else {
             return None;
         };

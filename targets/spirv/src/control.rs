@@ -32,7 +32,7 @@ fn loop_control(op: Op<'_>) -> u32 {
 
 /// The terminator of a block that has nothing else.
 fn lone_terminator(block: Block<'_>) -> Option<Op<'_>> {
-    block.first().filter(|op| op.role().is_terminator())
+    block.code().next().filter(|op| op.role().is_terminator())
 }
 
 fn lone_yield(block: Block<'_>) -> Option<Op<'_>> {

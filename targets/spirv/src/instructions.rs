@@ -43,7 +43,7 @@ impl<'c> Writer<'c, '_> {
             return self.write(op, Code::ExtInst, &[set, instruction.opcode() as u32], &operands);
         }
         match op.kind() {
-            Some(Spirv::Constant | Spirv::Undef | Spirv::AddressOf | Spirv::Specialized) => {}
+            Some(Spirv::Constant | Spirv::Undef | Spirv::AddressOf | Spirv::Specialized | Spirv::DebugVariable) => {}
             Some(Spirv::Variable) => {
                 let result = self.result(op)?;
                 self.locals.add_parts(Code::Variable, &[&result, &[Storage::Function.class() as u32]]);

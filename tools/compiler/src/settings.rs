@@ -1,7 +1,7 @@
 //! What a compilation is asked to do.
 
 use crate::UsageError;
-use hlsl_language::{Denormals, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
+use hlsl_language::{DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
 use hlsl_syntax::Severity;
 
 /// Everything that decides the result of compiling a source file. [`CommandLine`](crate::CommandLine) reads it from
@@ -45,7 +45,7 @@ impl Settings {
     /// Refuses a profile that is not supported, and settings that contradict each other.
     pub(crate) fn check(&self) -> Result<(), UsageError> {
         let Self { source, options, .. } = self;
-        let (profile, vulkan) = (options.profile, &options.vulkan);
+        let (profile, vulkan, debug) = (options.profile, &options.vulkan, &options.debug);
         if !(ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&profile.model) {
             return Err(UsageError::ShaderModel(profile));
         }
@@ -64,6 +64,9 @@ impl Settings {
                 "-enable-16bit-types needs -HV 2018 or newer",
             ),
             (options.denormals != Denormals::Any && before_6_2, "-denorm needs shader model 6.2 or newer"),
+            (debug.embed && debug.level != DebugLevel::Full && debug.spirv.is_empty(), "-Qembed_debug needs -Zi"),
+            (debug.hash == Some(HashInput::Source) && debug.level == DebugLevel::None, "-Zss needs -Zi or -Zs"),
+            (debug.sources_in_module && debug.level == DebugLevel::Sources, "-Qsource_in_debug_module needs -Zi"),
             (source.legacy_compatibility && source.version > LanguageVersion::V2016, "-Gec needs -HV 2016"),
             (
                 !vulkan.shifts.is_empty() && !vulkan.register_bindings.is_empty(),

@@ -67,6 +67,7 @@ fn operation(info: &OpInfo) -> [String; 6] {
         (_, Effects::Read) => "reads",
         (_, Effects::Convergent) => "convergent",
         (_, Effects::Write) => "writes",
+        (_, Effects::Record) => "record",
         (_, Effects::Nested) => "its regions'",
     };
     [

@@ -40,7 +40,7 @@ impl Finder<'_> {
                     cases.iter().for_each(|case| self.statements(case.body));
                     self.found.extend(crate::statement::shared_by_cases(cases));
                 }
-                Break | Continue | Return(None) | Discard => {}
+                Break | Continue | Return(None) | Discard | Block(_) => {}
             }
         }
     }

@@ -56,6 +56,7 @@ impl<'c> ModuleEmitter<'c, '_> {
             op.block(0).add_argument(if by_value { ty } else { self.context.pointer(ty, Space::Function) });
         }
         self.functions.insert(id, op.with_optional(RESULT, self.types.unless_void(function.result)));
+        self.give_scope(op, function);
         self.pending.push_back(id);
         op
     }

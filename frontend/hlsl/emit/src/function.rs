@@ -20,7 +20,11 @@ pub(crate) struct Emitter<'m, 'c, 'p> {
     pub program: &'p Program<'p>,
     pub builder: Builder<'c>,
     /// What the builder's location was made from.
-    span: Span,
+    pub span: Span,
+    /// The innermost scope, if scopes and variables are described.
+    pub scope: Option<hlsl_ir::debug::Scope<'c>>,
+    /// The function's parameters, for their records.
+    pub parameters: &'p [tree::Parameter<'p>],
     pub this: Option<Value<'c>>,
     pub result_is_precise: bool,
     addressed: FxHashSet<LocalId>,
@@ -41,12 +45,14 @@ pub(crate) fn define(module: &mut ModuleEmitter<'_, '_>, id: FunctionId) {
     let mut arguments = op.block(0).arguments().into_iter();
     emitter.this = function.this.and_then(|_| arguments.next());
     emitter.result_is_precise = function.result_precise;
+    emitter.describe_parameters(function);
     for (parameter, argument) in function.parameters.iter().zip(arguments) {
         if parameter.direction == Direction::In {
             emitter.declare(parameter.local);
             emitter.initialize(parameter.local, argument);
         } else {
             emitter.variables.insert(parameter.local, argument);
+            emitter.describe(parameter.local, argument);
         }
     }
     emitter.body(op, body);
@@ -73,6 +79,8 @@ impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
             module,
             builder,
             span: Span::NONE,
+            scope: function.location().scope(),
+            parameters: &[],
             this: None,
             result_is_precise: false,
             variables: FxHashMap::default(),
@@ -96,7 +104,7 @@ impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
         if span != self.span
             && let Some(location) = self.module.location(span)
         {
-            (self.span, self.builder.location) = (span, location);
+            (self.span, self.builder.location) = (span, self.scope.map_or(location, |scope| location.within(scope)));
         }
         &mut self.builder
     }
@@ -112,6 +120,7 @@ impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
             let ty = self.ty(local.ty);
             let variable = self.at(local.span).variable(ty);
             self.variables.insert(id, variable);
+            self.describe(id, variable);
         }
     }
 
@@ -121,6 +130,7 @@ impl<'m, 'c, 'p> Emitter<'m, 'c, 'p> {
         } else {
             let value = self.as_stored(value, self.program.local(id).precise);
             self.named_values.insert(id, value);
+            self.describe(id, value);
         }
     }
 

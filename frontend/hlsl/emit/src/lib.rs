@@ -4,6 +4,7 @@
 //! and otherwise only what the entry point reaches.
 
 mod addressed;
+mod debug;
 mod declaration;
 mod entry_point;
 mod expression;
@@ -48,6 +49,7 @@ pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedMo
     let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
         let owned = OwnedModule::new();
         module::emit(owned.module(), &program, &sources, input.options);
+        debug::finish(owned.module(), &sources, input.options);
         owned
     });
     Imported { product: module, diagnostics, sources }

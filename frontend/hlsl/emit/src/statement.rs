@@ -11,8 +11,17 @@ use hlsl_syntax::Span;
 
 impl<'c> Emitter<'_, 'c, '_> {
     /// Statements after one that never ends are left out.
-    pub(crate) fn statements(&mut self, statements: &[Statement<'_>]) -> bool {
-        statements.iter().all(|statement| self.statement(statement))
+    pub(crate) fn statements(&mut self, mut statements: &[Statement<'_>]) -> bool {
+        while let Some(statement) = statements.split_off_first() {
+            let goes_on = match statement.kind {
+                StatementKind::Block(count) => self.block(statements.split_off(..count).unwrap_or_default()),
+                _ => self.statement(statement),
+            };
+            if !goes_on {
+                return false;
+            }
+        }
+        true
     }
 
     fn statement(&mut self, statement: &Statement<'_>) -> bool {
@@ -35,6 +44,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 let place = self.place(expression);
                 self.aliased.insert(temporary, place);
             }
+            StatementKind::Block(_) => {}
             StatementKind::Discard => _ = self.at(span).create(Hlsl::Discard, &[], &[]),
             StatementKind::If { condition, then, otherwise, hint } => {
                 return self.branch(condition, [then, otherwise], hint, span);
@@ -73,7 +83,7 @@ impl<'c> Emitter<'_, 'c, '_> {
     /// Fills a block with statements, and ends it with `end` if control gets there.
     fn fill(&mut self, block: Block<'c>, statements: &[Statement<'_>], end: Hlsl) -> bool {
         self.inside(block, |this| {
-            let goes_on = this.statements(statements);
+            let goes_on = this.block(statements);
             if goes_on {
                 this.builder.create(end, &[], &[]);
             }
@@ -98,7 +108,7 @@ impl<'c> Emitter<'_, 'c, '_> {
     ) -> bool {
         let condition = self.value(condition);
         if let Some(known) = constant_scalar(condition) {
-            return self.statements(arms[usize::from(!known.to_bool())]);
+            return self.block(arms[usize::from(!known.to_bool())]);
         }
         let op = hinted(self.at(span).create(Hlsl::If, &[condition], &[]), hint);
         let goes_on = self.fill(op.block(0), arms[0], Hlsl::Yield) | self.fill(op.block(1), arms[1], Hlsl::Yield);

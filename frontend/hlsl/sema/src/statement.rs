@@ -20,8 +20,17 @@ struct Labels {
 impl<'a> Checker<'a, '_> {
     pub(crate) fn statements(&mut self, statements: &'a [ast::Statement<'a>], steps: &mut Steps<'a>) {
         for statement in statements {
+            let first = steps.len();
             let result = self.statement(statement, steps);
             self.recover(result);
+            let is_block = match statement.kind {
+                Syntax::For { .. } => self.since(LanguageVersion::V2021),
+                kind => matches!(kind, Syntax::Block(_)),
+            };
+            if is_block && self.options.describes_variables() {
+                steps
+                    .insert(first, Statement { kind: StatementKind::Block(steps.len() - first), span: statement.span });
+            }
         }
     }
 

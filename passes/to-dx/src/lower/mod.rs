@@ -17,6 +17,7 @@ mod intrinsics;
 mod memory;
 mod payload;
 mod pixel;
+mod records;
 mod stage;
 mod texels;
 mod textures;
@@ -90,7 +91,7 @@ fn the_entry_point(module: Module<'_>) -> Result<Op<'_>> {
 fn sweep(block: Block<'_>) {
     for op in block.ops_reversed() {
         op.blocks().rev().for_each(sweep);
-        if op.role() == Role::Plain && op.info().effects != Effects::Write && !op.is_used() {
+        if op.role() == Role::Plain && !matches!(op.info().effects, Effects::Write | Effects::Record) && !op.is_used() {
             op.erase();
         } else if op.is(Operation::RawBufferLoad) {
             buffers::narrow_load(op);
@@ -177,6 +178,7 @@ impl<'c> Lowering<'_, 'c> {
             Hlsl::Cast => {
                 smallvec![self.builder.convert(self.operand(op, 0), scalar_of(op.operand(0)), scalar_of(op.value()))]
             }
+            Hlsl::DebugVariable => self.record(op),
             Hlsl::Discard => {
                 let always = self.builder.constant(Scalar::Bool, 1);
                 self.discard(always)

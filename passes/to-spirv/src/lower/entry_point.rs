@@ -11,7 +11,7 @@ use spirv::{BuiltIn, Scope};
 
 /// Whether an operation, or anything inside it, reads or writes a rasterizer-ordered view.
 fn is_ordered(op: Op<'_>) -> bool {
-    let is_access = op.operand_count() > 0 && op.info().effects != hlsl_ir::Effects::Pure;
+    let is_access = op.operand_count() > 0 && op.info().effects != hlsl_ir::Effects::Pure && !op.is_record();
     is_access && Handle::of(op.operand(0).ty()).is_some_and(|handle| handle.access == Access::Ordered)
         || op.blocks().any(|block| block.ops().any(is_ordered))
 }

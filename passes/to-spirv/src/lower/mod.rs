@@ -25,6 +25,7 @@ mod locations;
 mod memory;
 mod mesh;
 mod modes;
+mod records;
 mod semantics;
 mod stage_access;
 mod types;
@@ -171,6 +172,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
                 return Ok(None);
             }
             Hlsl::Precise | Hlsl::NonUniform => self.operand(op, 0)?,
+            Hlsl::DebugVariable => return self.record(op).map(|()| None),
             Hlsl::Specialized => self.specialized(op)?,
             Hlsl::Variable => self.variable(op)?,
             Hlsl::Load => {

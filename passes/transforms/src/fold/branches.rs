@@ -33,7 +33,11 @@ impl<'c> Folder<'_, 'c> {
         }
         let [chosen, otherwise] = [0, 1].map(|index| terminator(branch.block(index)).operands());
         let speculated = branch.blocks().flat_map(Block::ops).filter(|op| op.role() == Role::Plain);
-        speculated.for_each(|op| op.move_to(branch.before()));
+        for op in speculated {
+            // It is no longer known whether a side's assignments happen.
+            hlsl_ir::debug::Record::of(op).inspect(|record| _ = record.hold(hlsl_ir::debug::Holding::Lost));
+            op.move_to(branch.before());
+        }
         let builder = self.builder.replace(branch);
         let select = |(chosen, otherwise): (hlsl_ir::Value<'c>, _)| {
             let conditions = builder.splat(chosen.ty().with_scalar(Scalar::Bool), branch.operand(0));
@@ -56,5 +60,5 @@ fn is_cheap(block: Block<'_>) -> bool {
         (_, Some(Eq | Ne | Lt | Le | Gt | Ge)) => Some(1),
         _ => None,
     };
-    block.ops().try_fold(0, |total, op| Some(total + cost(op)?).filter(|&total| total <= MOST_SPECULATED)).is_some()
+    block.code().try_fold(0, |total, op| Some(total + cost(op)?).filter(|&total| total <= MOST_SPECULATED)).is_some()
 }

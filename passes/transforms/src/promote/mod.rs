@@ -11,6 +11,7 @@
 
 mod access;
 mod analysis;
+mod records;
 
 use crate::pointers::is_step;
 use crate::structure::{append_results, functions};
@@ -32,8 +33,8 @@ pub fn promote<'c>(builder: &mut Builder<'c>, function: Op<'c>) {
         return;
     }
     let current = vec![None; analysis.variables.len()];
-    let mut promoter =
-        Promoter { builder, analysis: &analysis, current, joins: FxHashMap::default(), pointers: Vec::new() };
+    let (joins, names) = Default::default();
+    let mut promoter = Promoter { builder, analysis: &analysis, current, joins, pointers: Vec::new(), names };
     promoter.visit_block(function.block(0));
     promoter.pointers.into_iter().rev().for_each(Op::erase);
 }
@@ -48,6 +49,7 @@ struct Promoter<'a, 'c> {
     joins: FxHashMap<Join<'c>, Vec<usize>>,
     /// The variables and steps, which go once their accesses have.
     pointers: Vec<Op<'c>>,
+    names: records::Names<'c>,
 }
 
 impl<'c> Promoter<'_, 'c> {
@@ -68,6 +70,7 @@ impl<'c> Promoter<'_, 'c> {
         let pointer = match op.kind() {
             Some(Hlsl::Load | Hlsl::Store) => op.operand(0),
             Some(Hlsl::Variable | Hlsl::Member | Hlsl::Element) => op.value(),
+            Some(Hlsl::DebugVariable) => return self.visit_record(op),
             _ => return,
         };
         let Some(&variable) = self.analysis.pointers.get(&pointer) else { return };
@@ -82,6 +85,7 @@ impl<'c> Promoter<'_, 'c> {
         }
         let whole = if path.is_empty() { op.operand(1) } else { self.value(variable) };
         self.current[variable] = Some(access::write(self.builder, whole, &path, op.operand(1)));
+        self.record_store(variable, op);
         op.erase();
     }
 
@@ -105,11 +109,15 @@ impl<'c> Promoter<'_, 'c> {
             for (variable, &value) in changes.live.iter().zip(&on_entry) {
                 self.current[*variable] = if is_loop { Some(block.add_argument(type_of(variable))) } else { value };
             }
+            if is_loop {
+                self.record_join(&changes.live, construct, block.start());
+            }
             self.visit_block(block);
         }
         for (&variable, index) in changes.outliving.iter().zip(first_result..) {
             self.current[variable] = Some(construct.result(index));
         }
+        self.record_join(&changes.outliving, construct, construct.after());
     }
 
     fn value(&mut self, variable: usize) -> Value<'c> {

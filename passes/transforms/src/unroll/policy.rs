@@ -40,6 +40,9 @@ impl<'c> Contents<'c> {
     fn of(repeat: Op<'c>) -> Self {
         let mut contents = Self { must_unroll: repeat.has(UNROLL) || carries_resource(repeat), ..Self::default() };
         repeat.walk(&mut |op| {
+            if op.is_record() {
+                return;
+            }
             contents.size += 1;
             contents.cost += cost_of(op);
             contents.must_unroll |= needs_constant(op);

@@ -98,7 +98,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     }
 
     fn block(&mut self, block: Block<'c>) -> Result {
-        for op in block.ops() {
+        for op in block.code() {
             match op.role() {
                 Role::If => self.conditional(op)?,
                 Role::Switch => self.switch(op)?,
@@ -153,7 +153,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     fn thread(&self, mut join: Join<'c>, mut values: Values<'m>) -> (Join<'c>, Values<'m>) {
         let is_conditional = |op: &Op<'c>| op.role() == Role::If;
         while let Join::Results(inner) = join
-            && let Some(end) = inner.next().filter(|end| end.role() == Role::Yield && is_conditional(&inner))
+            && let Some(end) = inner.next_code().filter(|end| end.role() == Role::Yield && is_conditional(&inner))
             && let Some(outer) = inner.parent().filter(is_conditional)
         {
             let given = |value: &hlsl_ir::Value<'c>| match value.definition() {
@@ -249,7 +249,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     fn conditional(&mut self, op: Op<'c>) -> Result {
         // An arm that only goes somewhere needs no block. The two edges of one branch cannot bring a phi two values.
-        let [then, otherwise] = [0, 1].map(|arm| op.block(arm).first().filter(|only| only.destination().is_some()));
+        let [then, otherwise] =
+            [0, 1].map(|arm| op.block(arm).code().next().filter(|only| only.destination().is_some()));
         let then = then.filter(|exit| otherwise.is_none_or(|other| other.destination() != exit.destination()));
         let arms = [then, otherwise].map(|exit| exit.filter(|&exit| !self.follows_wave_operation(exit)));
         let blocks = arms.map(|exit| match exit.and_then(|exit| Some((exit, exit.destination()?))) {

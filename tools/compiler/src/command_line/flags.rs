@@ -7,7 +7,7 @@ use super::values::{
     warning,
 };
 use super::{Action, Encoding};
-use hlsl_language::{BranchPreference, RegisterClass, Target, VulkanLayout};
+use hlsl_language::{BranchPreference, DebugLevel, HashInput, RegisterClass, Target, VulkanLayout};
 
 const BOTH: Option<Target> = None;
 const DXIL: Option<Target> = Some(Target::Dxil);
@@ -41,7 +41,7 @@ pub(super) const FLAGS: &[Flag] = &[
     set(&["Fe"], JoinedOrSeparate("FILE"), "Errors and warnings",
         |draft, values| name(&mut draft.command.files.messages, values)),
     set(&["Fd"], JoinedOrSeparate("FILE"), "The PDB. In a FILE that ends in a slash, its hash names it",
-        |draft, values| name(&mut draft.command.files.pdb, values)),
+        |draft, values| name(&mut draft.options().debug.pdb, values)),
     set(&["Fre"], JoinedOrSeparate("FILE"), "The reflection part",
         |draft, values| name(&mut draft.command.files.reflection_part, values)),
     set(&["Frs"], JoinedOrSeparate("FILE"), "The root signature",
@@ -121,6 +121,24 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, values| store(&mut draft.options().root_signature_version, keyword(values[0])?)),
     set(&["Qstrip_rootsignature"], Switch, "Check the root signature, but leave it out of the container",
         |draft, _| store(&mut draft.options().strip_root_signature, true)),
+
+    heading("Debug information"),
+    set(&["Zi"], Switch, "Describe lines, scopes, variables and sources",
+        |draft, _| store(&mut draft.options().debug.level, DebugLevel::Full)),
+    set(&["Zs"], Switch, "Make a small PDB, with only the sources and the arguments",
+        |draft, _| store(&mut draft.options().debug.level, DebugLevel::Sources)),
+    set(&["Zsb"], Switch, "Make the shader's hash from its code alone (default)",
+        |draft, _| store(&mut draft.options().debug.hash, Some(HashInput::Binary))),
+    set(&["Zss"], Switch, "Make the shader's hash from its sources too",
+        |draft, _| store(&mut draft.options().debug.hash, Some(HashInput::Source))),
+    set(&["Qembed_debug"], Switch, "Put the debug information into the container",
+        |draft, _| store(&mut draft.options().debug.embed, true)),
+    set(&["Qstrip_debug"], Switch, "Leave the debug information out of the container",
+        |draft, _| store(&mut draft.options().debug.strip, true)),
+    set(&["Qsource_in_debug_module"], Switch, "Keep a PDB's sources in its LLVM module, for old tools",
+        |draft, _| store(&mut draft.options().debug.sources_in_module, true)),
+    set(&["fspv-debug="], Joined("KIND"), "file, source, line, tool, or rich or vulkan with or without -with-source",
+        |draft, values| append(&mut draft.options().debug.spirv, keyword(values[0])?)),
 
     heading("Containers"),
     set(&["dumpbin"], Switch, "Read a compiled shader instead of source", |draft, _| draft.ask(Action::ReadObject)),
@@ -206,9 +224,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["nologo"], Switch),
     no_effect(&["Vd"], Switch).differs("The checks are part of compiling, and no validator runs afterwards"),
     no_effect(&["Ges"], Switch),
-    no_effect(&["Zss"], Switch),
-    no_effect(&["Zsb"], Switch),
-    no_effect(&["Qstrip_debug"], Switch),
     no_effect(&["Qstrip_reflect"], Switch),
     no_effect(&["Qunused-arguments"], Switch),
     no_effect(&["enable_unbounded_descriptor_tables"], Switch),
@@ -239,10 +254,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["Lx"], Switch),
 
     heading("Not implemented"),
-    unsupported(&["Zi"], Switch, BOTH),
-    unsupported(&["Zs"], Switch, BOTH),
-    unsupported(&["Qembed_debug"], Switch, BOTH),
-    unsupported(&["Qsource_in_debug_module"], Switch, BOTH),
     unsupported(&["Odump"], Switch, BOTH),
     unsupported(&["ast-dump"], Switch, BOTH),
     unsupported(&["fcgl"], Switch, BOTH).differs("'hlsl-translate --import-hlsl' prints the high-level IR"),
@@ -257,7 +268,6 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["ftime-report"], Switch, BOTH),
     unsupported(&["precise-output"], Separate("SEMANTIC"), DXIL),
     unsupported(&["validator-version"], Separate("VERSION"), DXIL),
-    unsupported(&["fspv-debug="], Joined("KIND"), SPIRV),
     unsupported(&["fspv-max-id"], Separate("NUMBER"), SPIRV),
     unsupported(&["fspv-use-vulkan-memory-model"], Switch, SPIRV),
 ];

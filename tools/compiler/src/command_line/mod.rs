@@ -57,6 +57,8 @@ struct Draft {
     /// The argument that follows `-P`.
     after_preprocess: Option<String>,
     given: Vec<&'static Flag>,
+    /// What debug information records of the command line.
+    arguments: Vec<(String, String)>,
 }
 
 hlsl_language::keywords! {
@@ -149,6 +151,8 @@ fn after_name<'t>(text: &'t str, name: &str) -> Option<&'t str> {
 
 /// Pairs of flags that ask for opposite things.
 const OPPOSITES: &[(&str, &str)] = &[
+    ("Zi", "Zs"),
+    ("Zss", "Zsb"),
     ("Zpr", "Zpc"),
     ("Gfa", "Gfp"),
     ("Gec", "Ges"),
@@ -163,6 +167,7 @@ impl Draft {
             return Err(UsageError::MissingValue { usage: flag.usage() });
         }
         self.given.push(flag);
+        self.arguments.extend(flag.recorded(values));
         match flag.effect {
             Effect::Set { apply, .. } => apply(self, values).map_err(|expected| UsageError::InvalidValue {
                 flag: flag.names[0].trim_end_matches('='),
@@ -204,7 +209,7 @@ impl Draft {
             return Ok(self.command);
         }
         self.place_files()?;
-        let Self { mut command, profile, version, given, .. } = self;
+        let Self { mut command, profile, version, given, arguments, .. } = self;
         let Settings { source, options, only_root_signature, .. } = &mut command.settings;
         for flag in &given {
             if matches!(flag.effect, Effect::Unsupported(on) if on.is_none_or(|target| target == options.target)) {
@@ -234,6 +239,9 @@ impl Draft {
         // Without a profile, the default one would be blamed for what needs a newer shader model.
         if profile.is_none() {
             options.profile.model = ShaderModel::NEWEST;
+        }
+        if options.describes_sources() {
+            options.debug.arguments = arguments;
         }
         command.settings.check()?;
         Ok(command)

@@ -48,8 +48,6 @@ pub struct Files {
     pub header: Option<String>,
     /// `-Fe`.
     pub messages: Option<String>,
-    /// `-Fd`.
-    pub pdb: Option<String>,
     /// `-Fre`.
     pub reflection_part: Option<String>,
     /// `-Frs`.

@@ -37,6 +37,8 @@ pub enum StatementKind<'a> {
     Continue,
     Return(Option<&'a Expression<'a>>),
     Discard,
+    /// The next so many statements are a block of the source. It is only marked for a debugger.
+    Block(usize),
 }
 
 #[derive(Clone, Copy, Debug)]

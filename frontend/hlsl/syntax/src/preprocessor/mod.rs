@@ -25,7 +25,7 @@ use include::Headers;
 use std::sync::Arc;
 
 /// The name of the file that holds the `-D` definitions.
-const COMMAND_LINE: &str = "<command line>";
+pub(crate) const COMMAND_LINE: &str = "<command line>";
 
 struct Preprocessor<'a, 'p> {
     input: Input<'p>,

@@ -127,6 +127,13 @@ impl SourceMap {
         Some(self.inclusion(offset)?.position(offset))
     }
 
+    /// The name and text of each file that was read, starting with the main one.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut seen = rustc_hash::FxHashSet::from_iter([crate::preprocessor::COMMAND_LINE]);
+        let files = self.inclusions.iter().map(|inclusion| (inclusion.file.name.as_str(), &*inclusion.file.text));
+        files.filter(move |&(name, _)| seen.insert(name))
+    }
+
     /// The span at a position, such as the location of an operation that a later pass refuses.
     pub fn find(&self, position: Position<'_>) -> Option<Span> {
         self.inclusions.iter().find_map(|inclusion| inclusion.find(position))

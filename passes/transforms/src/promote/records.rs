@@ -1,0 +1,69 @@
+//! Turns the record of a variable's memory into records of the values that it is given.
+//!
+//! ```text
+//! %v = variable; debug_variable %v name("x")
+//! store %v, %a                                   =>     debug_variable %a name("x")
+//! ```
+
+use super::{Promoter, access};
+use hlsl_dialect::records::{all_of, describe};
+use hlsl_dialect::{PART, constant_index};
+use hlsl_ir::debug::{Holding, Record};
+use hlsl_ir::{InsertionPoint, Op, Value};
+use rustc_hash::FxHashMap;
+
+/// The records that name each variable, with the scalar at which each starts. After its own come those of the
+/// parameters that it, or a part of it, has been passed to.
+pub type Names<'c> = FxHashMap<usize, Vec<(Record<'c>, u64)>>;
+
+/// How many scalars of a variable come before what a pointer points to, if that is constant.
+fn offset(pointer: Value<'_>) -> Option<u64> {
+    let before = |step: &Op<'_>| {
+        let whole = step.operand(0).ty().pointee()?;
+        let part = step.try_get(PART).or_else(|| constant_index(step.operand(1)))?;
+        whole.part(part).map(|_| whole.scalars_before(part))
+    };
+    access::path(pointer).iter().map(before).sum()
+}
+
+impl<'c> Promoter<'_, 'c> {
+    pub(super) fn visit_record(&mut self, op: Op<'c>) {
+        let Some((record, Holding::Memory(pointer))) = Record::of(op).map(|record| (record, record.holding())) else {
+            return;
+        };
+        let Some((&variable, start)) = self.analysis.pointers.get(&pointer).zip(offset(pointer)) else { return };
+        let names = self.names.entry(variable).or_default();
+        // A parameter of an earlier call has gone out of scope, or is this one again.
+        let mut own = true;
+        names.retain(|(other, _)| {
+            let (ours, theirs) = (op.location(), other.op().location());
+            std::mem::take(&mut own) || ours != theirs && ours.is_in_call_of(theirs)
+        });
+        names.push((record, start));
+        describe(record, op.before(), start as i64, self.current[variable].map(all_of));
+        self.pointers.push(op);
+    }
+
+    pub(super) fn record_store(&self, variable: usize, store: Op<'c>) {
+        if self.names.contains_key(&variable) {
+            let part = offset(store.operand(0)).map(|start| (store.operand(1), start));
+            self.record(variable, part, store, store.before());
+        }
+    }
+
+    pub(super) fn record_join(&self, variables: &[usize], construct: Op<'c>, point: InsertionPoint<'c>) {
+        if !self.names.is_empty() {
+            variables.iter().for_each(|&variable| self.record(variable, None, construct, point));
+        }
+    }
+
+    /// Records a new part of a variable with the scalar at which it starts, or else all that the variable holds.
+    fn record(&self, variable: usize, part: Option<(Value<'c>, u64)>, cause: Op<'c>, point: InsertionPoint<'c>) {
+        let Some((value, start)) = part.or(self.current[variable].map(|whole| (whole, 0))) else { return };
+        for &(record, first) in self.names.get(&variable).into_iter().flatten() {
+            if cause.location().is_in_call_of(record.op().location()) {
+                describe(record, point, first as i64 - start as i64, [all_of(value)]);
+            }
+        }
+    }
+}
