@@ -9,6 +9,7 @@ mod intrinsics;
 mod ops;
 mod options;
 mod pointers;
+mod ray;
 pub mod records;
 mod stage;
 mod types;
@@ -20,6 +21,7 @@ pub use intrinsics::{IntrinsicOp, intrinsic_of};
 pub use ops::*;
 pub use options::{options, set_options};
 pub use pointers::{is_step, retype_steps};
+pub use ray::*;
 pub use stage::*;
 pub use types::{decoration, numeric_of, numeric_type, scalars_of};
 pub use values::{constant_bits, constant_index, constant_scalar};
@@ -28,6 +30,6 @@ use hlsl_ir::{Dialect, DialectTable};
 
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Hlsl,
-    operations: || Hlsl::rows().iter().chain(intrinsics::rows()).collect(),
+    operations: || Hlsl::rows().iter().chain(Ray::rows()).chain(intrinsics::rows()).collect(),
     verify_type: types::verify_type,
 };

@@ -32,6 +32,8 @@ pub mod decoration {
     /// A type, in a signature: the parameter is a geometry shader's stream of such vertices. Its own type is `ui32`, the
     /// stream's number.
     pub const STREAM: &str = "stream";
+    /// An integer, on every member of a `[raypayload]` struct: its [`PayloadAccess`](hlsl_language::ray::PayloadAccess).
+    pub const PAYLOAD_ACCESS: &str = "payload_access";
     /// A unit: the interpolation modifier `linear`.
     pub const LINEAR: &str = "linear";
     /// A unit: `nointerpolation`.

@@ -8,6 +8,7 @@ mod numeric;
 mod options;
 mod primitives;
 mod profile;
+pub mod ray;
 mod resource;
 mod scalar;
 

@@ -112,6 +112,8 @@ pub struct SourceOptions {
     /// `-ignore-line-directives`.
     pub ignore_line_directives: bool,
     pub branches: Option<BranchPreference>,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they hold from shader model 6.7 on.
+    pub payload_qualifiers: Option<bool>,
 }
 
 impl Default for SourceOptions {
@@ -127,6 +129,7 @@ impl Default for SourceOptions {
             legacy_macro_expansion: false,
             ignore_line_directives: false,
             branches: None,
+            payload_qualifiers: None,
         }
     }
 }
@@ -245,6 +248,11 @@ impl VulkanOptions {
     /// Whether `-fspv-extension` names an extension.
     pub fn lists_extension(&self, name: &str) -> bool {
         self.extensions.iter().any(|listed| listed == name || (listed == "KHR" && name.starts_with("SPV_KHR_")))
+    }
+
+    /// Whether ray-tracing stages use NVIDIA's extension in place of Khronos's.
+    pub fn has_nvidia_ray_tracing(&self) -> bool {
+        self.lists_extension("SPV_NV_ray_tracing")
     }
 }
 

@@ -28,6 +28,7 @@ keywords! {
         ConstantBuffer = "constant_buffer",
         /// `tbuffer` and `TextureBuffer<T>`.
         TextureBuffer = "texture_buffer",
+        AccelerationStructure = "acceleration_structure",
         Sampler = "sampler",
         ComparisonSampler = "comparison_sampler",
     }

@@ -103,7 +103,8 @@ pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
         "a feedback texture, and nothing else, says what it records"
     );
     require!(handle.samples == 0 || kind.is_multisampled(), "a {kind} has no sample count");
-    let read_only = kind.is_constant_block() || kind.is_sampler() || kind.is_cube();
+    let read_only =
+        kind.is_constant_block() || kind.is_sampler() || kind.is_cube() || kind == ResourceKind::AccelerationStructure;
     require!(!(read_only && handle.is_writable()), "a {kind} cannot be writable");
     let Some(element) = element else { return Ok(()) };
     let is_opaque = |part: Type<'_>| part.as_scalar().is_none() && part.part_count().is_none();

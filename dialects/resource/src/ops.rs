@@ -27,6 +27,8 @@ pub const BLOCK: Key<Flag> = Key::new("block");
 pub const MEMBER: Key<Flag> = Key::new("member");
 /// `[[vk::push_constant]]`.
 pub const PUSH_CONSTANT: Key<Flag> = Key::new("push_constant");
+/// `[[vk::shader_record_ext]]` or `[[vk::shader_record_nv]]`.
+pub const SHADER_RECORD: Key<Flag> = Key::new("shader_record");
 /// `[[vk::combinedImageSampler]]`.
 pub const COMBINED_IMAGE_SAMPLER: Key<Flag> = Key::new("combined_image_sampler");
 /// `[[vk::input_attachment_index]]`.
@@ -76,6 +78,7 @@ operations! {
                 COHERENT.optional(),
                 NORMALIZATION.optional(),
                 PUSH_CONSTANT.optional(),
+                SHADER_RECORD.optional(),
                 COMBINED_IMAGE_SAMPLER.optional(),
                 INPUT_ATTACHMENT.optional(),
                 IMAGE_FORMAT.optional(),

@@ -3,7 +3,7 @@
 //! An instruction's operands are its ids, in the grammar's order. Its literals are properties, and its image operands
 //! are optional operands.
 
-use crate::verify::{arithmetic, composite, memory};
+use crate::verify::{arithmetic, composite, memory, ray};
 use crate::{ALIGNED, GROUP_OPERATION, INDICES, NO_CONTRACTION, NON_UNIFORM, RELAXED_PRECISION};
 use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Effects, Op, OpInfo, operations};
@@ -58,6 +58,33 @@ const COMPARING: Names = &["pointer", "scope", "equal", "unequal", "value", "com
 const LANES: Names = &["scope", "value"];
 const TEXEL: Names = &["image", "coordinate"];
 const COMPARED_TEXEL: Names = &["image", "coordinate", "reference"];
+const QUERY: Names = &["query"];
+const TRACE: Names = &[
+    "scene",
+    "flags",
+    "mask",
+    "hit_group",
+    "hit_group_stride",
+    "miss",
+    "origin",
+    "t_min",
+    "direction",
+    "t_max",
+    "payload",
+];
+const TRACE_BY_LOCATION: Names = &[
+    "scene",
+    "flags",
+    "mask",
+    "hit_group",
+    "hit_group_stride",
+    "miss",
+    "origin",
+    "t_min",
+    "direction",
+    "t_max",
+    "location",
+];
 /// In the order of their bits.
 const IMAGE_OPERANDS: Names =
     &["Bias", "Lod", "GradX", "GradY", "ConstOffset", "Offset", "ConstOffsets", "Sample", "MinLod"];
@@ -161,6 +188,27 @@ instructions! {
         GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax
         GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr
         GroupNonUniformBitwiseXor;
+
+    effect(TRACE, ray::operands) => TraceRayKHR;
+    effect(TRACE_BY_LOCATION, ray::operands) => TraceNV;
+    effect(&["shader", "data"], ray::operands) => ExecuteCallableKHR;
+    effect(&["shader", "location"], ray::operands) => ExecuteCallableNV;
+    effect(&[], ray::operands) => IgnoreIntersectionNV TerminateRayNV;
+    pure(&["t", "hit_kind"], ray::operands).effects(Effects::Write) => ReportIntersectionKHR;
+    effect(&["query", "scene", "flags", "mask", "origin", "t_min", "direction", "t_max"], ray::operands) =>
+        RayQueryInitializeKHR;
+    pure(QUERY, ray::operands).effects(Effects::Write) => RayQueryProceedKHR;
+    effect(QUERY, ray::operands) => RayQueryTerminateKHR RayQueryConfirmIntersectionKHR;
+    effect(&["query", "t"], ray::operands) => RayQueryGenerateIntersectionKHR;
+    pure(QUERY, ray::operands).effects(Effects::Read) => RayQueryGetRayFlagsKHR RayQueryGetRayTMinKHR
+        RayQueryGetWorldRayOriginKHR RayQueryGetWorldRayDirectionKHR RayQueryGetIntersectionCandidateAABBOpaqueKHR;
+    pure(&["query", "committed"], ray::operands).effects(Effects::Read) => RayQueryGetIntersectionTypeKHR
+        RayQueryGetIntersectionTKHR RayQueryGetIntersectionInstanceIdKHR RayQueryGetIntersectionInstanceCustomIndexKHR
+        RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR RayQueryGetIntersectionGeometryIndexKHR
+        RayQueryGetIntersectionPrimitiveIndexKHR RayQueryGetIntersectionBarycentricsKHR
+        RayQueryGetIntersectionFrontFaceKHR RayQueryGetIntersectionObjectRayOriginKHR
+        RayQueryGetIntersectionObjectRayDirectionKHR RayQueryGetIntersectionObjectToWorldKHR
+        RayQueryGetIntersectionWorldToObjectKHR;
 }
 
 instructions! {

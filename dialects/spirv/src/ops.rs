@@ -103,6 +103,10 @@ operations! {
         Return = control::RETURN.verify(restrictions::exit),
         /// Ends the invocation, from anywhere but a `continuing` region.
         Kill = OpInfo { name: "Kill", ..control::RETURN }.verify(restrictions::exit),
+        /// Ends an any-hit shader by rejecting the hit, from anywhere but a `continuing` region.
+        IgnoreIntersection = OpInfo { name: "IgnoreIntersectionKHR", ..control::RETURN }.verify(restrictions::exit),
+        /// Ends an any-hit shader and the search by committing the hit, from anywhere but a `continuing` region.
+        TerminateRay = OpInfo { name: "TerminateRayKHR", ..control::RETURN }.verify(restrictions::exit),
         /// Ends a task shader by launching groups of mesh shaders, from anywhere but a `continuing` region.
         EmitMeshTasks = OpInfo { name: "EmitMeshTasksEXT", rest: Rest::None, ..control::RETURN }
             .operands(&["x", "y", "z", "payload"])

@@ -21,6 +21,12 @@ keywords! {
         StorageBuffer = "StorageBuffer",
         PhysicalStorageBuffer = "PhysicalStorageBuffer",
         TaskPayload = "TaskPayloadWorkgroupEXT",
+        RayPayload = "RayPayloadKHR",
+        IncomingRayPayload = "IncomingRayPayloadKHR",
+        CallableData = "CallableDataKHR",
+        IncomingCallableData = "IncomingCallableDataKHR",
+        HitAttribute = "HitAttributeKHR",
+        ShaderRecordBuffer = "ShaderRecordBufferKHR",
     }
 }
 
@@ -70,6 +76,10 @@ pub enum SpirvType<'c> {
     Sampler,
     /// `!spirv.SampledImage<!spirv.Image<…>>`.
     SampledImage(Type<'c>),
+    /// `!spirv.AccelerationStructure`.
+    AccelerationStructure,
+    /// `!spirv.RayQuery`.
+    RayQuery,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +143,8 @@ impl<'c> SpirvType<'c> {
                 let component = inner(0)?.as_scalar()?;
                 Self::Image(Image { component, dimension, format, arrayed, multisampled, storage })
             }
+            "AccelerationStructure" => Self::AccelerationStructure,
+            "RayQuery" => Self::RayQuery,
             "Sampler" => Self::Sampler,
             "SampledImage" => Self::SampledImage(inner(0)?),
             _ => return None,
@@ -167,6 +179,8 @@ impl<'c> SpirvType<'c> {
                 let flags = flags.filter(|&(_, holds)| holds).map(|(flag, _)| context.text(flag));
                 context.table_type(Dialect::Spirv, "Image", head.into_iter().chain(flags))
             }
+            Self::AccelerationStructure => make("AccelerationStructure", &[]),
+            Self::RayQuery => make("RayQuery", &[]),
             Self::Sampler => make("Sampler", &[]),
             Self::SampledImage(image) => make("SampledImage", &[Some(image.into())]),
         }

@@ -54,8 +54,10 @@ fn is_inside<'c>(op: Op<'c>, block: Block<'c>) -> bool {
 }
 
 fn has_exit(region: Block<'_>) -> bool {
-    let leaves =
-        |op: Op<'_>| matches!(op.kind(), Some(Hlsl::Discard | Hlsl::DispatchMesh | Hlsl::Return | Hlsl::Unreachable));
+    let leaves = |op: Op<'_>| {
+        matches!(op.kind(), Some(Hlsl::Discard | Hlsl::DispatchMesh | Hlsl::Return | Hlsl::Unreachable))
+            || hlsl_dialect::ends_any_hit(op)
+    };
     let mut found = false;
     region.walk(&mut |op| found |= leaves(op) || target(op).is_some_and(|target| !is_inside(target, region)));
     found

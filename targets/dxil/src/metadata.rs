@@ -119,7 +119,8 @@ impl<'m> Writer<'_, 'm> {
             RegisterClass::ConstantBuffer => operands.push(self.word(properties.size)),
             RegisterClass::Sampler => operands.push(self.word((kind == ResourceKind::ComparisonSampler).into())),
         }
-        let typed = kind.has_texels() || kind == ResourceKind::TextureBuffer;
+        let typed =
+            kind.has_texels() || matches!(kind, ResourceKind::TextureBuffer | ResourceKind::AccelerationStructure);
         operands.push(self.tagged([
             (tag::TEXEL_TYPE, self.word_if(typed, numbers::texel_type(properties))),
             (tag::STRIDE, self.word_if(kind.is_structured(), properties.size)),

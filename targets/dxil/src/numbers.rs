@@ -22,6 +22,7 @@ pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
         ResourceKind::ConstantBuffer => 13,
         ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
         ResourceKind::TextureBuffer => 15,
+        ResourceKind::AccelerationStructure => 16,
         ResourceKind::FeedbackTexture2D => 17,
         ResourceKind::FeedbackTexture2DArray => 18,
         // Only Vulkan has these, and 0 is the invalid kind.
@@ -47,7 +48,8 @@ pub(crate) fn component_type(scalar: Scalar) -> u32 {
 
 /// The type of a texel's components. A 64-bit one is stored as two `uint`s.
 pub(crate) fn texel_type(properties: &ResourceProperties) -> u32 {
-    match (properties.component.unwrap_or(Scalar::U32), properties.normalization) {
+    let untyped = if properties.kind == ResourceKind::AccelerationStructure { Scalar::I32 } else { Scalar::U32 };
+    match (properties.component.unwrap_or(untyped), properties.normalization) {
         (Scalar::F16, Some(Normalization::Signed)) => 11,
         (Scalar::F16, Some(Normalization::Unsigned)) => 12,
         (Scalar::F32, Some(Normalization::Signed)) => 13,

@@ -59,6 +59,8 @@ impl<'c> Writer<'c, '_> {
                 }
                 Some(Spirv::Return) => self.close(Code::Return, &[]),
                 Some(Spirv::Kill) => self.close(Code::Kill, &[]),
+                Some(Spirv::IgnoreIntersection) => self.close(Code::IgnoreIntersectionKHR, &[]),
+                Some(Spirv::TerminateRay) => self.close(Code::TerminateRayKHR, &[]),
                 Some(Spirv::EmitMeshTasks) => {
                     let operands = self.ids(&op.operands())?;
                     self.close(Code::EmitMeshTasksEXT, &operands);

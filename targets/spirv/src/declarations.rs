@@ -36,12 +36,23 @@ impl<'c> Writer<'c, '_> {
                 _ => return Err(not_lowered(op)),
             }
         }
+        self.require_for_acceleration_structures()?;
         self.location = module.location();
         if self.entry_points.words.is_empty() {
             Err(self.error("the module has no 'spirv.EntryPoint'"))
         } else {
             Ok(())
         }
+    }
+
+    /// Both ray queries and ray-tracing pipelines bring the type. A module with neither takes what it is allowed to.
+    fn require_for_acceleration_structures(&mut self) -> Result {
+        let (pipelines, has) = (self.requirements.ray_tracing(), |it| self.requirements.capabilities.contains(&it));
+        let is_declared = self.types.contains_key(&SpirvType::AccelerationStructure.ty(self.context));
+        if !is_declared || has(pipelines) || has(Capability::RayQueryKHR) {
+            return Ok(());
+        }
+        self.require([if self.requirements.allows("SPV_KHR_ray_query") { Capability::RayQueryKHR } else { pipelines }])
     }
 
     pub fn symbol(&self, name: &str) -> Result<(Op<'c>, Id)> {
@@ -51,7 +62,7 @@ impl<'c> Writer<'c, '_> {
     fn entry_point(&mut self, op: Op<'c>) -> Result {
         let (_, function) = self.symbol(op.get(SYMBOL))?;
         let model: ExecutionModel = op.get(MODEL).parse().map_err(|()| self.error("unknown execution model"))?;
-        self.require(requirements::of_model(model))?;
+        self.require(requirements::of_model(model, &self.requirements))?;
         for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
             let (capability, extension) = requirements::of_mode(kind, model);
             self.require(capability)?;

@@ -160,6 +160,7 @@ fn non_uniform_indexing(op: Op<'_>) -> Option<Capability> {
     Some(match descriptor(ty)? {
         SpirvType::Struct { .. } if is_uniform_buffer(ty, storage) => Capability::UniformBufferArrayNonUniformIndexing,
         SpirvType::Struct { .. } => Capability::StorageBufferArrayNonUniformIndexing,
+        SpirvType::AccelerationStructure => return None,
         SpirvType::Image(image) => match (image.dimension, image.storage) {
             (Dim::DimSubpassData, _) => Capability::InputAttachmentArrayNonUniformIndexing,
             (Dim::DimBuffer, true) => Capability::StorageTexelBufferArrayNonUniformIndexing,

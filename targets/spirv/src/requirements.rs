@@ -36,20 +36,27 @@ impl<'o> Requirements<'o> {
         if capability == GroupNonUniform && self.options.environment == VulkanEnvironment::Vulkan10 {
             return Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned());
         }
-        if capability == MeshShadingEXT && self.version < 4 {
-            return Err(
-                "SPV_EXT_mesh_shader needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later".to_owned()
-            );
+        let Some(extension @ Extension(name, _)) = extension_of(capability) else { return Ok(()) };
+        if matches!(capability, MeshShadingEXT | RayTracingKHR) && self.version < 4 {
+            return Err(format!("{name} needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later"));
         }
-        extension_of(capability).map_or(Ok(()), |extension| self.extension(extension))
+        self.extension(extension)
+    }
+
+    /// The capability of ray-tracing pipelines. Their two extensions share the execution models and storage classes.
+    pub fn ray_tracing(&self) -> Capability {
+        if self.options.has_nvidia_ray_tracing() { RayTracingNV } else { RayTracingKHR }
+    }
+
+    pub fn allows(&self, extension: &str) -> bool {
+        self.options.extensions.is_empty() || self.options.lists_extension(extension)
     }
 
     pub fn extension(&mut self, Extension(name, core_since): Extension) -> Result<(), String> {
         if self.version >= core_since {
             return Ok(());
         }
-        let allowed = &self.options.extensions;
-        if !allowed.is_empty() && !self.options.lists_extension(name) {
+        if !self.allows(name) {
             return Err(format!("this needs the extension {name}, which -fspv-extension does not allow"));
         }
         self.extensions.insert(name);
@@ -81,6 +88,9 @@ fn extension_of(capability: Capability) -> Option<Extension> {
         QuadControlKHR => Extension("SPV_KHR_quad_control", NEVER),
         ShaderViewportMaskNV => Extension("SPV_NV_viewport_array2", NEVER),
         GroupNonUniformPartitionedEXT => Extension("SPV_NV_shader_subgroup_partitioned", NEVER),
+        RayQueryKHR => Extension("SPV_KHR_ray_query", NEVER),
+        RayTracingKHR => Extension("SPV_KHR_ray_tracing", NEVER),
+        RayTracingNV => Extension("SPV_NV_ray_tracing", NEVER),
         MeshShadingEXT => Extension("SPV_EXT_mesh_shader", NEVER),
         MeshShadingNV => Extension("SPV_NV_mesh_shader", NEVER),
         FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
@@ -148,8 +158,14 @@ pub(crate) fn of_image(image: Image) -> impl Iterator<Item = Capability> {
     [shape, format, samples, (image.component.bits() == 64).then_some(Int64ImageEXT)].into_iter().flatten()
 }
 
-pub(crate) fn of_model(model: ExecutionModel) -> Option<Capability> {
+pub(crate) fn of_model(model: ExecutionModel, requirements: &Requirements<'_>) -> Option<Capability> {
     match model {
+        ExecutionModel::RayGenerationKHR
+        | ExecutionModel::IntersectionKHR
+        | ExecutionModel::AnyHitKHR
+        | ExecutionModel::ClosestHitKHR
+        | ExecutionModel::MissKHR
+        | ExecutionModel::CallableKHR => Some(requirements.ray_tracing()),
         ExecutionModel::Geometry => Some(Geometry),
         ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation => Some(Tessellation),
         ExecutionModel::MeshEXT | ExecutionModel::TaskEXT => Some(MeshShadingEXT),
@@ -166,6 +182,7 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32
         B::Layer | B::ViewportIndex if is_mesh => return None,
         B::PrimitiveId if model != ExecutionModel::Fragment => return None,
         B::CullPrimitiveEXT => MeshShadingEXT,
+        B::RayGeometryIndexKHR => RayTracingKHR,
         B::ClipDistance => ClipDistance,
         B::CullDistance => CullDistance,
         B::Layer if is_vertex && version >= 5 => ShaderLayer,

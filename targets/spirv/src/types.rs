@@ -106,6 +106,11 @@ impl<'c> Writer<'c, '_> {
                 let shape = [dimension as u32, DEPTH_UNKNOWN, arrayed.into(), multisampled.into()];
                 (Code::TypeImage, [component].into_iter().chain(shape).chain([sampled, format as u32]).collect())
             }
+            SpirvType::AccelerationStructure => (Code::TypeAccelerationStructureKHR, smallvec![]),
+            SpirvType::RayQuery => {
+                self.require([Capability::RayQueryKHR])?;
+                (Code::TypeRayQueryKHR, smallvec![])
+            }
             SpirvType::Sampler => (Code::TypeSampler, smallvec![]),
             SpirvType::SampledImage(image) => (Code::TypeSampledImage, smallvec![self.type_id(image)?]),
         })
@@ -131,9 +136,10 @@ impl<'c> Writer<'c, '_> {
         let capability = match storage {
             Storage::Input | Storage::Output => Capability::StorageInputOutput16,
             Storage::PushConstant => Capability::StoragePushConstant16,
-            Storage::Uniform | Storage::StorageBuffer | Storage::PhysicalStorageBuffer => {
-                Capability::StorageBuffer16BitAccess
-            }
+            Storage::Uniform
+            | Storage::StorageBuffer
+            | Storage::PhysicalStorageBuffer
+            | Storage::ShaderRecordBuffer => Capability::StorageBuffer16BitAccess,
             _ => return Ok(()),
         };
         if !has_16_bits(ty) {

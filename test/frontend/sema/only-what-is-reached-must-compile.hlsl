@@ -2,10 +2,9 @@
 
 // Recursion, missing bodies and later features matter only where the entry point reaches them.
 
-RaytracingAccelerationStructure scene;
-int unreached(int x) { RayQuery<RAY_FLAG_NONE> query; return unreached(x); }
-// CHECK: :[[#@LINE+1]]:[[#]]: error: 'RayQuery' is not supported yet{{$}}
-void traces() { RayQuery<RAY_FLAG_NONE> query; }
+int unreached(int x) { int none[0]; return unreached(x); }
+// CHECK: :[[#@LINE+1]]:[[#]]: error: an array of no elements is not supported yet{{$}}
+void declares() { int none[0]; }
 int odd(int x);
 // CHECK: :[[#@LINE+1]]:[[#]]: error: recursive functions are not allowed: 'even' calls itself{{$}}
 int even(int x) { return odd(x - 1); }
@@ -13,6 +12,6 @@ int odd(int x) { return even(x - 1); }
 
 [numthreads(1, 1, 1)]
 void main() {
-  traces();
+  declares();
   even(2);
 }

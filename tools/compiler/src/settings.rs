@@ -67,6 +67,10 @@ impl Settings {
             (debug.embed && debug.level != DebugLevel::Full && debug.spirv.is_empty(), "-Qembed_debug needs -Zi"),
             (debug.hash == Some(HashInput::Source) && debug.level == DebugLevel::None, "-Zss needs -Zi or -Zs"),
             (debug.sources_in_module && debug.level == DebugLevel::Sources, "-Qsource_in_debug_module needs -Zi"),
+            (
+                source.payload_qualifiers == Some(true) && profile.model < ShaderModel(6, 6),
+                "-enable-payload-qualifiers needs shader model 6.6 or newer",
+            ),
             (source.legacy_compatibility && source.version > LanguageVersion::V2016, "-Gec needs -HV 2016"),
             (
                 !vulkan.shifts.is_empty() && !vulkan.register_bindings.is_empty(),

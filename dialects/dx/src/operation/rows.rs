@@ -5,6 +5,7 @@ use crate::Declaration;
 use hlsl_ir::Effects;
 use hlsl_ir::property::Property;
 use hlsl_language::Scalar::{Bool, F16, F32, F64, U16, U32, U64};
+use hlsl_language::ray;
 use hlsl_language::{Scalar, Scalars, ShaderModel, Stage};
 
 const REAL: Scalars = Scalars::of(&[F16, F32]);
@@ -120,6 +121,29 @@ const fn feedback(opcode: u32, name: &'static str, class: &'static str, paramete
     write(opcode, name, class, parameters).since(5)
 }
 
+/// A system value of ray tracing.
+const fn traced(opcode: u32, name: &'static str, class: &'static str, parameters: &'static [Parameter]) -> Form {
+    pure(opcode, name, class, parameters).since(3)
+}
+
+/// Moves a ray query on.
+const fn advance(opcode: u32, name: &'static str, class: &'static str, parameters: &'static [Parameter]) -> Form {
+    write(opcode, name, class, parameters).since(5)
+}
+
+/// Reads the state of a ray query.
+const fn state(opcode: u32, name: &'static str, scalar: Scalar) -> Form {
+    query(opcode, name, "rayQuery_StateScalar", of!(query: INT)).effects(Effects::Read).only_of(scalar).since(5)
+}
+
+const fn state_vector(opcode: u32, name: &'static str) -> Form {
+    Form { class: "rayQuery_StateVector", parameters: of!(query: INT, component: BYTE), ..state(opcode, name, F32) }
+}
+
+const fn state_matrix(opcode: u32, name: &'static str) -> Form {
+    Form { class: "rayQuery_StateMatrix", parameters: of!(query row: INT, column: BYTE), ..state(opcode, name, F32) }
+}
+
 impl Form {
     const fn over(self, overloads: Scalars) -> Self {
         Self { overloads: Some(overloads), ..self }
@@ -136,6 +160,11 @@ impl Form {
     /// Is overloaded on its result.
     const fn maps(self, overloads: Scalars) -> Self {
         self.over(overloads).returns(Returns::Overloaded)
+    }
+
+    /// Is overloaded on its result, which has only one type.
+    const fn only_of(self, scalar: Scalar) -> Self {
+        self.maps(Scalars::of(&[scalar]))
     }
 
     const fn computes(self, overloads: Scalars) -> Self {
@@ -461,6 +490,51 @@ table! {
     /// Writes the values in the mask to a structured or byte-address buffer.
     RawBufferStore = write(140, "raw_buffer_store", "rawBufferStore",
         of!(buffer: HANDLE, index offset: INT, x y z w: T, mask: BYTE, alignment: NUMERAL)).over(NUMBER).since(2);
+    /// The number that the application gave the instance.
+    InstanceID = traced(141, "instance_id", "instanceID", of!()).only_of(U32).only_in(ray::WITH_PRIMITIVE);
+    /// The instance's place in its acceleration structure.
+    InstanceIndex = traced(142, "instance_index", "instanceIndex", of!()).only_of(U32).only_in(ray::WITH_PRIMITIVE);
+    /// The face of a triangle, or what `dx.report_hit` was given.
+    HitKind = traced(143, "hit_kind", "hitKind", of!()).only_of(U32).only_in(ray::WITH_PRIMITIVE);
+    /// The flags that the ray was traced with.
+    RayFlags = traced(144, "ray_flags", "rayFlags", of!()).only_of(U32).only_in(ray::WITH_RAY);
+    /// This thread's place in the launch.
+    DispatchRaysIndex = traced(145, "dispatch_rays_index", "dispatchRaysIndex", of!(component: BYTE))
+        .only_of(U32).only_in(ray::STAGES);
+    /// The size of the launch.
+    DispatchRaysDimensions = traced(146, "dispatch_rays_dimensions", "dispatchRaysDimensions", of!(component: BYTE))
+        .only_of(U32).only_in(ray::STAGES);
+    /// Where the ray starts.
+    WorldRayOrigin = traced(147, "world_ray_origin", "worldRayOrigin", of!(component: BYTE))
+        .only_of(F32).only_in(ray::WITH_RAY);
+    /// Where the ray points.
+    WorldRayDirection = traced(148, "world_ray_direction", "worldRayDirection", of!(component: BYTE))
+        .only_of(F32).only_in(ray::WITH_RAY);
+    /// Where the ray starts, in the instance's space.
+    ObjectRayOrigin = traced(149, "object_ray_origin", "objectRayOrigin", of!(component: BYTE))
+        .only_of(F32).only_in(ray::WITH_PRIMITIVE);
+    /// Where the ray points, in the instance's space.
+    ObjectRayDirection = traced(150, "object_ray_direction", "objectRayDirection", of!(component: BYTE))
+        .only_of(F32).only_in(ray::WITH_PRIMITIVE);
+    /// The instance's transform, of three rows of four.
+    ObjectToWorld = traced(151, "object_to_world", "objectToWorld", of!(row: INT, column: BYTE))
+        .only_of(F32).only_in(ray::WITH_PRIMITIVE);
+    /// The inverse of the instance's transform.
+    WorldToObject = traced(152, "world_to_object", "worldToObject", of!(row: INT, column: BYTE))
+        .only_of(F32).only_in(ray::WITH_PRIMITIVE);
+    /// The least distance of a hit.
+    RayTMin = traced(153, "ray_t_min", "rayTMin", of!()).only_of(F32).only_in(ray::WITH_RAY);
+    /// The distance of the hit, or the greatest that one may still have.
+    RayTCurrent = query(154, "ray_t_current", "rayTCurrent", of!()).effects(Effects::Read).only_of(F32)
+        .only_in(ray::WITH_RAY).since(3);
+    /// Rejects the hit. It does not return.
+    IgnoreHit = write(155, "ignore_hit", "ignoreHit", of!()).only_in(&[Stage::AnyHit]).since(3);
+    /// Commits the hit, and ends the search. It does not return.
+    AcceptHitAndEndSearch = write(156, "accept_hit_and_end_search", "acceptHitAndEndSearch", of!())
+        .only_in(&[Stage::AnyHit]).since(3);
+    /// The primitive's place in its geometry.
+    PrimitiveIndex = traced(161, "primitive_index", "primitiveIndex", of!())
+        .only_of(U32).only_in(ray::WITH_PRIMITIVE);
     /// Adds the dot product of two pairs of halves to a float.
     Dot2AddHalf = pure(162, "dot2_add_half", "dot2AddHalf", of!(sum: T, ax ay bx by: HALF))
         .computes(Scalars::of(&[F32])).since(4);
@@ -499,6 +573,90 @@ table! {
     /// Records what `dx.sample_grad` would touch.
     WriteSamplerFeedbackGrad = feedback(177, "write_sampler_feedback_grad", "writeSamplerFeedbackGrad",
         of!(feedback texture sampler: HANDLE, x y z w ddx_x ddx_y ddx_z ddy_x ddy_y ddy_z clamp: SINGLE));
+    /// A new ray query, as a number.
+    AllocateRayQuery = advance(178, "allocate_ray_query", "allocateRayQuery", of!(flags: NUMERAL))
+        .effects(Effects::Allocate).gives(U32);
+    /// Starts a ray query anew.
+    RayQueryTraceRayInline = advance(179, "ray_query_trace_ray_inline", "rayQuery_TraceRayInline",
+        of!(query: INT, scene: HANDLE, flags mask: INT, x y z t_min direction_x direction_y direction_z t_max: SINGLE));
+    /// Goes on to a ray query's next candidate, and gives whether there is one.
+    RayQueryProceed = advance(180, "ray_query_proceed", "rayQuery_Proceed", of!(query: INT)).only_of(Bool);
+    /// Ends a ray query's search.
+    RayQueryAbort = advance(181, "ray_query_abort", "rayQuery_Abort", of!(query: INT));
+    /// Commits the triangle that is a ray query's candidate.
+    RayQueryCommitNonOpaqueTriangleHit =
+        advance(182, "ray_query_commit_non_opaque_triangle_hit", "rayQuery_CommitNonOpaqueTriangleHit", of!(query: INT));
+    /// Commits the procedural primitive that is a ray query's candidate.
+    RayQueryCommitProceduralPrimitiveHit = advance(183, "ray_query_commit_procedural_primitive_hit",
+        "rayQuery_CommitProceduralPrimitiveHit", of!(query: INT, t: SINGLE));
+    /// `CommittedStatus` of a ray query.
+    RayQueryCommittedStatus = state(184, "ray_query_committed_status", U32);
+    /// `CandidateType` of a ray query.
+    RayQueryCandidateType = state(185, "ray_query_candidate_type", U32);
+    /// `CandidateObjectToWorld3x4` of a ray query.
+    RayQueryCandidateObjectToWorld3x4 = state_matrix(186, "ray_query_candidate_object_to_world_3x4");
+    /// `CandidateWorldToObject3x4` of a ray query.
+    RayQueryCandidateWorldToObject3x4 = state_matrix(187, "ray_query_candidate_world_to_object_3x4");
+    /// `CommittedObjectToWorld3x4` of a ray query.
+    RayQueryCommittedObjectToWorld3x4 = state_matrix(188, "ray_query_committed_object_to_world_3x4");
+    /// `CommittedWorldToObject3x4` of a ray query.
+    RayQueryCommittedWorldToObject3x4 = state_matrix(189, "ray_query_committed_world_to_object_3x4");
+    /// `CandidateProceduralPrimitiveNonOpaque` of a ray query.
+    RayQueryCandidateProceduralPrimitiveNonOpaque =
+        state(190, "ray_query_candidate_procedural_primitive_non_opaque", Bool);
+    /// `CandidateTriangleFrontFace` of a ray query.
+    RayQueryCandidateTriangleFrontFace = state(191, "ray_query_candidate_triangle_front_face", Bool);
+    /// `CommittedTriangleFrontFace` of a ray query.
+    RayQueryCommittedTriangleFrontFace = state(192, "ray_query_committed_triangle_front_face", Bool);
+    /// `CandidateTriangleBarycentrics` of a ray query.
+    RayQueryCandidateTriangleBarycentrics = state_vector(193, "ray_query_candidate_triangle_barycentrics");
+    /// `CommittedTriangleBarycentrics` of a ray query.
+    RayQueryCommittedTriangleBarycentrics = state_vector(194, "ray_query_committed_triangle_barycentrics");
+    /// `RayFlags` of a ray query.
+    RayQueryRayFlags = state(195, "ray_query_ray_flags", U32);
+    /// `WorldRayOrigin` of a ray query.
+    RayQueryWorldRayOrigin = state_vector(196, "ray_query_world_ray_origin");
+    /// `WorldRayDirection` of a ray query.
+    RayQueryWorldRayDirection = state_vector(197, "ray_query_world_ray_direction");
+    /// `RayTMin` of a ray query.
+    RayQueryRayTMin = state(198, "ray_query_ray_t_min", F32);
+    /// `CandidateTriangleRayT` of a ray query.
+    RayQueryCandidateTriangleRayT = state(199, "ray_query_candidate_triangle_ray_t", F32);
+    /// `CommittedRayT` of a ray query.
+    RayQueryCommittedRayT = state(200, "ray_query_committed_ray_t", F32);
+    /// `CandidateInstanceIndex` of a ray query.
+    RayQueryCandidateInstanceIndex = state(201, "ray_query_candidate_instance_index", U32);
+    /// `CandidateInstanceID` of a ray query.
+    RayQueryCandidateInstanceID = state(202, "ray_query_candidate_instance_id", U32);
+    /// `CandidateGeometryIndex` of a ray query.
+    RayQueryCandidateGeometryIndex = state(203, "ray_query_candidate_geometry_index", U32);
+    /// `CandidatePrimitiveIndex` of a ray query.
+    RayQueryCandidatePrimitiveIndex = state(204, "ray_query_candidate_primitive_index", U32);
+    /// `CandidateObjectRayOrigin` of a ray query.
+    RayQueryCandidateObjectRayOrigin = state_vector(205, "ray_query_candidate_object_ray_origin");
+    /// `CandidateObjectRayDirection` of a ray query.
+    RayQueryCandidateObjectRayDirection = state_vector(206, "ray_query_candidate_object_ray_direction");
+    /// `CommittedInstanceIndex` of a ray query.
+    RayQueryCommittedInstanceIndex = state(207, "ray_query_committed_instance_index", U32);
+    /// `CommittedInstanceID` of a ray query.
+    RayQueryCommittedInstanceID = state(208, "ray_query_committed_instance_id", U32);
+    /// `CommittedGeometryIndex` of a ray query.
+    RayQueryCommittedGeometryIndex = state(209, "ray_query_committed_geometry_index", U32);
+    /// `CommittedPrimitiveIndex` of a ray query.
+    RayQueryCommittedPrimitiveIndex = state(210, "ray_query_committed_primitive_index", U32);
+    /// `CommittedObjectRayOrigin` of a ray query.
+    RayQueryCommittedObjectRayOrigin = state_vector(211, "ray_query_committed_object_ray_origin");
+    /// `CommittedObjectRayDirection` of a ray query.
+    RayQueryCommittedObjectRayDirection = state_vector(212, "ray_query_committed_object_ray_direction");
+    /// The geometry's place in its acceleration structure.
+    GeometryIndex = traced(213, "geometry_index", "geometryIndex", of!())
+        .only_of(U32).only_in(ray::WITH_PRIMITIVE).since(5);
+    /// `CandidateInstanceContributionToHitGroupIndex` of a ray query.
+    RayQueryCandidateInstanceContributionToHitGroupIndex =
+        state(214, "ray_query_candidate_instance_contribution_to_hit_group_index", U32);
+    /// `CommittedInstanceContributionToHitGroupIndex` of a ray query.
+    RayQueryCommittedInstanceContributionToHitGroupIndex =
+        state(215, "ray_query_committed_instance_contribution_to_hit_group_index", U32);
     /// Widens each byte of a word, as unsigned (0) or signed (1).
     Unpack4x8 = pure(219, "unpack_4x8", "unpack4x8", of!(mode: BYTE, packed: INT)).over(PACKABLE).returns(Returns::Four)
         .since(6);

@@ -40,7 +40,10 @@ pub fn load(op: Op<'_>) -> Verdict {
 
 pub fn store(op: Op<'_>) -> Verdict {
     let storage = access(op, op.operand(1))?;
-    let read_only = matches!(storage, Storage::UniformConstant | Storage::Input | Storage::PushConstant);
+    let read_only = matches!(
+        storage,
+        Storage::UniformConstant | Storage::Input | Storage::PushConstant | Storage::ShaderRecordBuffer
+    );
     require!(!read_only, "cannot write to {storage} storage");
     Ok(())
 }

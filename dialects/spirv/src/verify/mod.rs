@@ -8,3 +8,4 @@ pub mod composite;
 pub mod control;
 pub mod declarations;
 pub mod memory;
+pub mod ray;

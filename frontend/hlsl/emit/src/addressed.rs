@@ -77,7 +77,7 @@ impl Finder<'_> {
             Append { stream, vertex } => self.read_all([stream, vertex]),
             SetMeshOutputCounts { vertices, primitives } => self.read_all([vertices, primitives]),
             Conditional { condition, then, otherwise } => self.read_all([condition, then, otherwise]),
-            Construct(arguments) | Intrinsic { arguments, .. } | Print { arguments, .. } => {
+            Construct(arguments) | Intrinsic { arguments, .. } | Print { arguments, .. } | Ray { arguments, .. } => {
                 self.read_all(arguments.iter().copied());
             }
             Method(call) => self.read_all(call.operands.iter().map(|operand| operand.1).chain([call.resource])),

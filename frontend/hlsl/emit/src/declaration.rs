@@ -78,6 +78,7 @@ fn bind<'c>(declaration: Op<'c>, binding: &Binding<'_>) -> Op<'c> {
         .with(resource::COHERENT, binding.globally_coherent)
         .with_optional(resource::NORMALIZATION, binding.normalization)
         .with(resource::PUSH_CONSTANT, binding.push_constant)
+        .with(resource::SHADER_RECORD, binding.shader_record)
         .with(resource::COMBINED_IMAGE_SAMPLER, binding.combined_image_sampler)
         .with_optional(resource::INPUT_ATTACHMENT, binding.input_attachment)
         .with_optional(resource::IMAGE_FORMAT, binding.image_format)

@@ -17,7 +17,7 @@ impl<'c> Emitter<'_, 'c, '_> {
         self.evaluate(expression).expect("the checker lets no operand be void")
     }
 
-    fn values(&mut self, expressions: &[&Expression<'_>]) -> Values<'c> {
+    pub(crate) fn values(&mut self, expressions: &[&Expression<'_>]) -> Values<'c> {
         expressions.iter().map(|expression| self.value(expression)).collect()
     }
 
@@ -57,6 +57,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.command(Hlsl::SetMeshOutputCounts, &[vertices, primitives], None, expression)
             }
             DispatchMesh { groups, payload } => self.command(Hlsl::DispatchMesh, groups, Some(payload), expression),
+            Ray { operation, arguments } => self.ray(operation, arguments, expression),
             Bound(temporary) => Some(self.bound[&temporary]),
             _ => Some(self.typed_value(expression)),
         }

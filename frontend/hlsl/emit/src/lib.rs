@@ -13,6 +13,7 @@ mod method;
 mod module;
 mod parts;
 mod place;
+mod ray;
 mod root_signature;
 mod statement;
 mod types;

@@ -136,6 +136,7 @@ impl<'a> Checker<'a, '_> {
                 "counter_binding" => result.binding.counter_binding = self.one_unsigned(attribute)?,
                 "input_attachment_index" => result.binding.input_attachment = self.one_unsigned(attribute)?,
                 "push_constant" => (result.push_constant, result.binding.push_constant) = (true, true),
+                "shader_record_ext" | "shader_record_nv" => result.binding.shader_record = true,
                 "combinedImageSampler" => result.binding.combined_image_sampler = true,
                 "image_format" => {
                     let format = self.one_string(attribute)?;
@@ -152,6 +153,10 @@ impl<'a> Checker<'a, '_> {
                 // The entry point reads these.
                 name if FragmentTest::from_word(name).is_some() => {}
                 name => return self.unsupported(attribute.name.span, format_args!("the attribute 'vk::{name}'")),
+            }
+            let Binding { shader_record, vulkan_binding, push_constant, .. } = result.binding;
+            if shader_record && (vulkan_binding.is_some() || push_constant) {
+                return self.error(attribute.name.span, "a shader record cannot have a binding or be a push constant");
             }
         }
         Ok(result)

@@ -13,6 +13,7 @@ mod expression;
 mod flatten;
 mod numeric;
 mod predefined;
+mod ray;
 mod resource;
 mod scope;
 mod stage;

@@ -61,12 +61,8 @@ const STANDARD_NAMESPACE: &str = "namespace std {
     template <typename A> struct is_same<A, A> { static const bool value = true; };
 }";
 
-/// The intrinsics of ray tracing and work graphs.
-const LATER_INTRINSICS: &str = "AcceptHitAndEndSearch CallShader DispatchRaysDimensions DispatchRaysIndex \
-    GeometryIndex GetRemainingRecursionLevels HitKind IgnoreHit InstanceID InstanceIndex ObjectRayDirection \
-    ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 PrimitiveIndex RayFlags RayTCurrent RayTMin \
-    ReportHit TraceRay WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 \
-    WorldToObject4x3";
+/// The intrinsics of work graphs.
+const LATER_INTRINSICS: &str = "GetRemainingRecursionLevels";
 
 pub(crate) fn is_later_intrinsic(name: &str) -> bool {
     LATER_INTRINSICS.split(' ').any(|later| later == name)

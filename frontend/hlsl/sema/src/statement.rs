@@ -300,6 +300,7 @@ impl<'a> Checker<'a, '_> {
 pub(crate) fn can_complete(statements: &[Statement<'_>]) -> bool {
     statements.iter().all(|statement| match statement.kind {
         StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => false,
+        StatementKind::Evaluate(value) => !crate::ray::ends_shader(value),
         StatementKind::If { then, otherwise, .. } => can_complete(then) || can_complete(otherwise),
         StatementKind::Loop(&Loop { condition, tests_first, body, .. }) => {
             breaks(body) || (condition.is_some() && (tests_first || can_complete(body)))

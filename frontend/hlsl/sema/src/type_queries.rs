@@ -53,7 +53,7 @@ impl Checker<'_, '_> {
 
     pub(crate) fn holds_resources(&self, ty: Type) -> bool {
         match self.types.kind(self.innermost(ty)) {
-            Kind::Resource(_) | Kind::Descriptor { .. } | Kind::String => true,
+            Kind::Resource(_) | Kind::Descriptor { .. } | Kind::RayQuery { .. } | Kind::String => true,
             Kind::Struct(id) => self.records[id.index()].holds_resources,
             _ => false,
         }
@@ -174,6 +174,7 @@ impl Checker<'_, '_> {
                 format!("{}Patch<{}, {length}>", if is_output { "Output" } else { "Input" }, self.show(element))
             }
             Kind::Stream { vertex, topology } => format!("{}<{}>", stream_name(topology), self.show(vertex)),
+            Kind::RayQuery { flags } => format!("RayQuery<{flags}>"),
             Kind::Descriptor { sampler: true } => "SamplerDescriptorHeap entry".to_owned(),
             Kind::Descriptor { sampler: false } => "ResourceDescriptorHeap entry".to_owned(),
         }

@@ -151,6 +151,7 @@ impl<'a> Checker<'a, '_> {
             "matrix" => self.vector_or_matrix(name, arguments, 2),
             "InputPatch" | "OutputPatch" => self.patch_type(name, arguments),
             "PointStream" | "LineStream" | "TriangleStream" => self.stream_type(name, arguments),
+            "RayQuery" => self.ray_query_type(name, arguments),
             "string" => Ok(Type::STRING.into()),
             "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Ok(Type::UINT.into()),
             _ => self.predefined_struct(name.symbol).map_or_else(|| self.resource_type(name, arguments), Ok),

@@ -33,6 +33,9 @@ pub(crate) enum Kind {
         vertex: Type,
         topology: Topology,
     },
+    RayQuery {
+        flags: u32,
+    },
     /// An entry of a descriptor heap, until it is converted to a resource.
     Descriptor {
         sampler: bool,
@@ -104,7 +107,7 @@ impl<'a> Types<'a> {
             Kind::Enum { underlying, .. } => Shape::Scalar(underlying.scalar()),
             Kind::Array { element, length } => Shape::Array { element, length },
             Kind::Patch { element, length, .. } => Shape::Array { element, length: Some(length) },
-            Kind::Stream { .. } => Shape::Scalar(Scalar::U32),
+            Kind::Stream { .. } | Kind::RayQuery { .. } => Shape::Scalar(Scalar::U32),
             Kind::Struct(id) => Shape::Struct(id),
             Kind::Resource(resource) => Shape::Resource(resource),
         }

@@ -17,6 +17,7 @@ mod intrinsics;
 mod memory;
 mod payload;
 mod pixel;
+mod ray;
 mod records;
 mod stage;
 mod texels;
@@ -144,6 +145,10 @@ impl<'c> Lowering<'_, 'c> {
             } else {
                 self.control(op)?;
             }
+            if hlsl_dialect::ends_any_hit(op) {
+                self.builder.inner.create(hlsl_dx_dialect::Structure::Return, &[], &[]);
+                break;
+            }
         }
         Ok(())
     }
@@ -153,6 +158,7 @@ impl<'c> Lowering<'_, 'c> {
             (Some(intrinsic), ..) => self.intrinsic(op, intrinsic)?,
             (_, Some(kind), _) => self.structural(op, kind)?,
             (.., Some(kind)) => self.resource(op, kind)?,
+            _ if let Some(kind) = op.kind() => self.ray(op, kind)?,
             _ => return Err(unsupported(op)),
         };
         // The scalars of all results come as one list.

@@ -22,7 +22,7 @@ const GLOBALS: &str = "$Globals";
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
     module.body().try_walk(&mut |op| match op.kind() {
-        Some(Resource::Declare) if !(op.has(PUSH_CONSTANT) || op.has(BINDING) && op.has(SET)) => {
+        Some(Resource::Declare) if has_descriptor(op) && !(op.has(BINDING) && op.has(SET)) => {
             Err(op.error("this resource has no descriptor"))
         }
         Some(Resource::HeapHandle) => Err(op.error("this heap has no descriptor")),
@@ -31,7 +31,7 @@ pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
 }
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
-    let declarations: Vec<_> = module.declarations(Resource::Declare).filter(|op| !op.has(PUSH_CONSTANT)).collect();
+    let declarations: Vec<_> = module.declarations(Resource::Declare).filter(|&op| has_descriptor(op)).collect();
     let Uses { counted, heap_handles } = Uses::of(module);
     let default_set = options.auto_binding_space.unwrap_or(0);
     // As in DXC, one struct of resources is enough to flatten every array.
@@ -59,6 +59,10 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     counted.into_iter().for_each(|declaration| sets.assign_counter(declaration));
     sets.declare_heaps(module, heap_handles);
     if flattens { flatten::run(module) } else { Ok(()) }
+}
+
+pub(crate) fn has_descriptor(declaration: Op<'_>) -> bool {
+    !declaration.has(PUSH_CONSTANT) && !declaration.has(SHADER_RECORD)
 }
 
 pub(crate) fn handle_of(declaration: Op<'_>) -> Handle<'_> {

@@ -3,10 +3,10 @@
 use super::memory::Global;
 use super::types::Decorations;
 use super::{Lowering, formats};
-use crate::descriptors::{array_length, counter_set, handle_of};
+use crate::descriptors::{array_length, counter_set, handle_of, has_descriptor};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Type, TypeKind, Value};
-use hlsl_language::{Access, Keyword, ResourceKind, Scalar, Stage, VulkanLayout};
+use hlsl_language::{Access, Keyword, ResourceKind, Scalar, Stage, VulkanLayout, ray};
 use hlsl_resource_dialect::{self as resource, Handle, Place, Resource};
 use hlsl_spirv_dialect::{Annotation, NON_UNIFORM, SpirvType, Storage, StructMember};
 use spirv::Decoration;
@@ -22,7 +22,7 @@ pub(super) enum Role {
 
 /// Whether a declaration is laid out as a uniform buffer.
 fn is_uniform(declaration: Op<'_>) -> bool {
-    handle_of(declaration).kind == ResourceKind::ConstantBuffer && !declaration.has(resource::PUSH_CONSTANT)
+    handle_of(declaration).kind == ResourceKind::ConstantBuffer && has_descriptor(declaration)
 }
 
 fn flag<'c>(decoration: Decoration) -> Annotation<'c, Decoration> {
@@ -38,6 +38,7 @@ fn type_name(declaration: Op<'_>) -> String {
         (TextureBuffer, true) => "tbuffer",
         (AppendBuffer, _) => return "AppendStructuredBuffer".to_owned(),
         (ConsumeBuffer, _) => return "ConsumeStructuredBuffer".to_owned(),
+        (AccelerationStructure, _) => "RaytracingAccelerationStructure",
         (TypedBuffer, _) => "Buffer",
         (kind, _) => &format!("{kind:?}").replace("Multisampled", "MS"),
     };
@@ -108,7 +109,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     fn descriptor_decorations(&self, declaration: Op<'c>, role: Role) -> Result<Decorations<'c>> {
-        if declaration.has(resource::PUSH_CONSTANT) {
+        if !has_descriptor(declaration) {
             return Ok(Vec::new());
         }
         let (set, binding) = match role {
@@ -159,6 +160,10 @@ impl<'c> Lowering<'c, '_> {
             kind if kind.is_subpass_input() && self.stage() != Stage::Pixel => {
                 return Err(self.error("only a pixel shader has subpass inputs"));
             }
+            _ if declaration.has(resource::SHADER_RECORD) && !ray::STAGES.contains(&self.stage()) => {
+                return Err(self.error("only a ray-tracing shader has a shader record"));
+            }
+            ResourceKind::AccelerationStructure => SpirvType::AccelerationStructure,
             kind if kind.is_sampler() => SpirvType::Sampler,
             kind if kind.has_texels() => {
                 let image = SpirvType::Image(formats::image_of(declaration, self.options)?);
@@ -183,6 +188,7 @@ impl<'c> Lowering<'c, '_> {
         }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),
+            _ if declaration.has(resource::SHADER_RECORD) => (Storage::ShaderRecordBuffer, Decoration::Block),
             _ if uniform => (Storage::Uniform, Decoration::Block),
             ..3 => (Storage::Uniform, Decoration::BufferBlock),
             _ => (Storage::StorageBuffer, Decoration::Block),
@@ -193,6 +199,9 @@ impl<'c> Lowering<'c, '_> {
         // Reflection libraries show these names, so they are DXC's.
         let name = match handle.element {
             _ if role == Role::Counter => "type.ACSBuffer.counter".to_owned(),
+            _ if declaration.has(resource::BLOCK) && storage == Storage::ShaderRecordBuffer => {
+                format!("type.{storage}.{}", declaration.get(NAME))
+            }
             _ if declaration.has(resource::BLOCK) => format!("type.{}", declaration.get(NAME)),
             Some(element) if storage == Storage::PushConstant => format!("type.PushConstant.{}", spelling(element)),
             Some(element) => format!("type.{}.{}", type_name(declaration), spelling(element)),

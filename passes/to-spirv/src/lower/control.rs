@@ -31,6 +31,7 @@ impl<'c> Lowering<'c, '_> {
             Some(Hlsl::Return) => Spirv::Return,
             Some(Hlsl::Unreachable) => Spirv::Unreachable,
             Some(Hlsl::Scope | Hlsl::Fallthrough) => return Err(unexpected(op)),
+            None if hlsl_dialect::ends_any_hit(op) => self.end_any_hit(op)?,
             _ => return self.operation(op).map(|()| true),
         };
         let operands = self.values(&op.operands())?;

@@ -33,7 +33,7 @@ impl<'c> Lowering<'c, '_> {
         self.create(instruction, descriptors, Some(ty)).with(NON_UNIFORM, differs).value()
     }
 
-    fn load_descriptor(&mut self, handle: Value<'c>) -> Result<Value<'c>> {
+    pub fn load_descriptor(&mut self, handle: Value<'c>) -> Result<Value<'c>> {
         let pointer = self.descriptor(handle, Role::Resource)?;
         Ok(self.shared(&smallvec::smallvec![pointer], |this| this.derive(Core::Load, &[pointer], pointee(pointer))))
     }

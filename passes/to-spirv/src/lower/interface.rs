@@ -161,6 +161,10 @@ impl<'c> Lowering<'c, '_> {
 
     /// A pointer to a scalar built-in that the lowering needs, whether or not a semantic names it.
     pub fn built_in_variable(&mut self, built_in: BuiltIn, scalar: Scalar, storage: Storage) -> Value<'c> {
+        self.typed_built_in(built_in, self.context.scalar(scalar), storage)
+    }
+
+    pub fn typed_built_in(&mut self, built_in: BuiltIn, ty: Type<'c>, storage: Storage) -> Value<'c> {
         let global = Global::BuiltIn(built_in, storage);
         if let Some(pointer) = self.known(global) {
             return pointer;
@@ -172,8 +176,9 @@ impl<'c> Lowering<'c, '_> {
             let flat = (self.stage() == Stage::Pixel).then(|| Annotation::new(Decoration::Flat, &[]));
             [self.built_in_decoration(built_in)].into_iter().chain(flat).collect()
         });
-        decorations.extend((built_in == BuiltIn::HelperInvocation).then(|| Annotation::new(Decoration::Volatile, &[])));
-        self.declare(global, &format!("{built_in:?}"), self.context.scalar(scalar), storage, &decorations).1
+        let is_volatile = built_in == BuiltIn::HelperInvocation || self.changes_between_rays(built_in);
+        decorations.extend(is_volatile.then(|| Annotation::new(Decoration::Volatile, &[])));
+        self.declare(global, &format!("{built_in:?}"), ty, storage, &decorations).1
     }
 
     pub fn built_in_value(&mut self, built_in: BuiltIn, scalar: Scalar) -> Value<'c> {

@@ -17,6 +17,8 @@ pub(super) enum Global<'c> {
     /// What is at an offset in a payload that is passed as `SPV_NV_mesh_shader` wants.
     PayloadPart(u32),
     BuiltIn(BuiltIn, Storage),
+    /// A payload or the attributes of a hit, by its old type.
+    Ray(Storage, Type<'c>),
     /// A new constant that is indexed at run time.
     Table(Value<'c>),
 }

@@ -25,6 +25,8 @@ mod locations;
 mod memory;
 mod mesh;
 mod modes;
+mod ray;
+mod ray_query;
 mod records;
 mod semantics;
 mod stage_access;
@@ -86,6 +88,7 @@ struct Lowering<'c, 'o> {
     global_names: Vec<&'c str>,
     interface: semantics::Interface<'c>,
     uses_derivatives: bool,
+    shared_queries: Option<ray_query::SharedQueries<'c>>,
 }
 
 impl<'c, 'o> Lowering<'c, 'o> {
@@ -113,6 +116,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
             global_names: Vec::new(),
             interface: semantics::Interface::default(),
             uses_derivatives: false,
+            shared_queries: None,
         }
     }
 
@@ -155,6 +159,8 @@ impl<'c, 'o> Lowering<'c, 'o> {
             self.structural(op, kind)?.into_iter().collect()
         } else if let Some(kind) = op.kind::<Resource>() {
             self.resource(op, kind)?
+        } else if let Some(kind) = op.kind() {
+            self.ray(op, kind)?
         } else {
             return Err(unexpected(op));
         };

@@ -26,6 +26,12 @@ impl<'c> Lowering<'c, '_> {
             Stage::Mesh => ExecutionModel::MeshEXT,
             Stage::Amplification if self.has_nvidia_meshes() => ExecutionModel::TaskNV,
             Stage::Amplification => ExecutionModel::TaskEXT,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
             stage => return Err(self.error(format!("{stage} shaders are not supported yet for SPIR-V"))),
         })
     }

@@ -89,7 +89,7 @@ fn resource(resource: &Resource) -> [u32; 6] {
     let Resource { binding, properties, .. } = resource;
     // Each of the two classes of views has a number for typed, raw and structured ones, in that order.
     let view = match properties.kind {
-        ResourceKind::ByteAddressBuffer => 1,
+        ResourceKind::ByteAddressBuffer | ResourceKind::AccelerationStructure => 1,
         kind if kind.is_structured() => 2 + u32::from(properties.counter),
         _ => 0,
     };

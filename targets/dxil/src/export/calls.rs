@@ -38,7 +38,8 @@ fn attributes(form: &Form) -> Vec<Attribute> {
     let barrier = is_barrier.then_some(Attribute::Known("noduplicate", 0));
     // A derivative shares its function with `sin`, so only these can be told to LLVM.
     let convergent = (form.is_wave || is_barrier).then_some(Attribute::Known("convergent", 0));
-    [memory, barrier, convergent].into_iter().flatten().collect()
+    let ends = matches!(form.class, "ignoreHit" | "acceptHitAndEndSearch").then_some(Attribute::Known("noreturn", 0));
+    [memory, barrier, convergent, ends].into_iter().flatten().collect()
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {

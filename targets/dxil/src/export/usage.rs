@@ -100,6 +100,7 @@ impl<'c> Exporter<'_, 'c, '_> {
 fn needed_flag(operation: Operation) -> ShaderFlags {
     match operation {
         Operation::CheckAccessFullyMapped => ShaderFlags::TILED_RESOURCES,
+        Operation::AllocateRayQuery | Operation::GeometryIndex => ShaderFlags::RAY_TRACING_TIER_1_1,
         Operation::Msad => ShaderFlags::MSAD,
         Operation::Fma => ShaderFlags::DOUBLE_EXTENSIONS,
         Operation::InnerCoverage => ShaderFlags::INNER_COVERAGE,

@@ -115,6 +115,13 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.options().all_resources_bound, true)),
     set(&["auto-binding-space"], Separate("SPACE"), "The space of resources that name none",
         |draft, values| store(&mut draft.options().auto_binding_space, Some(number(values[0])?))),
+    set(&["enable-payload-qualifiers"], Switch, "Heed the access qualifiers of ray payloads in shader model 6.6 too",
+        |draft, _| {
+            let qualifiers = &mut draft.source().payload_qualifiers;
+            store(qualifiers, qualifiers.or(Some(true)))
+        }),
+    set(&["disable-payload-qualifiers"], Switch, "Ignore the access qualifiers of ray payloads",
+        |draft, _| store(&mut draft.source().payload_qualifiers, Some(false))),
     set(&["rootsig-define"], Separate("MACRO"), "Take the root signature from a macro",
         |draft, values| store(&mut draft.source().root_signature_macro, Some(values[0].to_owned()))),
     set(&["force-rootsig-ver"], JoinedOrSeparate("VERSION"), "rootsig_1_0, or rootsig_1_1 (default)",
@@ -230,8 +237,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["default-linkage"], Separate("LINKAGE")),
     no_effect(&["enable-lifetime-markers"], Switch),
     no_effect(&["disable-lifetime-markers"], Switch),
-    no_effect(&["enable-payload-qualifiers"], Switch),
-    no_effect(&["disable-payload-qualifiers"], Switch),
     no_effect(&["ffinite-math-only"], Switch),
     no_effect(&["fnew-inlining-behavior"], Switch),
     no_effect(&["no-legacy-cbuf-layout"], Switch),

@@ -44,8 +44,8 @@ fn an_error_of_a_pass_shows_its_line_and_the_calls() {
 #[test]
 fn a_feature_that_is_not_supported_says_so() {
     assert_eq!(
-        refusal(&SHADER.replace("Out[0] = 7;", "RayQuery<0> query;")),
-        "bad.hlsl:3:15: error: 'RayQuery' is not supported yet\nvoid main() { RayQuery<0> query; }\n              ^\n"
+        refusal(&SHADER.replace("Out[0] = 7;", "int none[0];")),
+        "bad.hlsl:3:15: error: an array of no elements is not supported yet\nvoid main() { int none[0]; }\n              ^\n"
     );
     let folder = Folder::new();
     assert_eq!(

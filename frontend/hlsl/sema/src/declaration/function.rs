@@ -220,6 +220,8 @@ impl<'a> Checker<'a, '_> {
         let direction = match (has(Modifier::In), has(Modifier::Out)) {
             _ if has(Modifier::InOut) => Direction::InOut,
             (true, true) => Direction::InOut,
+            // The callee works on the caller's queries.
+            (false, true) if self.holds_queries(qualified.ty) => Direction::InOut,
             (false, true) => Direction::Out,
             (_, false) => Direction::In,
         };

@@ -2,7 +2,7 @@
 
 use super::record::State;
 use crate::build::Values;
-use crate::checker::{Checked, Checker, Refusal, Value};
+use crate::checker::{Checked, Checker, Value};
 use crate::numeric::Basic;
 use crate::scope::{Entity, ScopeId};
 use crate::tree::{Binding, ExpressionKind, Global, GlobalId, Member, Resource, Storage, StructId, Type};
@@ -113,9 +113,15 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn uniform(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
         let name = syntax.name.last.name;
-        let mut qualified =
-            self.object_type(&syntax.ty, name).inspect_err(|&refusal| self.keep_binding_of(syntax, refusal))?;
+        let mut qualified = self.object_type(&syntax.ty, name).inspect_err(|&refusal| self.insist(refusal))?;
         let attributes = self.vulkan_attributes(syntax.attributes).inspect_err(|&refusal| self.insist(refusal))?;
+        if self.holds_queries(qualified.ty) {
+            return self.error(name.span, "a global ray query must be 'static'");
+        }
+        let is_constant_buffer = self.resource(qualified.ty).is_some_and(|it| it.kind == ResourceKind::ConstantBuffer);
+        if attributes.binding.shader_record && !is_constant_buffer {
+            return self.error(name.span, "only a cbuffer or a ConstantBuffer can be a shader record");
+        }
         let initial = self.initializer(syntax, &mut qualified)?;
         if let Some(id) = attributes.constant_id {
             return self.specialization_constant(name, qualified.ty, id, initial);
@@ -161,19 +167,6 @@ impl<'a> Checker<'a, '_> {
             return Ok(self.static_with(syntax, qualified, Some(value), None));
         }
         Ok(Entity::Value(value))
-    }
-
-    /// A resource that is not supported may go unused, but SPIR-V's automatic bindings still count it.
-    fn keep_binding_of(&mut self, syntax: &'a ast::Variable<'a>, refusal: Refusal) {
-        let is_resource = matches!(syntax.ty.kind, ast::TypeKind::Named(path) if path.last.name.symbol == "RaytracingAccelerationStructure");
-        if !is_resource {
-            return self.insist(refusal);
-        }
-        if let Ok(binding) = self.binding(syntax.annotations, syntax.attributes, RegisterClass::ShaderResource) {
-            let ty =
-                self.types.intern(Kind::Resource(Resource::new(ResourceKind::ByteAddressBuffer, Access::Read, None)));
-            self.new_resource(syntax.name.last.name.symbol.as_str(), ty, binding, syntax.name.span(), Turn::Plain);
-        }
     }
 
     fn specialization_constant(

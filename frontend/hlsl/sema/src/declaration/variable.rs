@@ -64,6 +64,7 @@ impl<'a> Checker<'a, '_> {
             return Ok(self.static_with(syntax, qualified, Some(value), None));
         }
         self.locals[local.index()].ty = qualified.ty;
+        let value = if value.is_some() { value } else { self.new_queries(qualified.ty, name.span)? };
         steps.push(Statement { kind: StatementKind::Declare(local, value), span: name.span });
         Ok(entity)
     }
@@ -139,7 +140,8 @@ impl<'a> Checker<'a, '_> {
         }
         let qualified = self.object_type(&syntax.ty, name)?;
         if matches!(self.scope(self.owner()).kind, ScopeKind::Record(_)) && syntax.initializer.is_none() {
-            return Ok(self.static_with(syntax, qualified, None, None));
+            let queries = self.new_queries(qualified.ty, name.span)?;
+            return Ok(self.static_with(syntax, qualified, queries, None));
         }
         self.static_variable(syntax, qualified, None)
     }
@@ -166,7 +168,10 @@ impl<'a> Checker<'a, '_> {
         mut qualified: Qualified,
         steps: Option<&mut Steps<'a>>,
     ) -> Checked<Entity<'a>> {
-        let value = self.initializer(syntax, &mut qualified)?;
+        let (value, steps) = match self.initializer(syntax, &mut qualified)? {
+            None => (self.new_queries(qualified.ty, syntax.name.span())?, None),
+            value => (value, steps),
+        };
         Ok(self.static_with(syntax, qualified, value, steps))
     }
 

@@ -5,6 +5,7 @@ use crate::build::{Steps, Values, has_effects};
 use crate::checker::{Checked, Checker, Context, Value};
 use crate::conversion::Mode;
 use crate::predefined::is_later_intrinsic;
+use crate::ray::ray_function;
 use crate::scope::{Entity, Overload, Space};
 use crate::stage::tessellation_function;
 use crate::tree::{Direction, ExpressionKind, FunctionId, LocalId, Type};
@@ -33,6 +34,7 @@ impl<'a> Checker<'a, '_> {
                 let object = self.expression(object).map(|object| self.contents(object))?;
                 match self.types.kind(object.ty) {
                     Kind::Stream { vertex, .. } => return self.stream_method(object, vertex, member.name, arguments),
+                    Kind::RayQuery { flags } => return self.query_method(object, flags, member.name, arguments),
                     Kind::Resource(resource) => return self.resource_method(object, resource, member, arguments),
                     Kind::Struct(id)
                         if let Entity::Functions(overloads) = self.find_member(id, qualifiers, member.name)? =>
@@ -68,6 +70,12 @@ impl<'a> Checker<'a, '_> {
         {
             return self.intrinsic_call(path.last.name, &actuals);
         }
+        if path.qualifiers.is_empty()
+            && let Some(function) = ray_function(path.last.name.symbol.as_str())
+            && self.least_cost(overloads, &path.last, &actuals).is_none()
+        {
+            return self.ray_call(path.last.name, function, &actuals);
+        }
         let function = self.choose_overload(overloads, &path.last, &actuals)?;
         self.invoke(function, None, &actuals, path.span())
     }
@@ -91,6 +99,11 @@ impl<'a> Checker<'a, '_> {
             }
             [] if let Some(function) = tessellation_function(name.symbol.as_str()) => {
                 self.tessellation_call(name, function, &actuals)
+            }
+            [] if path.qualifiers.is_empty()
+                && let Some(function) = ray_function(name.symbol.as_str()) =>
+            {
+                self.ray_call(name, function, &actuals)
             }
             [] if is_later_intrinsic(name.symbol.as_str()) => {
                 self.unsupported(name.span, format_args!("'{}'", name.symbol))
@@ -171,6 +184,11 @@ impl<'a> Checker<'a, '_> {
                     continue;
                 }
                 (Some(actual), Direction::In) => self.implicit(actual.value, ty, actual.value.span)?,
+                // A resource that the application binds cannot change, so nothing is copied back to it.
+                (Some(actual), Direction::InOut) if self.is_bound_resource(actual.value) && actual.value.ty == ty => {
+                    arguments.push(self.scratch(&mut steps, ty, Some(actual.value), span));
+                    continue;
+                }
                 (Some(&actual), direction) => {
                     let place = self.output_place(&mut steps, actual, ty)?;
                     if place.ty == ty && self.needs_no_copy(actual.value, &references) {
@@ -237,6 +255,10 @@ impl<'a> Checker<'a, '_> {
             return Ok(Some(self.alias(steps, object)));
         }
         Ok(Some(self.scratch(steps, object.ty, Some(object), span)))
+    }
+
+    fn is_bound_resource(&self, value: Value<'a>) -> bool {
+        matches!(value.root().kind, ExpressionKind::Uniform(_)) && self.holds_resources(value.ty)
     }
 
     /// Whether a callee could not tell a place from a copy: it is a local variable, or a member or element of one,

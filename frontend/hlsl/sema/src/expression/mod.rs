@@ -201,6 +201,7 @@ impl<'a> Checker<'a, '_> {
         let values: Values<'a> = self.actuals(arguments)?.iter().map(|actual| self.contents(actual.value)).collect();
         match (&values[..], self.types.kind(ty)) {
             (&[only], _) if ty.numeric().is_none() => self.cast(only, ty, span),
+            ([], Kind::RayQuery { .. }) => Ok(self.with_new_queries(ty, span)),
             (_, Kind::Array { .. } | Kind::Struct(_) | Kind::Resource(_) | Kind::String) => {
                 self.error(span, "constructors only defined for numeric base types")
             }

@@ -15,7 +15,7 @@ use hlsl_language::{Access, Feedback, Keyword, ResourceKind, ResourceKind::*};
 use hlsl_syntax::{Span, ast};
 
 /// The name of each kind of resource, without `RW` or `RasterizerOrdered`.
-const NAMES: [(&str, ResourceKind); 23] = [
+const NAMES: [(&str, ResourceKind); 24] = [
     ("Texture1D", Texture1D),
     ("Texture1DArray", Texture1DArray),
     ("Texture2D", Texture2D),
@@ -36,6 +36,7 @@ const NAMES: [(&str, ResourceKind); 23] = [
     ("ConsumeStructuredBuffer", ConsumeBuffer),
     ("ConstantBuffer", ConstantBuffer),
     ("TextureBuffer", TextureBuffer),
+    ("RaytracingAccelerationStructure", AccelerationStructure),
     ("SamplerState", Sampler),
     ("sampler", Sampler),
     ("SamplerComparisonState", ComparisonSampler),
@@ -85,7 +86,7 @@ impl<'a> Checker<'a, '_> {
             return self.unsupported(span, format_args!("'{symbol}'"));
         };
         let kind = resource.kind;
-        if kind.is_sampler() || kind == ByteAddressBuffer {
+        if kind.is_sampler() || matches!(kind, ByteAddressBuffer | AccelerationStructure) {
             return Ok(self.types.intern(Kind::Resource(resource)).into());
         }
         if kind.is_subpass_input() && !self.targets_vulkan() {

@@ -186,6 +186,7 @@ impl<'a> Checker<'a, '_> {
                 vec![of(Type::scalar(basic)), number(rows), number(columns)]
             }
             ("InputPatch" | "OutputPatch", Kind::Patch { element, length, .. }) => vec![of(element), number(length)],
+            ("RayQuery", Kind::RayQuery { flags }) => vec![number(flags)],
             (_, Kind::Stream { vertex, topology }) if crate::stage::stream_name(topology) == name => vec![of(vertex)],
             (_, Kind::Resource(resource)) if resource_name(resource) == name => {
                 vec![of(resource.element?), number(resource.samples)]

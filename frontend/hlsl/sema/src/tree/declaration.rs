@@ -135,6 +135,8 @@ pub struct Binding<'a> {
     pub counter_binding: Option<u32>,
     /// `[[vk::push_constant]]`, when the target is SPIR-V. The global is a constant buffer of the declared struct.
     pub push_constant: bool,
+    /// `[[vk::shader_record_ext]]` or `[[vk::shader_record_nv]]`, when the target is SPIR-V.
+    pub shader_record: bool,
     /// `[[vk::combinedImageSampler]]`.
     pub combined_image_sampler: bool,
     /// `[[vk::input_attachment_index]]`.

@@ -4,6 +4,7 @@
 //! read at that moment.
 
 use super::{FunctionId, GlobalId, LocalId, Statement, Temporary, Type};
+use hlsl_language::ray::RayValue;
 use hlsl_language::{AtomicOperation, Constant, Intrinsic, Normalization};
 use hlsl_syntax::Span;
 
@@ -130,6 +131,11 @@ pub enum ExpressionKind<'a> {
         groups: &'a [Operand<'a>; 3],
         payload: Operand<'a>,
     },
+    /// The arguments are the operands of the operation of the `hlsl` dialect. A ray query is a `uint`.
+    Ray {
+        operation: RayOperation,
+        arguments: &'a [Operand<'a>],
+    },
     /// `printf`, with scalar and vector arguments.
     Print {
         format: &'a str,
@@ -179,6 +185,24 @@ impl<'a> Expression<'a> {
                 | DeviceMemory { .. }
         )
     }
+}
+
+/// An intrinsic of ray tracing, or a method of `RayQuery`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RayOperation {
+    Value(RayValue),
+    Trace,
+    CallShader,
+    ReportHit,
+    IgnoreHit,
+    AcceptHitAndEndSearch,
+    AllocateQuery { flags: u32 },
+    TraceInline { flags: u32 },
+    Proceed,
+    Abort,
+    CommitTriangle,
+    CommitProcedural,
+    QueryValue { value: RayValue, committed: bool },
 }
 
 /// A method of a resource. Those that only read or write a place (`Store`, `Append`, a plain `Load` of a buffer) are
