@@ -166,6 +166,8 @@ pub struct Options {
     pub root_signature_version: RootSignatureVersion,
     /// `-Qstrip_rootsignature`: the root signature is checked, but not written.
     pub strip_root_signature: bool,
+    /// `-Qstrip_reflect`: the container has no `STAT` part.
+    pub strip_reflection: bool,
     pub vulkan: VulkanOptions,
     pub debug: crate::DebugOptions,
 }
@@ -187,6 +189,7 @@ impl Default for Options {
             legacy_semantics: false,
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
+            strip_reflection: false,
             vulkan: VulkanOptions::default(),
             debug: crate::DebugOptions::default(),
         }

@@ -13,6 +13,7 @@
 //! ```
 
 mod binary;
+mod decode;
 mod lexer;
 mod parser;
 mod rules;

@@ -17,6 +17,8 @@ pub enum ReadError {
     Bitcode(String),
     #[error("the program's metadata is corrupt: {0}")]
     Metadata(String),
+    #[error("root signature error - {0}")]
+    RootSignature(String),
     #[error("the program holds {0}, which is not supported")]
     Unsupported(String),
 }

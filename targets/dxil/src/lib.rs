@@ -22,6 +22,7 @@ pub mod program;
 mod root_signature;
 mod rules;
 mod shader;
+mod verify;
 
 pub use container::{Container, PartName};
 pub use error::ReadError;

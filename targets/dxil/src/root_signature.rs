@@ -1,9 +1,9 @@
 //! Checks a shader's resources against its root signature.
 
 use crate::shader::Shader;
-use hlsl_dx_dialect::Declaration;
+use hlsl_dx_dialect::{Declaration, ResourceProperties};
 use hlsl_ir::{Module, Op, Result};
-use hlsl_language::{Options, ResourceKind};
+use hlsl_language::{Options, ResourceKind, Stage};
 use hlsl_root_signature::{Binding, RootSignature};
 
 /// The root signature that goes into the container, if any.
@@ -17,15 +17,20 @@ pub(crate) fn checked(
     let signature = RootSignature::parse(text, options.root_signature_version)
         .map_err(|error| function.error(error.to_string()))?;
     for (op, resource) in module.declarations(Declaration::Resource).zip(&shader.resources) {
-        let (properties, hlsl_dx_dialect::Binding { space, register, count }) = (resource.properties, resource.binding);
-        let has_format = properties.kind.axes() > 0 || properties.kind == ResourceKind::TextureBuffer;
-        let needs_descriptor = has_format || properties.counter;
-        signature
-            .check_binding(
-                shader.profile.stage,
-                Binding { class: properties.class(), space, register, count, needs_descriptor },
-            )
+        check(&signature, shader.profile.stage, resource.binding, resource.properties)
             .map_err(|complaint| op.error(format!("'{}' {complaint}", resource.name)))?;
     }
-    Ok(Some(signature).filter(|_| !options.strip_root_signature))
+    Ok(Some(signature))
+}
+
+/// Checks that a stage can reach a resource. The complaint reads on from the resource's name.
+pub(crate) fn check(
+    signature: &RootSignature,
+    stage: Stage,
+    hlsl_dx_dialect::Binding { space, register, count }: hlsl_dx_dialect::Binding,
+    properties: ResourceProperties,
+) -> std::result::Result<(), String> {
+    let has_format = properties.kind.axes() > 0 || properties.kind == ResourceKind::TextureBuffer;
+    let needs_descriptor = has_format || properties.counter;
+    signature.check_binding(stage, Binding { class: properties.class(), space, register, count, needs_descriptor })
 }

@@ -1,7 +1,7 @@
 //! The ways into and out of the compiler. Each call has an MLIR context of its own, so any number can run at once.
 
 use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
-use crate::{Dependency, Diagnostic, Error, Includes, Printing, Settings, Severity};
+use crate::{Diagnostic, Error, Includes, Output, Printing, Settings, Severity};
 use hlsl_emit::Imported;
 use hlsl_ir::{Module, OwnedModule};
 use hlsl_language::{Options, Target};
@@ -14,37 +14,6 @@ pub struct Source<'s> {
     /// The name that diagnostics show, and that `#include "…"` is relative to.
     pub name: &'s str,
     pub contents: &'s [u8],
-}
-
-/// What a call produced.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Output {
-    pub bytes: Vec<u8>,
-    pub warnings: Vec<Diagnostic>,
-    /// The files that were read through the [`Includes`], each once, in that order.
-    pub dependencies: Vec<Dependency>,
-}
-
-impl Output {
-    /// The lines that DXC's `-H` prints.
-    pub fn include_report(&self) -> String {
-        let line =
-            |Dependency { path, depth, .. }: &Dependency| format!("; Opening file [{path}], stack top [{depth}]\n");
-        self.dependencies.iter().map(line).collect()
-    }
-
-    /// The rule for Make or Ninja that says what `target` is built from: the source and its dependencies.
-    pub fn make_rule(&self, target: &str, source: &str) -> String {
-        let escape =
-            |path: &str| path.trim_start_matches("./").replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-        let paths = self.dependencies.iter().map(|dependency| escape(&dependency.path));
-        format!(
-            "{}: {}\n",
-            escape(target),
-            std::iter::once(escape(source)).chain(paths).collect::<Vec<_>>().join(" \\\n ")
-        )
-    }
 }
 
 /// What lowered IR can be exported as.
@@ -63,7 +32,7 @@ pub enum Format {
 pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Includes + Send)) -> Result<Output, Error> {
     let options = &settings.options;
     if settings.only_root_signature {
-        let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature));
+        let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature).into());
         return with_imported(source, settings, |input| hlsl_emit::import_root_signature(input, includes), export);
     }
     with_imported(
@@ -93,7 +62,7 @@ pub fn preprocess(
         sources.apply_warning_pragmas(&mut diagnostics);
         Imported { product: Some(text), diagnostics, sources }
     };
-    with_imported(source, settings, front_end, |text| Ok(std::mem::take(text).into_bytes()))
+    with_imported(source, settings, front_end, |text| Ok(std::mem::take(text).into_bytes().into()))
 }
 
 /// Translates HLSL to the `hlsl` dialect. The module records the options, so it holds all of the compilation.
@@ -112,7 +81,7 @@ pub fn import(
         |input| hlsl_emit::import(input, includes),
         |module| {
             pipeline::verify(module.module(), "the front end")?;
-            Ok(module.module().print(printing))
+            Ok(module.module().print(printing).into())
         },
     )
 }
@@ -127,17 +96,26 @@ pub fn export(source: Source<'_>, format: Format) -> Result<Output, Error> {
         pipeline::graph().check(fact, module, &options, advice)?;
         write(module, &options, format)
     };
-    let bytes = on_large_stack(|| guard("the reader of IR", translate));
-    let bytes = bytes.map_err(|error| Diagnostic::of_ir(error, source.name, source.contents))?;
-    Ok(Output { bytes, warnings: Vec::new(), dependencies: Vec::new() })
+    let output = on_large_stack(|| guard("the reader of IR", translate));
+    Ok(output.map_err(|error| Diagnostic::of_ir(error, source.name, source.contents))?)
 }
 
-fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Vec<u8>> {
-    guard("the exporter", || match format {
+/// Takes a stored container or SPIR-V module as if it had just been compiled, so the `-Qstrip_*` options apply to it.
+pub fn load(source: Source<'_>, settings: &Settings) -> Result<Output, Error> {
+    if hlsl_dxil::Container::is_one(source.contents) {
+        let refuse = |error| Diagnostic::without_place(format!("'{}': {error}", source.name));
+        hlsl_dxil::Container::parse(source.contents).map_err(refuse)?;
+    }
+    Ok(Output::from(source.contents.to_vec()).strip(&settings.options))
+}
+
+fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Output> {
+    let bytes = guard("the exporter", || match format {
         Format::Dxil => hlsl_dxil::export_dxil(module, options),
         Format::Llvm => hlsl_dxil::export_llvm(module, options).map(String::into_bytes),
         Format::Spirv => Ok(hlsl_spirv::export(module, options)?.into_iter().flat_map(u32::to_le_bytes).collect()),
-    })
+    })?;
+    Ok(Output::from(bytes).strip(options))
 }
 
 /// Runs the front end and, unless that reports an error, `finish`.
@@ -145,7 +123,7 @@ fn with_imported<T>(
     source: Source<'_>,
     settings: &Settings,
     front_end: impl FnOnce(Input<'_>) -> Imported<T> + Send,
-    finish: impl FnOnce(&mut T) -> hlsl_ir::Result<Vec<u8>> + Send,
+    finish: impl FnOnce(&mut T) -> hlsl_ir::Result<Output> + Send,
 ) -> Result<Output, Error> {
     settings.check().map_err(|error| Diagnostic::without_place(error.to_string()))?;
     on_large_stack(|| {
@@ -158,8 +136,9 @@ fn with_imported<T>(
         let only_warnings = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
         if let Some(mut product) = product.filter(|_| only_warnings) {
             match guard("the driver", || finish(&mut product)) {
-                Ok(bytes) => {
-                    return Ok(Output { bytes, warnings: diagnostics, dependencies: sources.into_dependencies() });
+                Ok(mut output) => {
+                    (output.warnings, output.dependencies) = (diagnostics, sources.into_dependencies());
+                    return Ok(output);
                 }
                 Err(error) => diagnostics.push(Diagnostic::of_pass(error, &sources)),
             }

@@ -4,14 +4,17 @@ mod command_line;
 mod compile;
 mod diagnostic;
 mod includes;
+mod output;
 pub mod pipeline;
 mod settings;
 
 pub use command_line::{Action, CommandLine, Edits, Files, FlagDescription, Shell, Support, UsageError};
-pub use compile::{Format, Output, Source, compile, export, import, preprocess};
+pub use compile::{Format, Source, compile, export, import, load, preprocess};
 pub use diagnostic::{Diagnostic, Error};
+pub use hlsl_dxil::{Container, PartName, ReadError};
 pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;
 pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity, decode};
 pub use includes::FileIncludes;
+pub use output::Output;
 pub use settings::{Settings, Warnings};

@@ -99,6 +99,14 @@ pub fn bytes(blob: &Com) -> Result<&[u8]> {
     }
 }
 
+/// Replaces the contents of an `IDxcBlob` that the host has said may be changed, with as many bytes.
+pub fn overwrite(blob: &Com, contents: &[u8]) -> Result {
+    let size = bytes(blob)?.len().min(contents.len());
+    // SAFETY: this is `GetBufferPointer`, and the buffer has that size.
+    unsafe { blob.slot::<extern "system" fn(Raw) -> *mut u8>(3)(blob.raw()).copy_from(contents.as_ptr(), size) };
+    Ok(())
+}
+
 /// The encoding of an `IDxcBlob`, if it knows one.
 pub fn code_page(blob: &Com) -> Option<u32> {
     let blob = blob.query(Some(&BLOB_ENCODING)).ok()?;

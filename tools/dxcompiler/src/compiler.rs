@@ -119,7 +119,18 @@ pub fn run(contents: &[u8], arguments: &[String], handler: Option<&Com>) -> Resu
 
 /// The object and its by-products.
 pub fn compiled(command: &CommandLine, output: &Output) -> Outcome {
-    Outcome::new(Kind::Object, blob::binary(output.bytes.clone()), command.files.object.clone())
+    let files = &command.files;
+    let mut outcome = Outcome::new(Kind::Object, blob::binary(output.bytes.clone()), files.object.clone());
+    for (kind, contents, name) in [
+        (Kind::ShaderHash, output.part(*b"HASH"), &files.hash),
+        (Kind::Reflection, output.reflection_parts(), &files.reflection_part),
+        (Kind::RootSignature, output.root_signature(), &files.root_signature),
+    ] {
+        if let Some(contents) = contents {
+            outcome.add(kind, blob::binary(contents), name.clone());
+        }
+    }
+    outcome
 }
 
 pub fn failure(command: &CommandLine, diagnostics: &[Diagnostic]) -> Outcome {

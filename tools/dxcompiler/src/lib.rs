@@ -6,6 +6,7 @@ mod arguments;
 mod blob;
 mod com;
 mod compiler;
+mod container;
 mod includes;
 mod result;
 mod stream;
@@ -19,6 +20,9 @@ const CLASSES: &[(Guid, fn() -> Com)] = &[
     (Guid::new(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0), compiler::create),
     (Guid::new(0x3e56ae82_224d_470f_a1a1_fe3016ee9f9d), || arguments::create(&[])),
     (Guid::new(0x6245d6af_66e0_48fd_80b4_4d271796748c), utils::create),
+    (Guid::new(0xb9f54489_55b8_400c_ba3a_1675e4728b91), container::create_viewer),
+    (Guid::new(0x94134294_411f_4574_b4d0_8741e25240d2), container::create_builder),
+    (Guid::new(0x8ca3e215_f728_4cf3_8cdd_88af917587a1), container::create_validator),
 ];
 
 #[unsafe(export_name = "DxcCreateInstance")]

@@ -5,7 +5,7 @@ use crate::blob::{self, Buffer};
 use crate::com::{
     Array, Borrowed, Com, Guid, IUnknown, Out, OutObject, Raw, Result, Status, WideText, interface, object,
 };
-use crate::{includes, stream, text};
+use crate::{container, includes, stream, text};
 
 interface! {
     IDxcUtils: IUnknown = 0x4605c4cb_2019_492a_ada4_65f20bb7d67f {
@@ -120,8 +120,11 @@ impl IDxcUtils for Utils {
         result.object(|| Ok(blob::wide(&String::from_utf8_lossy(&blob::text(blob.get()?)?))))
     }
 
-    fn get_container_part(&self, _container: Option<&Buffer>, _kind: u32, _start: Out<Raw>, _size: Out<u32>) -> Result {
-        Err(Status::NOT_IMPLEMENTED)
+    fn get_container_part(&self, container: Option<&Buffer>, kind: u32, start: Out<Raw>, size: Out<u32>) -> Result {
+        start.set(Raw::NULL).and(size.set(0))?;
+        let container = container::parse(container.ok_or(Status::INVALID_ARGUMENT)?.bytes()?)?;
+        let part = container.part(kind.to_le_bytes()).ok_or(Status::MISSING_PART)?;
+        start.set(Raw::of(part.as_ptr())).and(size.set(part.len() as u32))
     }
 
     fn create_reflection(&self, _container: Option<&Buffer>, _id: Option<&Guid>, _result: OutObject) -> Result {

@@ -70,7 +70,11 @@ impl<'a> Container<'a> {
     pub fn set_part(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) {
         match self.parts.iter_mut().find(|part| part.0 == name) {
             Some(part) => part.1 = data.into(),
-            None => self.parts.push((name, data.into())),
+            // Private data may have any length, so it stays last, where it misaligns nothing.
+            None => {
+                let is_last = self.parts.last().is_some_and(|last| last.0 == *b"PRIV");
+                self.parts.insert(self.parts.len() - usize::from(is_last), (name, data.into()));
+            }
         }
     }
 
@@ -100,9 +104,15 @@ impl<'a> Container<'a> {
             container.word(part.len() as u32);
             container.bytes(part);
         }
-        let checksum = hash::checksum(&container.0[CHECKSUM.end..]);
-        container.0[CHECKSUM].copy_from_slice(&checksum);
+        Self::sign(&mut container.0).expect("the header was just written");
         container.0
+    }
+
+    /// Gives stored bytes their checksum, and changes nothing else.
+    pub fn sign(bytes: &mut [u8]) -> Result<()> {
+        let checksum = hash::checksum(&whole(bytes)?[CHECKSUM.end..]);
+        bytes[CHECKSUM].copy_from_slice(&checksum);
+        Ok(())
     }
 
     /// The bitcode in a part that holds a program: `DXIL`, `ILDB` or `STAT`.

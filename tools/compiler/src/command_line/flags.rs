@@ -159,6 +159,8 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, values| name(&mut draft.command.edits.private_data, values)),
     set(&["getprivate"], JoinedOrSeparate("FILE"), "Write the private data to a file",
         |draft, values| name(&mut draft.command.files.private_data, values)),
+    set(&["Qstrip_reflect"], Switch, "Leave reflection out of the container",
+        |draft, _| store(&mut draft.options().strip_reflection, true)),
     set(&["Qstrip_priv"], Switch, "Remove the private data",
         |draft, _| store(&mut draft.command.edits.strip_private_data, true)),
 
@@ -231,7 +233,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["nologo"], Switch),
     no_effect(&["Vd"], Switch).differs("The checks are part of compiling, and no validator runs afterwards"),
     no_effect(&["Ges"], Switch),
-    no_effect(&["Qstrip_reflect"], Switch),
     no_effect(&["Qunused-arguments"], Switch),
     no_effect(&["enable_unbounded_descriptor_tables"], Switch),
     no_effect(&["default-linkage"], Separate("LINKAGE")),

@@ -1,5 +1,6 @@
 //! The compiler, with DXC's command line.
 
+mod edits;
 mod help;
 mod outputs;
 
@@ -19,6 +20,7 @@ fn translate(command: &CommandLine, input: &Input) -> Result<Output, hlsl_mlir::
     let (source, settings) = (input.source(), &command.settings);
     match command.action {
         Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
+        Action::ReadObject => hlsl_mlir::load(source, settings),
         _ => hlsl_mlir::compile(source, settings, &mut FileIncludes),
     }
 }
@@ -46,8 +48,9 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let path = command.input.as_deref().ok_or_else(|| Failure::new("no input file"))?;
     let input = files::read(path)?;
     match translate(&command, &input) {
-        Ok(output) => {
+        Ok(mut output) => {
             show(&command, &output.warnings)?;
+            edits::apply(&command.edits, &input.name, &mut output.bytes)?;
             outputs::write(&command, &input, output)
         }
         Err(error) => show(&command, &error.diagnostics).and(Err(Failure::Reported)),

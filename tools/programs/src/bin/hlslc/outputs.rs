@@ -20,10 +20,29 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     match command.action {
         Action::ListDependencies => {}
         Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
-        _ => outputs.extend(files.object.as_deref().map(|path| (path, output.bytes))),
+        _ => add_products(command, output, &mut outputs)?,
     }
     if command.action != Action::ReadObject && outputs.iter().any(|(path, _)| *path == input.name) {
         return Err(Failure::new(format!("the output would replace the input, '{}'", input.name)));
     }
     outputs.iter().try_for_each(|(path, contents)| files::write(path, contents))
+}
+
+/// The object, and what is derived from it.
+fn add_products<'c>(command: &'c CommandLine, output: Output, outputs: &mut Outputs<'c>) -> Result<(), Failure> {
+    let files = &command.files;
+    let mut add = |path: &'c Option<String>, what: &str, contents: &dyn Fn() -> Option<Vec<u8>>| {
+        let Some(path) = path else { return Ok(()) };
+        let lacking = || Failure::new(format!("the shader has no {what} to write to '{path}'"));
+        contents().map(|contents| outputs.push((path, contents))).ok_or_else(lacking)
+    };
+    add(&files.reflection_part, "reflection part", &|| output.reflection_parts())?;
+    add(&files.root_signature, "root signature", &|| output.root_signature())?;
+    add(&files.hash, "hash", &|| output.part(*b"HASH"))?;
+    add(&files.private_data, "private data", &|| output.part(*b"PRIV"))?;
+    if command.edits.extract_root_signature {
+        return add(&files.object, "root signature", &|| output.root_signature());
+    }
+    outputs.extend(files.object.as_deref().map(|path| (path, output.bytes)));
+    Ok(())
 }
