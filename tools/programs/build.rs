@@ -4,17 +4,45 @@
 //! MLIR that registers all passes or dialects. `.ci/start-up` checks the result.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
-/// Libraries that are linked statically where the system has the archive: each shared one is mapped and relocated at
-/// every start. Each is the name that is asked for, and the archive that stands in for it.
+/// Libraries that every program links statically where the system has the archive: each shared one is mapped and
+/// relocated at every start. Each is the name that is asked for, and the archive that stands in for it.
 const STATIC_LIBRARIES: [(&str, &str); 2] = [("libstdc++.a", "libstdc++.a"), ("libgcc_s.a", "libgcc_eh.a")];
+
+/// What else `hlslc` may call. LLVM names more libraries, for parts of it that are not linked.
+const SYSTEM_LIBRARIES: [&str; 4] = ["libc", "libm", "libz", "libzstd"];
 
 fn find_archive(name: &str) -> Option<PathBuf> {
     let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
     let output = Command::new(compiler).arg(format!("-print-file-name={name}")).output().ok()?;
     Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim())).filter(|path| path.is_absolute())
+}
+
+/// The arguments that link a program with no shared library at all. Rust's own switch for that would apply to every
+/// program, and `hlsl-run` loads a driver.
+fn static_link() -> Option<Vec<String>> {
+    // LLVM names `mallinfo2`, which brings glibc's allocator in beside the program's.
+    let mut arguments = vec!["-no-pie".to_owned(), "-static".to_owned(), "-Wl,-z,muldefs".to_owned()];
+    for name in SYSTEM_LIBRARIES {
+        arguments.push(format!("-Wl,--remap-inputs=*/{name}.so={}", find_archive(&format!("{name}.a"))?.display()));
+    }
+    arguments.extend(["-Wl,--remap-inputs=*.so=/dev/null".to_owned(), "-lgcc".to_owned()]);
+    Some(arguments)
+}
+
+/// Whether a program that is linked so runs. It takes LLD, which Rust uses on x86-64 since 1.90.
+fn works(arguments: &[String], folder: &Path) -> bool {
+    let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
+    fs::write(&source, "fn main() {}").expect("the folder can be written");
+    let mut rustc = Command::new(env::var_os("RUSTC").expect("Cargo names the compiler"));
+    rustc.arg(source).arg("-o").arg(&program).arg("-L").arg(folder);
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().is_ok_and(|status| status.success());
+    succeeds(&mut rustc) && succeeds(&mut Command::new(program))
 }
 
 fn main() {
@@ -28,10 +56,16 @@ fn main() {
     println!("cargo::rustc-link-arg-bins=-no-pie");
 
     // These are asked for by name alone. The linker takes whichever kind the first folder has.
-    let folder = env::var("OUT_DIR").expect("Cargo names a folder");
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo names a folder"));
     for (name, archive) in STATIC_LIBRARIES.into_iter().filter_map(|(name, real)| Some((name, find_archive(real)?))) {
-        let copy = fs::read(archive).and_then(|contents| fs::write(Path::new(&folder).join(name), contents));
+        let copy = fs::read(archive).and_then(|contents| fs::write(folder.join(name), contents));
         copy.expect("the archive can be copied");
     }
-    println!("cargo::rustc-link-search=native={folder}");
+    println!("cargo::rustc-link-search=native={}", folder.display());
+
+    // Memory checkers need the system's allocator, in a shared library.
+    if env::var("PROFILE").is_ok_and(|profile| profile == "release") && env::var("CARGO_FEATURE_ALLOCATOR").is_ok() {
+        let arguments = static_link().filter(|arguments| works(arguments, &folder)).unwrap_or_default();
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bin=hlslc={argument}"));
+    }
 }

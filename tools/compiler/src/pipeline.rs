@@ -3,7 +3,7 @@
 use hlsl_ir::{DialectTable, Error, Module, OwnedModule, Result};
 use hlsl_language::Options;
 use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub static DIALECTS: &[&DialectTable] =
     &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT, &hlsl_spirv_dialect::DIALECT];
@@ -27,16 +27,13 @@ pub fn guard<T>(step: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|payload| Err(Error::from_panic(step, &*payload)))
 }
 
-/// Runs recursive work on a stack of its own, since the caller's may be small.
-pub fn on_large_stack<T: Send>(action: impl FnOnce() -> T + Send) -> T {
-    let mut action = Some(action);
-    let outcome = std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let thread = builder.spawn_scoped(scope, || action.take().map(|action| action())).ok()?;
-        thread.join().unwrap_or_else(|payload| resume_unwind(payload))
-    });
-    // Where no such thread can be had, the caller's stack still holds any ordinary shader.
-    outcome.unwrap_or_else(|| action.expect("the action has not run")())
+/// Runs recursive work on a stack of its own, since the caller's may be small. It stays on the caller's thread.
+pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
+    match corosensei::stack::DefaultStack::new(STACK_SIZE) {
+        Ok(mut stack) => corosensei::on_stack(&mut stack, action),
+        // The caller's stack still holds any ordinary shader.
+        Err(_) => action(),
+    }
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.

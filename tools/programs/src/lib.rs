@@ -7,10 +7,6 @@ use hlsl_mlir::{CommandLine, UsageError};
 use std::io::Write;
 use std::process::ExitCode;
 
-#[cfg(feature = "mimalloc")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// What `--version` prints after the program's name.
 pub const VERSION: &str = concat!("(hlsl-mlir) ", env!("CARGO_PKG_VERSION"));
 

@@ -23,9 +23,14 @@ impl Lexer {
         Span { offset: self.base + self.position as u32, expansion: 0 }
     }
 
+    #[inline]
     pub(crate) fn next<'a>(&mut self, interner: &Interner<'a>) -> Token<'a> {
-        let before = self.position;
-        self.skip_space(true);
+        let (before, bytes) = (self.position, self.text.as_bytes());
+        // Most tokens follow one space or none.
+        self.position += usize::from(bytes.get(before) == Some(&b' '));
+        if !matches!(bytes.get(self.position), Some(b'!'..=b'.' | b'0'..=b'[' | b']'..=b'~')) {
+            self.skip_space(true);
+        }
         self.token(interner, self.position != before)
     }
 
@@ -65,7 +70,7 @@ impl Lexer {
                 (b'/', Some(b'*')) => block_comment_end(bytes, self.position).unwrap_or(bytes.len()),
                 (b'"' | b'\'', _) => self.position + quoted(&bytes[self.position..]).1,
                 (b'\\', _) => splice_end(bytes, self.position).unwrap_or(self.position + 1),
-                _ => self.position + 1,
+                _ => self.position + 1 + plain_length(&bytes[self.position + 1..]),
             };
         }
         self.at_line_start = false;
@@ -114,6 +119,7 @@ impl Lexer {
         }
     }
 
+    #[inline(always)]
     fn token<'a>(&mut self, interner: &Interner<'a>, follows_space: bool) -> Token<'a> {
         let span = self.span();
         let rest = &self.text[self.position..];
@@ -129,6 +135,12 @@ impl Lexer {
         self.position += length;
         Token { starts_line: std::mem::take(&mut self.at_line_start), follows_space, ..token }
     }
+}
+
+/// How many bytes cannot end a line, or start a comment, a literal or a splice.
+fn plain_length(bytes: &[u8]) -> usize {
+    let is_special = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'/' | b'"' | b'\'' | b'\\');
+    bytes.iter().position(is_special).unwrap_or(bytes.len())
 }
 
 /// Where the next line starts, if a backslash ends this one at `position`.
@@ -158,6 +170,7 @@ fn block_comment_end(bytes: &[u8], position: usize) -> Option<usize> {
 }
 
 /// Scans a token that may go on after a backslash and a line break: its kind, its spelling and its length in `text`.
+#[cold]
 fn scan_across_splices(text: &str, at_least: usize) -> (Kind, String, usize) {
     let mut joined = String::new();
     let mut ends = Vec::new();
@@ -180,6 +193,7 @@ fn scan_across_splices(text: &str, at_least: usize) -> (Kind, String, usize) {
 }
 
 /// The kind and the length of the token at the start of `text`.
+#[inline(always)]
 pub(crate) fn scan(text: &str) -> (Kind, usize) {
     let bytes = text.as_bytes();
     match *bytes {
@@ -195,8 +209,17 @@ pub(crate) fn scan(text: &str) -> (Kind, usize) {
     }
 }
 
+static IS_IN_IDENTIFIER: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
 fn identifier_length(text: &str) -> usize {
-    let ascii = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$').count();
+    let ascii = text.bytes().position(|byte| !IS_IN_IDENTIFIER[usize::from(byte)]).unwrap_or(text.len());
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }

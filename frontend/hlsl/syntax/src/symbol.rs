@@ -72,7 +72,7 @@ pub struct Interner<'a> {
 
 impl<'a> Interner<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, symbols: RefCell::default() }
+        Self { arena, symbols: RefCell::new(FxHashMap::with_capacity_and_hasher(400, Default::default())) }
     }
 
     pub fn arena(&self) -> &'a Bump {

@@ -240,15 +240,18 @@ pub(crate) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     /// Splits each leading `>` off, since it may close template arguments. Expressions join them again.
-    pub(crate) fn push(&mut self, token: Token<'a>) {
-        let rest = match token.kind {
-            Kind::GreaterGreater => Kind::Greater,
-            Kind::GreaterEqual => Kind::Equal,
-            Kind::GreaterGreaterEqual => Kind::GreaterEqual,
-            _ => return self.list.push(token),
-        };
-        let first = Token { kind: Kind::Greater, joined: true, ..token };
-        self.list.push(first);
-        self.push(Token::new(rest, None, first.end()));
+    #[inline]
+    pub(crate) fn push(&mut self, mut token: Token<'a>) {
+        loop {
+            let rest = match token.kind {
+                Kind::GreaterGreater => Kind::Greater,
+                Kind::GreaterEqual => Kind::Equal,
+                Kind::GreaterGreaterEqual => Kind::GreaterEqual,
+                _ => return self.list.push(token),
+            };
+            let first = Token { kind: Kind::Greater, joined: true, ..token };
+            self.list.push(first);
+            token = Token::new(rest, None, first.end());
+        }
     }
 }

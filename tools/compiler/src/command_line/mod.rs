@@ -134,6 +134,7 @@ impl CommandLine {
 fn find(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     let text = argument.strip_prefix(['-', '/'])?;
     let spellings = FLAGS.iter().flat_map(|flag| flag.names.iter().map(move |name| (flag, name)));
+    let spellings = spellings.filter(|(_, name)| name.as_bytes().first() == text.as_bytes().first());
     let matches = spellings.filter_map(|(flag, name)| match (after_name(text, name)?, flag.form) {
         (rest, Form::Joined(_)) => Some((flag, Some(rest))),
         ("", _) => Some((flag, None)),

@@ -32,7 +32,7 @@ impl<'a> Preprocessor<'a, '_> {
                 Definition::Defined(definition) if definition.disabled.get() => return Token { hidden: true, ..token },
                 Definition::Defined(definition) if self.expand(token, definition) => {}
                 Definition::Untouched if self.in_condition && name == "defined" => return self.defined_operator(token),
-                Definition::Untouched => return self.expand_predefined(token),
+                Definition::Untouched if name.as_str().starts_with("__") => return self.expand_predefined(token),
                 _ => return token,
             }
         }

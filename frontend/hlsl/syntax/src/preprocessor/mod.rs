@@ -149,6 +149,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     /// The next token before macros are replaced. At the end of a file it is [`Kind::End`], again and again.
+    #[inline(always)]
     fn next_raw(&mut self) -> Token<'a> {
         while let Some(buffer) = self.buffers.last_mut() {
             if let Some(&token) = buffer.tokens.get(buffer.next) {

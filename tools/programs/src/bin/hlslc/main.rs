@@ -1,8 +1,12 @@
 //! The compiler, with DXC's command line.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 mod edits;
 mod help;
 mod outputs;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod process;
 
 use hlsl_mlir::{Action, CommandLine, FileIncludes, Output};
 use hlsl_tools::files::{self, Input, STANDARD_STREAM};
