@@ -116,9 +116,10 @@ impl<'c> Builder<'c> {
 
     /// Zero in every scalar. Resources inside are undefined.
     pub fn zero(&mut self, ty: Type<'c>) -> Value<'c> {
-        if ty.without_arrays().is_handle() {
+        let has_no_zero = |ty: Type<'c>| ty.is_handle() || ty.is_inline_spirv();
+        if has_no_zero(ty.without_arrays()) {
             self.undefined(ty)
-        } else if ty.contains(&Type::is_handle) {
+        } else if ty.contains(&has_no_zero) {
             let parts: Values = ty.parts().map(|part| self.zero(part)).collect();
             self.construct(ty, &parts)
         } else {

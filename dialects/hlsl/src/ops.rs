@@ -2,6 +2,7 @@
 
 use crate::stage::*;
 use crate::verify::{declarations, memory, stage, values};
+use hlsl_ir::inline_spirv::{self, SPIRV_DECORATIONS};
 use hlsl_ir::property::{Flag, Key, Literal, NAME, Number, Numbers, Reference, TYPE, Text, Word};
 use hlsl_ir::{Effects, OpInfo, Space, control, operations};
 use hlsl_resource_dialect::{ALIGNMENT, OPERATION};
@@ -22,6 +23,8 @@ pub const INITIAL: Key<Literal> = Key::new("initial");
 pub const ROW_MAJOR: Key<Flag> = Key::new("row_major");
 /// The number by which Vulkan knows a specialization constant.
 pub const CONSTANT_ID: Key<Number> = Key::new("id");
+/// The number of a SPIR-V storage class.
+pub const STORAGE_CLASS: Key<Number> = Key::new("storage_class");
 
 const fn write(name: &'static str) -> OpInfo {
     OpInfo::new(name).effects(Effects::Write).results(0)
@@ -79,8 +82,9 @@ operations! {
             .verify(stage::stage_variable),
         /// A variable outside functions. One that is `private` or `constant` starts as its `initial` value, or as zero.
         /// One that is `groupshared` starts undefined, and so does the `payload`, except in a mesh shader.
+        /// One in the space `spirv` has a `storage_class`.
         Global = OpInfo::declaration("global")
-            .properties(&[NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional()])
+            .properties(&[NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional(), STORAGE_CLASS.optional(), SPIRV_DECORATIONS.optional()])
             .verify(declarations::global),
         /// A scalar that a Vulkan application may set when it makes the pipeline, and its default.
         SpecializationConstant = OpInfo::declaration("specialization_constant")
@@ -108,6 +112,9 @@ operations! {
         /// Turns the lane into a helper lane, which goes on running but writes nothing.
         Discard = write("discard"),
         DebugVariable = hlsl_ir::debug::RECORD,
+        /// A SPIR-V instruction, by its opcode. Its `fields` are words, strings in brackets, and `"value"` or
+        /// `"reference"` for each operand. It may read and write any memory whose address an instruction has had.
+        InlineSpirv = inline_spirv::INSTRUCTION,
 
         /// A constant of any type that holds only numbers: members and elements in order, and matrices row by row.
         Constant = OpInfo::new("constant").properties(&[VALUE.required()]).verify(values::constant),

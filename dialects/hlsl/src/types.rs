@@ -50,6 +50,8 @@ pub mod decoration {
     pub const INDEX: &str = "index";
     /// A text: `[[vk::builtin]]`.
     pub const BUILTIN: &str = "builtin";
+    /// A list, as for the property `spirv_decorations`: `[[vk::ext_decorate]]`.
+    pub const SPIRV: &str = "spirv";
 
     /// A unit, on a stage variable: its interpolation modifiers are those of a struct around it.
     pub const INHERITED: &str = "inherited";
@@ -89,7 +91,10 @@ pub fn scalars_of(ty: Type<'_>) -> Vec<Scalar> {
 
 /// Whether a variable, a member or an element can have this type. What is inside an aggregate was checked with it.
 pub(crate) fn is_value_type(ty: Type<'_>) -> bool {
-    numeric_of(ty).is_some() || ty.is_handle() || matches!(ty.kind(), TypeKind::Array { .. } | TypeKind::Struct { .. })
+    numeric_of(ty).is_some()
+        || ty.is_handle()
+        || ty.is_inline_spirv()
+        || matches!(ty.kind(), TypeKind::Array { .. } | TypeKind::Struct { .. })
 }
 
 pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {

@@ -18,6 +18,7 @@ pub mod debug;
 mod error;
 mod ffi;
 mod handle;
+pub mod inline_spirv;
 mod location;
 mod module;
 mod op;

@@ -32,6 +32,8 @@ hlsl_language::keywords! {
         Input = "input",
         /// A mesh shader's outputs, which are only written.
         Output = "output",
+        /// What inline SPIR-V declares or points to. Others may read and write it.
+        Spirv = "spirv",
     }
 }
 

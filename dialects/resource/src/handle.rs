@@ -107,7 +107,8 @@ pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
         kind.is_constant_block() || kind.is_sampler() || kind.is_cube() || kind == ResourceKind::AccelerationStructure;
     require!(!(read_only && handle.is_writable()), "a {kind} cannot be writable");
     let Some(element) = element else { return Ok(()) };
-    let is_opaque = |part: Type<'_>| part.as_scalar().is_none() && part.part_count().is_none();
+    let is_opaque =
+        |part: Type<'_>| part.as_scalar().is_none() && part.part_count().is_none() && !part.is_inline_spirv();
     require!(!element.contains(&is_opaque), "a {kind} can hold only numbers, not {element}");
     require!(
         !kind.has_texels() || handle.texel().is_some(),

@@ -1,6 +1,7 @@
 //! The layout engine: where each part of a value lies in memory. Both targets, and reflection, ask it.
 
 use crate::Handle;
+use hlsl_ir::inline_spirv::InlineType;
 use hlsl_ir::{Member, Type, TypeKind};
 use hlsl_language::{Options, Scalar, Target, VulkanLayout};
 use rustc_hash::FxHashMap;
@@ -146,6 +147,7 @@ impl<'c> Layout<'c> {
                 self.repeated(self.extent(Place::new(element, place.row_major)), length.unwrap_or(0))
             }
             TypeKind::Struct { .. } => self.structure(place.ty).extent,
+            _ if let Some(InlineType { size, alignment, .. }) = InlineType::of(place.ty) => Extent { size, alignment },
             _ => match self.vectors(place) {
                 (_, 0) => Extent { size: 0, alignment: 1 },
                 (vector, 1) => vector,

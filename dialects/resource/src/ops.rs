@@ -82,6 +82,7 @@ operations! {
                 COMBINED_IMAGE_SAMPLER.optional(),
                 INPUT_ATTACHMENT.optional(),
                 IMAGE_FORMAT.optional(),
+                hlsl_ir::inline_spirv::SPIRV_DECORATIONS.optional(),
             ])
             .verify(verify::declare),
         /// The value of a declared resource. With a `ui32` `index`, which counts through all dimensions, one element of
@@ -120,6 +121,8 @@ operations! {
             .results(1)
             .properties(&[DECREMENT.optional()])
             .verify(verify::update_counter),
+        /// A pointer, for inline SPIR-V, to what a path leads to in a buffer.
+        Address = OpInfo::new("address").operands(&["buffer"]).indices("path").verify(verify::address),
         /// Reads a scalar or vector at a `ui64` device address. Only Vulkan has this.
         LoadDevice = read("load_device")
             .operands(&["address"])

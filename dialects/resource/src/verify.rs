@@ -82,7 +82,7 @@ fn follow_path(op: Op<'_>) -> Result<Option<Type<'_>>, String> {
 }
 
 fn is_plain_vector(ty: Type<'_>) -> bool {
-    ty.lanes().is_some() && ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
+    ty.is_inline_spirv() || ty.lanes().is_some() && ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
 }
 
 fn access<'c>(op: Op<'c>, value: Value<'c>) -> Verdict {
@@ -90,8 +90,16 @@ fn access<'c>(op: Op<'c>, value: Value<'c>) -> Verdict {
         require!(is_plain_vector(value.ty()), "needs a scalar or vector in memory form, not {}", value.ty());
         return Ok(());
     };
-    require!(stored.scalar().is_some(), "needs a path to a scalar, vector or matrix, not to {stored}");
+    require!(
+        stored.scalar().is_some() || stored.is_inline_spirv(),
+        "needs a path to a scalar, vector or matrix, not to {stored}"
+    );
     has_type("value", value, memory_form(stored))
+}
+
+pub fn address(op: Op<'_>) -> Verdict {
+    let stored = follow_path(op)?.ok_or("cannot point into a byte-address buffer")?;
+    has_type("result", op.value(), op.context().pointer(stored, hlsl_ir::Space::Spirv))
 }
 
 pub fn load(op: Op<'_>) -> Verdict {

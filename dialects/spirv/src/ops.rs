@@ -87,6 +87,9 @@ operations! {
             .list("holder")
             .results(0)
             .properties(&[VARIABLE.required(), TYPE.required(), ARGUMENT.optional(), INDICES.optional()]),
+        /// Any instruction, as for `hlsl.inline_spirv`. Export moves a capability, an extension or an execution mode to
+        /// its own section; a mode has no field for its entry point.
+        Inline = hlsl_ir::inline_spirv::INSTRUCTION,
 
         /// A function with no parameters and no result.
         Func = control::FUNC.verify(restrictions::function),

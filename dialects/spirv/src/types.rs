@@ -1,6 +1,7 @@
 //! The types. Scalars and vectors are MLIR's own; the rest have the names of their `OpType…` instructions.
 
 use crate::annotation::{Annotation, enumerant};
+use hlsl_ir::inline_spirv::InlineType;
 use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Attribute, Context, Dialect, List, Type, TypeKind, require};
 use hlsl_language::{Keyword, Scalar, keywords};
@@ -16,10 +17,13 @@ keywords! {
         Workgroup = "Workgroup",
         Private = "Private",
         Function = "Function",
+        CrossWorkgroup = "CrossWorkgroup",
         PushConstant = "PushConstant",
         Image = "Image",
         StorageBuffer = "StorageBuffer",
         PhysicalStorageBuffer = "PhysicalStorageBuffer",
+        TileImage = "TileImageEXT",
+        HitObjectAttribute = "HitObjectAttributeNV",
         TaskPayload = "TaskPayloadWorkgroupEXT",
         RayPayload = "RayPayloadKHR",
         IncomingRayPayload = "IncomingRayPayloadKHR",
@@ -33,6 +37,10 @@ keywords! {
 impl Storage {
     pub fn class(self) -> StorageClass {
         self.word().parse().expect("the words are the grammar's")
+    }
+
+    pub fn of_number(number: u32) -> Option<Self> {
+        Self::ALL.iter().copied().find(|storage| storage.class() as u32 == number)
     }
 
     pub fn pointer(self, pointee: Type<'_>) -> Type<'_> {
@@ -80,6 +88,7 @@ pub enum SpirvType<'c> {
     AccelerationStructure,
     /// `!spirv.RayQuery`.
     RayQuery,
+    Inline(InlineType<'c>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -147,7 +156,7 @@ impl<'c> SpirvType<'c> {
             "RayQuery" => Self::RayQuery,
             "Sampler" => Self::Sampler,
             "SampledImage" => Self::SampledImage(inner(0)?),
-            _ => return None,
+            _ => Self::Inline(InlineType::of(ty)?),
         })
     }
 
@@ -183,6 +192,7 @@ impl<'c> SpirvType<'c> {
             Self::RayQuery => make("RayQuery", &[]),
             Self::Sampler => make("Sampler", &[]),
             Self::SampledImage(image) => make("SampledImage", &[Some(image.into())]),
+            Self::Inline(ref inline) => inline.ty(context),
         }
     }
 }

@@ -140,8 +140,8 @@ impl<'c> Plan<'c> {
             };
             self.members.iter().rev().take(reach).map(of).find(|found| !found.is_empty()).unwrap_or_default()
         };
-        use decoration::{BUILTIN, INDEX, INOUT, LOCATION, OUT, ROW_MAJOR};
-        let own = nearest(&[ROW_MAJOR, LOCATION, INDEX, BUILTIN, OUT, INOUT], 1);
+        use decoration::{BUILTIN, INDEX, INOUT, LOCATION, OUT, ROW_MAJOR, SPIRV};
+        let own = nearest(&[ROW_MAJOR, LOCATION, INDEX, BUILTIN, SPIRV, OUT, INOUT], 1);
         let mut interpolation = nearest(&decoration::INTERPOLATION, usize::MAX);
         if interpolation != nearest(&decoration::INTERPOLATION, 1) {
             interpolation.push((decoration::INHERITED, interpolation[0].1));

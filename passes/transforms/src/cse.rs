@@ -124,7 +124,8 @@ impl<'c> Merger<'c> {
             }
             (Effects::Write, None) => {
                 self.shared_epoch = self.tick();
-                if op.operands().iter().any(|operand| operand.ty().space() == Some(Space::Function)) {
+                let is_local = |operand: &Value<'_>| operand.ty().space() == Some(Space::Function);
+                if op.is(Hlsl::InlineSpirv) || op.operands().iter().any(is_local) {
                     self.local_epoch = self.clock;
                 }
             }

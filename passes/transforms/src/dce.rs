@@ -52,8 +52,9 @@ impl<'c> Liveness<'c> {
         let mut liveness = Self { symbols: module.symbols(), ..Self::default() };
         let has_entry = module.declarations(Hlsl::EntryPoint).next().is_some();
         for op in module.body().ops() {
-            // A payload is part of the interface, used or not.
-            let is_variable = op.is(Hlsl::Global) && op.get(hlsl_dialect::SPACE) != hlsl_ir::Space::Payload;
+            // A payload or a variable of inline SPIR-V is part of the interface, used or not.
+            let is_variable = op.is(Hlsl::Global)
+                && !matches!(op.get(hlsl_dialect::SPACE), hlsl_ir::Space::Payload | hlsl_ir::Space::Spirv);
             let may_go = is_variable || (op.is(Hlsl::Func) && has_entry);
             if !may_go || !op.has(NAME) {
                 liveness.mark(op);
@@ -112,12 +113,14 @@ impl<'c> Liveness<'c> {
 
     fn find_root(&mut self, op: Op<'c>) {
         let is_root = match op.role() {
-            Role::Plain if op.is(Hlsl::Store) => match self.variable_of(op.operand(0)) {
-                Some(variable) if !self.ops.contains(&variable) => {
-                    return self.stores.entry(variable).or_default().push(op);
+            Role::Plain if op.is(Hlsl::Store) && op.operand(0).ty().space() != Some(hlsl_ir::Space::Spirv) => {
+                match self.variable_of(op.operand(0)) {
+                    Some(variable) if !self.ops.contains(&variable) => {
+                        return self.stores.entry(variable).or_default().push(op);
+                    }
+                    _ => true,
                 }
-                _ => true,
-            },
+            }
             Role::Plain => op.info().effects == Effects::Write,
             Role::Return => true,
             Role::Loop => may_wait(op),

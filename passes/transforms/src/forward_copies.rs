@@ -115,6 +115,7 @@ fn is_unchanged<'c>(load: Op<'c>, last: Op<'c>) -> bool {
     let mut check = |op: Op<'c>| {
         let writes = match op.kind() {
             Some(Hlsl::Store) => Storage::of(op.operand(0)) == storage,
+            Some(Hlsl::InlineSpirv) => true,
             _ => !is_local && op.role() == Role::Plain && op.info().effects == Effects::Write,
         };
         if writes { Err(()) } else { Ok(()) }

@@ -67,7 +67,7 @@ impl<'c> Writer<'c, '_> {
             let (capability, extension) = requirements::of_mode(kind, model);
             self.require(capability)?;
             self.require_extension(extension)?;
-            self.modes.add_parts(Code::ExecutionMode, &[&[function, kind as u32], &numbers]);
+            self.modes.add_once(Code::ExecutionMode, &[&[function, kind as u32], &numbers[..]].concat());
         }
         let mut interface = Words::new();
         for name in op.get(INTERFACE).as_list().into_iter().flat_map(|names| names.iter()) {
@@ -107,21 +107,37 @@ impl<'c> Writer<'c, '_> {
     }
 
     pub fn decoration(&mut self, id: Id, decoration: &Annotation<'c, Decoration>) -> Result {
+        self.decorate_part(id, None, decoration)
+    }
+
+    /// Decorates an id, or a member of the struct that it is.
+    pub fn decorate_part(&mut self, id: Id, member: Option<u32>, decoration: &Annotation<'c, Decoration>) -> Result {
+        use Decoration::{AlignmentId, MaxByteOffsetId, UniformId};
         let (capability, extension) = requirements::of_decoration(decoration.kind);
         self.require(capability)?;
         self.require_extension(extension)?;
-        let head = [id, decoration.kind as u32];
+        let head: Words = [Some(id), member, Some(decoration.kind as u32)].into_iter().flatten().collect();
+        let [plain, textual] = match member {
+            None => [Code::Decorate, Code::DecorateString],
+            Some(_) => [Code::MemberDecorate, Code::MemberDecorateString],
+        };
         match (built_in_of(decoration), decoration.text) {
-            (Some(built_in), _) => self.decorate(id, Decoration::BuiltIn, &[built_in as u32]),
+            (Some(built_in), _) => self.decorations.add_parts(plain, &[&head, &[built_in as u32]]),
             (_, Some(name)) if decoration.kind == Decoration::CounterBuffer => {
                 let (_, counter) = self.symbol(name)?;
                 self.decorations.add_parts(Code::DecorateId, &[&head, &[counter]]);
             }
             (_, Some(text)) => {
                 self.require_extension(requirements::of_decoration(Decoration::UserSemantic).1)?;
-                self.decorations.add_parts(Code::DecorateString, &[&head, &string(text)]);
+                self.decorations.add_parts(textual, &[&head, &string(text), &decoration.numbers]);
             }
-            _ => self.decorate(id, decoration.kind, &decoration.numbers),
+            _ if matches!(decoration.kind, UniformId | AlignmentId | MaxByteOffsetId) && member.is_none() => {
+                let word = self.context.scalar(Scalar::U32);
+                let ids = decoration.numbers.iter().map(|&number| self.constant(word, &mut &[number.into()][..]));
+                let ids = ids.collect::<Result<Words>>()?;
+                self.decorations.add_parts(Code::DecorateId, &[&head, &ids]);
+            }
+            _ => self.decorations.add_parts(plain, &[&head, &decoration.numbers]),
         }
         Ok(())
     }

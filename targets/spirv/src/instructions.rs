@@ -48,6 +48,7 @@ impl<'c> Writer<'c, '_> {
                 let result = self.result(op)?;
                 self.locals.add_parts(Code::Variable, &[&result, &[Storage::Function.class() as u32]]);
             }
+            Some(Spirv::Inline) => self.inline_instruction(op)?,
             Some(Spirv::DebugPrintf) => self.print(op)?,
             _ => return Err(not_lowered(op)),
         }
@@ -61,7 +62,7 @@ impl<'c> Writer<'c, '_> {
     }
 
     /// The ids of a result's type and of the result, which gets its decorations.
-    fn result(&mut self, op: Op<'c>) -> Result<[Id; 2]> {
+    pub fn result(&mut self, op: Op<'c>) -> Result<[Id; 2]> {
         let (ty, id) = (self.type_id(op.value().ty())?, self.fresh());
         self.values.insert(op.value(), id);
         let decorations = [

@@ -4,6 +4,7 @@
 
 mod control;
 mod declarations;
+mod inline;
 mod instructions;
 mod requirements;
 mod types;

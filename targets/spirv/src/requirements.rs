@@ -4,6 +4,7 @@ use hlsl_language::{VulkanEnvironment, VulkanOptions};
 use hlsl_spirv_dialect::{Core, Image};
 use spirv::Capability::{self, *};
 use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 /// An extension, and the minor version of SPIR-V that took it in.
@@ -19,7 +20,7 @@ pub(crate) struct Requirements<'o> {
     /// The minor version of SPIR-V.
     pub version: u32,
     pub capabilities: BTreeSet<Capability>,
-    pub extensions: BTreeSet<&'static str>,
+    pub extensions: BTreeSet<Cow<'static, str>>,
     options: &'o VulkanOptions,
 }
 
@@ -59,7 +60,7 @@ impl<'o> Requirements<'o> {
         if !self.allows(name) {
             return Err(format!("this needs the extension {name}, which -fspv-extension does not allow"));
         }
-        self.extensions.insert(name);
+        self.extensions.insert(name.into());
         Ok(())
     }
 }
@@ -71,9 +72,12 @@ fn extension_of(capability: Capability) -> Option<Extension> {
         | StoragePushConstant16
         | StorageInputOutput16 => Extension("SPV_KHR_16bit_storage", 3),
         DrawParameters => Extension("SPV_KHR_shader_draw_parameters", 3),
+        VulkanMemoryModel => Extension("SPV_KHR_vulkan_memory_model", 5),
         DeviceGroup => Extension("SPV_KHR_device_group", 3),
         MultiView => Extension("SPV_KHR_multiview", 3),
-        DenormPreserve | DenormFlushToZero => Extension("SPV_KHR_float_controls", 4),
+        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE | RoundingModeRTZ => {
+            Extension("SPV_KHR_float_controls", 4)
+        }
         ShaderNonUniform | RuntimeDescriptorArray => Extension("SPV_EXT_descriptor_indexing", 5),
         PhysicalStorageBufferAddresses => Extension("SPV_KHR_physical_storage_buffer", 5),
         DemoteToHelperInvocation => Extension("SPV_EXT_demote_to_helper_invocation", 6),
@@ -138,6 +142,27 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
     }
 }
 
+/// As [`of_instruction`], for inline SPIR-V. The source says what an instruction of an extension needs.
+pub(crate) fn of_opcode(code: spirv::Op) -> &'static [Capability] {
+    use spirv::Op as Code;
+    match code {
+        Code::GroupNonUniformBroadcast
+        | Code::GroupNonUniformInverseBallot
+        | Code::GroupNonUniformBallotBitExtract
+        | Code::GroupNonUniformBallotFindLSB
+        | Code::GroupNonUniformBallotFindMSB => of_instruction(Core::GroupNonUniformBallot),
+        Code::GroupNonUniformShuffleXor => of_instruction(Core::GroupNonUniformShuffle),
+        Code::GroupNonUniformShuffleUp | Code::GroupNonUniformShuffleDown => {
+            &[GroupNonUniform, GroupNonUniformShuffleRelative]
+        }
+        Code::GroupNonUniformLogicalAnd | Code::GroupNonUniformLogicalOr | Code::GroupNonUniformLogicalXor => {
+            of_instruction(Core::GroupNonUniformIAdd)
+        }
+        Code::FwidthFine | Code::FwidthCoarse => &[DerivativeControl],
+        _ => Core::named(&format!("{code:?}")).map_or(&[], of_instruction),
+    }
+}
+
 pub(crate) fn of_image(image: Image) -> impl Iterator<Item = Capability> {
     use ImageFormat::*;
     let either = |sampled, storage| Some(if image.storage { storage } else { sampled });
@@ -192,6 +217,9 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, version: u32
         B::ViewportIndex => MultiViewport,
         B::SampleId | B::SamplePosition => SampleRateShading,
         B::SubgroupSize | B::SubgroupLocalInvocationId | B::SubgroupId | B::NumSubgroups => GroupNonUniform,
+        B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
+            GroupNonUniformBallot
+        }
         B::BaseVertex | B::BaseInstance | B::DrawIndex => DrawParameters,
         B::DeviceIndex => DeviceGroup,
         B::ViewIndex => MultiView,
@@ -228,14 +256,19 @@ pub(crate) fn of_mode(mode: ExecutionMode, model: ExecutionModel) -> (Option<Cap
     let capability = match mode {
         M::DerivativeGroupQuadsKHR => return (Some(ComputeDerivativeGroupQuadsKHR), derivatives),
         M::DerivativeGroupLinearKHR => return (Some(ComputeDerivativeGroupLinearKHR), derivatives),
-        M::PixelInterlockOrderedEXT => FragmentShaderPixelInterlockEXT,
-        M::SampleInterlockOrderedEXT => FragmentShaderSampleInterlockEXT,
-        M::ShadingRateInterlockOrderedEXT => FragmentShaderShadingRateInterlockEXT,
+        M::PixelInterlockOrderedEXT | M::PixelInterlockUnorderedEXT => FragmentShaderPixelInterlockEXT,
+        M::SampleInterlockOrderedEXT | M::SampleInterlockUnorderedEXT => FragmentShaderSampleInterlockEXT,
+        M::ShadingRateInterlockOrderedEXT | M::ShadingRateInterlockUnorderedEXT => {
+            FragmentShaderShadingRateInterlockEXT
+        }
         M::PostDepthCoverage => SampleMaskPostDepthCoverage,
         M::StencilRefReplacingEXT => StencilExportEXT,
         M::DenormPreserve => DenormPreserve,
         M::DenormFlushToZero => DenormFlushToZero,
-        M::RequireFullQuadsKHR => QuadControlKHR,
+        M::SignedZeroInfNanPreserve => SignedZeroInfNanPreserve,
+        M::RoundingModeRTE => RoundingModeRTE,
+        M::RoundingModeRTZ => RoundingModeRTZ,
+        M::RequireFullQuadsKHR | M::QuadDerivativesKHR => QuadControlKHR,
         M::MaximallyReconvergesKHR => return (None, Some(Extension("SPV_KHR_maximal_reconvergence", NEVER))),
         M::EarlyAndLateFragmentTestsAMD => return (None, early_and_late),
         M::StencilRefUnchangedFrontAMD

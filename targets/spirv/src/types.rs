@@ -49,23 +49,32 @@ impl<'c> Writer<'c, '_> {
         }
         let view = SpirvType::of(ty).ok_or_else(|| self.error(format!("{ty} is not a type of SPIR-V")))?;
         let (code, operands) = self.type_operands(&view)?;
+        // An inline type may be the same as another, and only decorations may set two such apart.
+        let key: Words = [code].into_iter().chain(operands.iter().copied()).collect();
+        let is_decorated = matches!(view, SpirvType::Array { stride: Some(_), .. } | SpirvType::Struct { .. });
+        if let Some(&id) = self.constants.get(&key).filter(|_| !is_decorated) {
+            self.types.insert(ty, id);
+            return Ok(id);
+        }
         let id = self.fresh();
-        self.globals.add_parts(code, &[&[id], &operands]);
+        self.globals.add_raw(code, &[&[id], &operands]);
+        self.constants.extend((!is_decorated).then_some((key, id)));
         self.types.insert(ty, id);
         match view {
             SpirvType::Array { stride: Some(stride), .. } => self.decorate(id, Decoration::ArrayStride, &[stride]),
             SpirvType::Struct { name, decorations, members } => {
                 self.name(id, name);
                 decorations.iter().try_for_each(|decoration| self.decoration(id, decoration))?;
-                members.iter().zip(0..).for_each(|(member, index)| self.member(id, index, member));
+                members.iter().zip(0..).try_for_each(|(member, index)| self.member(id, index, member))?;
             }
             _ => {}
         }
         Ok(id)
     }
 
-    fn type_operands(&mut self, view: &SpirvType<'c>) -> Result<(Code, Words)> {
-        Ok(match *view {
+    fn type_operands(&mut self, view: &SpirvType<'c>) -> Result<(u32, Words)> {
+        let (code, operands) = match *view {
+            SpirvType::Inline(ref inline) => return Ok((inline.opcode, self.inline_type_operands(inline)?)),
             SpirvType::Scalar(Scalar::Bool) => (Code::TypeBool, smallvec![]),
             SpirvType::Scalar(scalar) => {
                 self.require(match scalar {
@@ -113,21 +122,19 @@ impl<'c> Writer<'c, '_> {
             }
             SpirvType::Sampler => (Code::TypeSampler, smallvec![]),
             SpirvType::SampledImage(image) => (Code::TypeSampledImage, smallvec![self.type_id(image)?]),
-        })
+        };
+        Ok((code as u32, operands))
     }
 
     fn scalar_id(&mut self, scalar: Scalar) -> Result<Id> {
         self.type_id(self.context.scalar(scalar))
     }
 
-    fn member(&mut self, id: Id, index: u32, member: &StructMember<'c>) {
+    fn member(&mut self, id: Id, index: u32, member: &StructMember<'c>) -> Result {
         if !member.name.is_empty() {
             self.names.add_parts(Code::MemberName, &[&[id, index], &string(member.name)]);
         }
-        for decoration in &member.decorations {
-            self.decorations
-                .add_parts(Code::MemberDecorate, &[&[id, index, decoration.kind as u32], &decoration.numbers]);
-        }
+        member.decorations.iter().try_for_each(|decoration| self.decorate_part(id, Some(index), decoration))
     }
 
     /// Requires what it takes to keep a value of a type in a storage class.

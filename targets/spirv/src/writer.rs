@@ -27,9 +27,23 @@ impl Section {
     }
 
     pub fn add_parts(&mut self, code: Code, parts: &[&[u32]]) {
+        self.add_raw(code as u32, parts);
+    }
+
+    /// Adds an instruction, unless the section has it.
+    pub fn add_once(&mut self, code: Code, operands: &[u32]) {
+        let start = self.words.len();
+        self.add(code, operands);
+        let (earlier, new) = self.words.split_at(start);
+        if earlier.windows(new.len()).any(|words| words == new) {
+            self.words.truncate(start);
+        }
+    }
+
+    pub fn add_raw(&mut self, opcode: u32, parts: &[&[u32]]) {
         let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
         self.overflowed |= length > LONGEST;
-        self.words.push((length as u32) << 16 | code as u32);
+        self.words.push((length as u32) << 16 | opcode);
         parts.iter().for_each(|part| self.words.extend_from_slice(part));
     }
 
@@ -69,9 +83,9 @@ pub(crate) struct Writer<'c, 'o> {
 
     pub symbols: FxHashMap<&'c str, (Op<'c>, Id)>,
     pub types: FxHashMap<Type<'c>, Id>,
-    /// By the opcode, the type and the operands.
+    /// Constants and most types, by the opcode and the words that follow it, but for the id.
     pub constants: FxHashMap<Words, Id>,
-    pub instruction_sets: FxHashMap<&'static str, Id>,
+    pub instruction_sets: FxHashMap<&'c str, Id>,
     /// `OpTypeVoid`, and the type of a function that gives it.
     pub void: Option<(Id, Id)>,
     pub values: FxHashMap<Value<'c>, Id>,
@@ -137,7 +151,7 @@ impl<'c, 'o> Writer<'c, 'o> {
         self.decorations.add_parts(Code::Decorate, &[&[id, decoration as u32], operands]);
     }
 
-    pub fn instruction_set(&mut self, name: &'static str) -> Id {
+    pub fn instruction_set(&mut self, name: &'c str) -> Id {
         if let Some(&id) = self.instruction_sets.get(name) {
             return id;
         }
@@ -157,7 +171,9 @@ impl<'c, 'o> Writer<'c, 'o> {
 
         let physical = requirements.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
         let addressing = if physical { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        self.imports.add(Code::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
+        let is_vulkan = requirements.capabilities.contains(&Capability::VulkanMemoryModel);
+        let memory = if is_vulkan { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        self.imports.add(Code::MemoryModel, &[addressing as u32, memory as u32]);
         let hlsl_language::ShaderModel(major, minor) = self.options.profile.model;
         self.strings.add(Code::Source, &[SourceLanguage::HLSL as u32, u32::from(major) * 100 + u32::from(minor) * 10]);
 

@@ -11,12 +11,16 @@ pub fn global(op: Op<'_>) -> Verdict {
     let (ty, space) = (op.get(TYPE), op.get(SPACE));
     value_type(ty)?;
     require!(
-        matches!(space, Space::Private | Space::Constant | Space::Groupshared | Space::Payload),
+        matches!(space, Space::Private | Space::Constant | Space::Groupshared | Space::Payload | Space::Spirv),
         "cannot be in the space '{space}'"
     );
     require!(
         space == Space::Private || !ty.contains(&Type::is_handle),
         "cannot hold a resource in the space '{space}'"
+    );
+    require!(
+        op.has(STORAGE_CLASS) == (space == Space::Spirv),
+        "needs a storage class in the space 'spirv', and in no other"
     );
     let Some(initial) = op.try_get(INITIAL) else { return Ok(()) };
     require!(matches!(space, Space::Private | Space::Constant), "cannot have an initial value in the space '{space}'");

@@ -65,7 +65,10 @@ pub fn entry_point_function<'c>(op: Op<'c>, function: Op<'c>) -> Verdict {
 pub fn stage_variable(op: Op<'_>) -> Verdict {
     let ty = op.get(TYPE);
     let leaf = ty.without_arrays();
-    require!(numeric_of(leaf).is_some(), "needs a scalar, vector or matrix, or an array of them, not {ty}");
+    require!(
+        numeric_of(leaf).is_some() || leaf.is_inline_spirv(),
+        "needs a scalar, vector or matrix, or an array of them, not {ty}"
+    );
     let counted = op.try_get(GROUP).is_some_and(|group| group != Group::Patch);
     require!(op.has(COUNT) == counted, "needs a count for a group of vertices or primitives, and for no other");
     let decorations = op.try_get(DECORATIONS);

@@ -3,7 +3,9 @@
 //! Most locals and parameters only ever name their first value. Emitting that value, with no variable, store or load,
 //! leaves the passes far fewer operations to copy and remove.
 
-use hlsl_sema::tree::{Direction, Expression, ExpressionKind, LocalId, Program, Shape, Statement, StatementKind};
+use hlsl_sema::tree::{
+    Direction, Expression, ExpressionKind, LocalId, Program, Shape, SpirvField, Statement, StatementKind,
+};
 use rustc_hash::FxHashSet;
 
 /// The locals that are written, passed by reference, or hold an array that is indexed at run time.
@@ -81,6 +83,13 @@ impl Finder<'_> {
                 self.read_all(arguments.iter().copied());
             }
             Method(call) => self.read_all(call.operands.iter().map(|operand| operand.1).chain([call.resource])),
+            Spirv(instruction) => instruction.fields.iter().for_each(|field| match *field {
+                SpirvField::Reference(place) if !matches!(self.program.shape(place.ty), Shape::Resource(_)) => {
+                    self.address(place)
+                }
+                SpirvField::Value(value) | SpirvField::Reference(value) => self.read(value),
+                SpirvField::Word(_) | SpirvField::Text(_) => {}
+            }),
             Call { function, arguments } => {
                 for (argument, direction) in
                     arguments.iter().zip(crate::function::directions(self.program.function(function)))

@@ -1,8 +1,10 @@
 //! The declarations of a module. Each is emitted when it is first asked for.
 
+use crate::inline_spirv::decoration_list;
 use crate::module::ModuleEmitter;
 use hlsl_dialect::{self as hlsl, Hlsl};
 use hlsl_ir::control::RESULT;
+use hlsl_ir::inline_spirv::SPIRV_DECORATIONS;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Space};
 use hlsl_language::Constant;
@@ -31,6 +33,8 @@ impl<'c> ModuleEmitter<'c, '_> {
             Storage::Static { initial, constant } => variable(if constant { Space::Constant } else { Space::Private })
                 .with_optional(hlsl::INITIAL, initial.filter(|initial| !initial.is_empty()).map(bits_of).as_deref()),
             Storage::GroupShared => variable(Space::Groupshared),
+            Storage::Spirv { class, decorations } => (variable(Space::Spirv).with(hlsl::STORAGE_CLASS, class))
+                .with_optional(SPIRV_DECORATIONS, decoration_list(self.context, decorations)),
             Storage::Resource(binding) => bind(builder.create(Resource::Declare, &[], &[]), &binding)
                 .with_optional(resource::SOURCE_NAME, (symbol != global.name).then_some(global.name)),
             Storage::SpecializationConstant { id, default } => (builder.create(Hlsl::SpecializationConstant, &[], &[]))
@@ -82,4 +86,5 @@ fn bind<'c>(declaration: Op<'c>, binding: &Binding<'_>) -> Op<'c> {
         .with(resource::COMBINED_IMAGE_SAMPLER, binding.combined_image_sampler)
         .with_optional(resource::INPUT_ATTACHMENT, binding.input_attachment)
         .with_optional(resource::IMAGE_FORMAT, binding.image_format)
+        .with_optional(SPIRV_DECORATIONS, decoration_list(declaration.context(), binding.decorations))
 }

@@ -39,6 +39,7 @@ impl<'c> Emitter<'_, 'c, '_> {
         match expression.kind {
             Intrinsic { intrinsic, arguments, outputs } => self.intrinsic(intrinsic, arguments, outputs, expression),
             Call { function, arguments } => self.call(function, arguments, expression),
+            Spirv(instruction) => self.spirv_instruction(instruction, expression),
             Method(call) => self.method(call, expression),
             Conditional { condition, then, otherwise } => self.conditional(condition, [then, otherwise], expression),
             Sequence { statements, result } => {

@@ -9,6 +9,7 @@ mod declaration;
 mod entry_point;
 mod expression;
 mod function;
+mod inline_spirv;
 mod method;
 mod module;
 mod parts;

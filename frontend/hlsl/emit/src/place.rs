@@ -129,7 +129,7 @@ impl<'c> Emitter<'_, 'c, '_> {
         let ty = self.module.context.pointer(self.ty(global.ty), space);
         let address =
             self.at(expression.span).create(Hlsl::AddressOf, &[], &[ty]).with(hlsl::SYMBOL, declaration.get(NAME));
-        Place::new(address.value(), space != Space::Groupshared, global.precise)
+        Place::new(address.value(), matches!(space, Space::Private | Space::Constant), global.precise)
     }
 
     fn place_in_resource(&mut self, expression: &Expression<'_>) -> Place<'c> {

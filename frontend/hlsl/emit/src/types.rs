@@ -1,5 +1,6 @@
 //! Types, and the decorations of members.
 
+use crate::inline_spirv::{decoration_list, inline_type};
 use hlsl_dialect::decoration;
 use hlsl_ir::{Attribute, Context, Member, Type};
 use hlsl_resource_dialect::Handle;
@@ -44,6 +45,7 @@ impl<'c, 'p> Types<'c, 'p> {
                 let structure = self.program.structure(id);
                 context.structure(structure.name, structure.members.iter().map(|member| self.member(member)))
             }
+            Shape::Spirv(id) => inline_type(context, self, self.program.spirv_type(id)),
             Shape::Resource(tree::Resource { kind, access, element, row_major, samples, feedback }) => {
                 let element = element.map(|element| self.get(element));
                 Handle { kind, access, element, row_major, samples, feedback }.ty(context)
@@ -71,16 +73,21 @@ pub(crate) struct Decorations<'c> {
 impl<'c> Decorations<'c> {
     pub(crate) fn new(context: &'c Context, interface: &Interface<'_>) -> Self {
         let interpolation = interface.interpolation;
-        Self { context, entries: Vec::new() }
-            .text(decoration::SEMANTIC, interface.semantic)
-            .flag(decoration::LINEAR, interpolation.linear)
-            .flag(decoration::NO_INTERPOLATION, interpolation.no_interpolation)
-            .flag(decoration::NO_PERSPECTIVE, interpolation.no_perspective)
-            .flag(decoration::CENTROID, interpolation.centroid)
-            .flag(decoration::SAMPLE, interpolation.sample)
-            .number(decoration::LOCATION, interface.location)
-            .number(decoration::INDEX, interface.index)
-            .text(decoration::BUILTIN, interface.builtin)
+        Self {
+            context,
+            entries: Vec::from_iter(
+                decoration_list(context, interface.decorations).map(|list| (decoration::SPIRV, list)),
+            ),
+        }
+        .text(decoration::SEMANTIC, interface.semantic)
+        .flag(decoration::LINEAR, interpolation.linear)
+        .flag(decoration::NO_INTERPOLATION, interpolation.no_interpolation)
+        .flag(decoration::NO_PERSPECTIVE, interpolation.no_perspective)
+        .flag(decoration::CENTROID, interpolation.centroid)
+        .flag(decoration::SAMPLE, interpolation.sample)
+        .number(decoration::LOCATION, interface.location)
+        .number(decoration::INDEX, interface.index)
+        .text(decoration::BUILTIN, interface.builtin)
     }
 
     pub(crate) fn flag(mut self, name: &'static str, is_set: bool) -> Self {

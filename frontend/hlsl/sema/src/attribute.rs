@@ -16,6 +16,7 @@ pub(crate) struct VulkanAttributes<'a> {
     pub(crate) location: Option<u32>,
     pub(crate) index: Option<u32>,
     pub(crate) builtin: Option<&'a str>,
+    pub(crate) spirv: crate::inline_spirv::SpirvAttributes<'a>,
 }
 
 /// The attributes of functions, in lower case. Those that matter are read from the entry point alone.
@@ -152,6 +153,7 @@ impl<'a> Checker<'a, '_> {
                 "builtin" => result.builtin = Some(self.one_string(attribute)?),
                 // The entry point reads these.
                 name if FragmentTest::from_word(name).is_some() => {}
+                _ if self.spirv_attribute(attribute, &mut result.spirv)? => {}
                 name => return self.unsupported(attribute.name.span, format_args!("the attribute 'vk::{name}'")),
             }
             let Binding { shader_record, vulkan_binding, push_constant, .. } = result.binding;
@@ -159,6 +161,9 @@ impl<'a> Checker<'a, '_> {
                 return self.error(attribute.name.span, "a shader record cannot have a binding or be a push constant");
             }
         }
+        result.binding.decorations = result.spirv.decorations;
+        result.offset = result.spirv.decorated(spirv::Decoration::Offset).or(result.offset);
+        result.location = result.spirv.decorated(spirv::Decoration::Location).or(result.location);
         Ok(result)
     }
 }

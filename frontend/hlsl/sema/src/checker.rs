@@ -66,6 +66,9 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) templates: Vec<Template<'a>>,
     pub(crate) instantiations: u32,
     pub(crate) tessellation_library: Option<ScopeId>,
+    /// The namespace `vk`, once it has been named.
+    pub(crate) vulkan_namespace: Option<ScopeId>,
+    pub(crate) inline_spirv: crate::inline_spirv::InlineSpirv<'a>,
     /// The struct or enum that the declarators of one declaration share, by its place and its scope.
     pub(crate) defined_types: FxHashMap<(usize, ScopeId), Checked<Type>>,
 
@@ -131,6 +134,8 @@ impl<'a, 'o> Checker<'a, 'o> {
             leaked_names: FxHashSet::default(),
             instantiations: 0,
             tessellation_library: None,
+            vulkan_namespace: None,
+            inline_spirv: Default::default(),
             firm_diagnostics: 0,
             temporaries: Cell::new(0),
             initializers: Vec::new(),
@@ -142,6 +147,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             self.bind_partitioning();
             self.check_body(function);
         }
+        self.require_spirv_types();
         let entry_point = self.entry_point().ok()?;
         if self.diagnostics.has_errors() {
             return None;

@@ -11,6 +11,7 @@ mod conversion;
 mod declaration;
 mod expression;
 mod flatten;
+mod inline_spirv;
 mod numeric;
 mod predefined;
 mod ray;

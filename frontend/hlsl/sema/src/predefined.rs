@@ -64,6 +64,18 @@ const STANDARD_NAMESPACE: &str = "namespace std {
 /// The intrinsics of work graphs.
 const LATER_INTRINSICS: &str = "GetRemainingRecursionLevels";
 
+const VULKAN_NAMESPACE: &str = "namespace vk {
+    template <typename T, T value> struct integral_constant {};
+    template <typename T> struct Literal {};
+}";
+
+/// Whether the namespace `vk` has a name that [`VULKAN_NAMESPACE`] may not show.
+pub(crate) fn is_vulkan_member(name: &str) -> bool {
+    matches!(name, "RawBufferLoad" | "RawBufferStore" | "ReadClock" | "ext_execution_mode" | "ext_execution_mode_id")
+        || hlsl_syntax::VULKAN_TYPE_TEMPLATES.contains(&name)
+        || VULKAN_CONSTANTS.iter().any(|constant| constant.0 == name)
+}
+
 pub(crate) fn is_later_intrinsic(name: &str) -> bool {
     LATER_INTRINSICS.split(' ').any(|later| later == name)
 }
@@ -84,12 +96,15 @@ impl<'a> Checker<'a, '_> {
         self.within(Context::at(ScopeId::FILE, None), |this| this.record(record)).ok().map(Qualified::from)
     }
 
-    /// Declares the namespace `std`, if it is named and the program has none.
+    /// Declares the namespace `std` or `vk`, if it is named and the program has none.
     pub(crate) fn predefined_namespace(&mut self, name: Symbol<'a>) -> Option<Entity<'a>> {
-        let unit = (name == "std").then(|| parse_builtin(STANDARD_NAMESPACE, self.interner))?;
+        let is_vulkan = name == "vk" && self.targets_vulkan() && self.vulkan_namespace.is_none();
+        let text = if is_vulkan { VULKAN_NAMESPACE } else { (name == "std").then_some(STANDARD_NAMESPACE)? };
+        let unit = parse_builtin(text, self.interner);
         let [ast::Declaration::Namespace(namespace)] = unit.declarations else { return None };
         self.within(Context::at(ScopeId::FILE, None), |this| {
             let scope = this.namespace_scope(namespace).ok()?;
+            this.vulkan_namespace = is_vulkan.then_some(scope).or(this.vulkan_namespace);
             this.in_scope(scope, |this| {
                 namespace.members.iter().try_for_each(|member| this.declaration(member, &mut Vec::new()))
             })
@@ -100,8 +115,8 @@ impl<'a> Checker<'a, '_> {
 
     pub(crate) fn predefined_constant(&self, path: &ast::Path<'a>) -> Option<Value<'a>> {
         let table = match path.qualifiers {
-            [] => CONSTANTS,
             _ if self.is_vulkan_name(path) => VULKAN_CONSTANTS,
+            [] => CONSTANTS,
             _ => return None,
         };
         let &(_, value) = table.iter().find(|(name, _)| path.last.name.symbol == *name)?;

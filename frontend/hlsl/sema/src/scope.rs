@@ -208,16 +208,10 @@ impl<'a> Checker<'a, '_> {
     /// Looks up a path without the arguments of its last name. `None` leaves it to the built-in names.
     pub(crate) fn find_path(&mut self, path: &ast::Path<'a>, space: Space) -> Checked<Option<Entity<'a>>> {
         let name = path.last.name.symbol;
-        let entity = if self.is_vulkan_name(path) {
-            let Some(Entity::Namespace(scope)) = self.find(path.qualifiers[0].name.symbol, Space::Types) else {
-                return Ok(None);
-            };
-            self.find_in(scope, name, space)
-        } else {
-            match self.qualifier_scope(path.global, path.qualifiers)? {
-                Some(scope) => self.find_in(scope, name, space),
-                None => self.find(name, space),
-            }
+        let entity = match self.qualifier_scope(path.global, path.qualifiers)? {
+            Some(scope) => self.find_in(scope, name, space),
+            None if space == Space::Types => self.find(name, space).or_else(|| self.predefined_namespace(name)),
+            None => self.find(name, space),
         };
         match entity {
             Some(Entity::Refused(refusal)) => Err(refusal),
@@ -225,9 +219,15 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Whether a path names something in the built-in namespace `vk`.
+    /// Whether a path that the program does not declare is for the built-in namespace `vk` to explain.
     pub(crate) fn is_vulkan_name(&self, path: &ast::Path<'a>) -> bool {
-        matches!(path.qualifiers, [only] if only.name.symbol == "vk") && self.targets_vulkan()
+        let Some(vulkan) = self.vulkan_namespace else { return false };
+        match path.qualifiers {
+            [] if crate::predefined::is_vulkan_member(path.last.name.symbol.as_str()) => {
+                self.enclosing().any(|scope| scope == vulkan || self.scope(scope).included.contains(&vulkan))
+            }
+            qualifiers => matches!(qualifiers, [only] if only.name.symbol == "vk"),
+        }
     }
 
     /// The scope that qualifiers name, or `None` if there are none.
@@ -240,6 +240,9 @@ impl<'a> Checker<'a, '_> {
         for segment in qualifiers {
             let name = segment.name;
             let entity = match scope {
+                Some(ScopeId::FILE) => self
+                    .find_in(ScopeId::FILE, name.symbol, Space::Types)
+                    .or_else(|| self.predefined_namespace(name.symbol)),
                 Some(scope) => self.find_in(scope, name.symbol, Space::Types),
                 None => self.find(name.symbol, Space::Types).or_else(|| self.predefined_namespace(name.symbol)),
             };

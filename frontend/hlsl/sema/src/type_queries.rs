@@ -132,6 +132,9 @@ impl Checker<'_, '_> {
                 let (end, alignment) = self.records[id.index()].extent;
                 (end.next_multiple_of(alignment), alignment)
             }
+            Kind::Spirv(id) => {
+                (self.types.spirv[id.index()].size.into(), self.types.spirv[id.index()].alignment.into())
+            }
             _ => self.arithmetic(ty).map_or((0, 1), |numeric| {
                 let is_widened = numeric.basic == Basic::Bool
                     || (numeric.basic.is_minimum_precision() && !self.options.native_16bit);
@@ -175,6 +178,7 @@ impl Checker<'_, '_> {
             }
             Kind::Stream { vertex, topology } => format!("{}<{}>", stream_name(topology), self.show(vertex)),
             Kind::RayQuery { flags } => format!("RayQuery<{flags}>"),
+            Kind::Spirv(id) => self.show_spirv_type(id),
             Kind::Descriptor { sampler: true } => "SamplerDescriptorHeap entry".to_owned(),
             Kind::Descriptor { sampler: false } => "ResourceDescriptorHeap entry".to_owned(),
         }

@@ -111,7 +111,8 @@ impl<'a> Checker<'a, '_> {
         }
         let name = path.last.name;
         if self.is_vulkan_name(path) {
-            return self.unsupported(name.span, format_args!("'vk::{}'", name.symbol));
+            let is_type = hlsl_syntax::VULKAN_TYPE_TEMPLATES.contains(&name.symbol.as_str());
+            return if is_type { self.spirv_type(&path.last) } else { self.undeclared(path, "unknown type name") };
         }
         match builtin_name(name.symbol.as_str()).filter(|_| path.qualifiers.is_empty()) {
             Some(BuiltinName::Numeric(numeric)) => Ok(self.numeric_type(numeric, name.span)?.into()),

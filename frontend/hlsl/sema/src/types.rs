@@ -1,7 +1,7 @@
 //! The table of types.
 
 use crate::numeric::{Basic, Form, Numeric};
-use crate::tree::{Resource, Shape, Struct, StructId, Type};
+use crate::tree::{Resource, Shape, SpirvType, SpirvTypeId, Struct, StructId, Type};
 use hlsl_language::{Scalar, Topology};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -22,6 +22,7 @@ pub(crate) enum Kind {
     },
     Struct(StructId),
     Resource(Resource),
+    Spirv(SpirvTypeId),
     /// `InputPatch` or `OutputPatch`.
     Patch {
         element: Type,
@@ -74,6 +75,7 @@ impl Type {
 pub(crate) struct Types<'a> {
     interned: IndexSet<Kind, FxBuildHasher>,
     pub(crate) structs: Vec<Struct<'a>>,
+    pub(crate) spirv: Vec<SpirvType>,
 }
 
 impl<'a> Types<'a> {
@@ -108,6 +110,7 @@ impl<'a> Types<'a> {
             Kind::Array { element, length } => Shape::Array { element, length },
             Kind::Patch { element, length, .. } => Shape::Array { element, length: Some(length) },
             Kind::Stream { .. } | Kind::RayQuery { .. } => Shape::Scalar(Scalar::U32),
+            Kind::Spirv(id) => Shape::Spirv(id),
             Kind::Struct(id) => Shape::Struct(id),
             Kind::Resource(resource) => Shape::Resource(resource),
         }

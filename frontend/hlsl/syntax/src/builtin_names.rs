@@ -90,3 +90,7 @@ pub fn builtin_name(name: &str) -> Option<BuiltinName> {
         _ => None,
     }
 }
+
+/// The types of the namespace `vk`, which all take arguments.
+pub const VULKAN_TYPE_TEMPLATES: [&str; 6] =
+    ["SpirvType", "SpirvOpaqueType", "Literal", "integral_constant", "ext_type", "ext_result_id"];

@@ -15,7 +15,7 @@ mod span;
 mod symbol;
 mod token;
 
-pub use builtin_names::{BuiltinName, NumericName, ScalarName, builtin_name};
+pub use builtin_names::{BuiltinName, NumericName, ScalarName, VULKAN_TYPE_TEMPLATES, builtin_name};
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
 pub use preprocessor::{Includes, NoIncludes};
 pub use source::{Dependency, Position, SourceMap, decode};

@@ -220,7 +220,9 @@ impl<'c> Lowering<'_, 'c> {
             | Resource::SampleCount
             | Resource::Stride
             | Resource::SamplePosition => Ok(self.query(op, kind)),
-            Resource::LoadDevice | Resource::StoreDevice => Err(op.error("only Vulkan has device addresses")),
+            Resource::Address | Resource::LoadDevice | Resource::StoreDevice => {
+                Err(op.error("only Vulkan has device addresses"))
+            }
             Resource::Declare => Err(unsupported(op)),
         }
     }

@@ -15,6 +15,7 @@
 
 mod address;
 mod bytes;
+mod inline_spirv;
 mod texels;
 
 use address::{Address, Root};
@@ -79,6 +80,9 @@ struct Lowering<'c> {
 
 impl<'c> Lowering<'c> {
     fn lower(&mut self, op: Op<'c>) -> Result {
+        if op.is(Hlsl::InlineSpirv) {
+            return self.lower_references(op);
+        }
         let Some(kind @ (Hlsl::Load | Hlsl::LoadWithStatus | Hlsl::Store | Hlsl::Atomic)) = op.kind() else {
             return Ok(());
         };
@@ -100,6 +104,9 @@ impl<'c> Lowering<'c> {
         {
             return Err(op.error("cannot write to a read-only resource"));
         }
+        if matches!(address.root, Root::Bytes(_)) && address.place.ty.contains(&Type::is_inline_spirv) {
+            return Err(op.error("a byte-address buffer cannot hold a type of inline SPIR-V"));
+        }
         (self.wants_status, self.status) = (kind == Hlsl::LoadWithStatus, None);
         let mut results = Values::new();
         match kind {
@@ -118,6 +125,9 @@ impl<'c> Lowering<'c> {
         let ty = address.place.ty;
         if let Root::Texel(texel) = address.root {
             return self.load_from_texel(texel, &address.path);
+        }
+        if ty.is_inline_spirv() {
+            return self.access_inline(address, None).value();
         }
         let Some(scalar) = ty.scalar() else {
             if ty.scalar_count() == 0 {
@@ -141,6 +151,10 @@ impl<'c> Lowering<'c> {
     fn store(&mut self, address: &Address<'c>, value: Value<'c>) {
         if let Root::Texel(texel) = address.root {
             return self.store_into_texel(texel, &address.path, value);
+        }
+        if value.ty().is_inline_spirv() {
+            self.access_inline(address, Some(value));
+            return;
         }
         let Some(stored) = memory_form(value.ty()).scalar() else {
             for part in (0..value.ty().part_count().unwrap_or(0)).take_while(|_| value.ty().scalar_count() > 0) {

@@ -128,6 +128,8 @@ impl<'c> Lowering<'c, '_> {
         let attachment = declaration.try_get(resource::INPUT_ATTACHMENT);
         decorations.extend(attachment.map(|index| Annotation::new(Decoration::InputAttachmentIndex, &[index])));
         decorations.extend(handle.texel().and_then(|texel| self.precision_of(texel)));
+        let inline = declaration.try_get(hlsl_ir::inline_spirv::SPIRV_DECORATIONS).filter(|_| role != Role::Counter);
+        super::inline::decorate(&mut decorations, inline);
         Ok(decorations)
     }
 

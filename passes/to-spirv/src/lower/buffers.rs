@@ -53,6 +53,16 @@ impl<'c> Lowering<'c, '_> {
         Ok(self.chain(cursor.block, &cursor.indices))
     }
 
+    /// A pointer for inline SPIR-V, whose instructions see a value as it is stored.
+    pub fn buffer_address(&mut self, op: Op<'c>) -> Result<Value<'c>> {
+        let path = self.values(&op.rest())?;
+        let cursor = self.follow(op.operand(0), &path)?;
+        if cursor.row.is_some() {
+            return Err(self.error("this row of a matrix has no address, since the matrix is stored column by column"));
+        }
+        Ok(self.chain(cursor.block, &cursor.indices))
+    }
+
     pub fn load_buffer(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         if op.results().get(1).is_some_and(|status| status.is_used()) {
             return Err(self.error("Vulkan gives a residency status only for textures and typed buffers"));

@@ -48,6 +48,9 @@ impl<'c> Lowering<'c, '_> {
             match op.kind() {
                 // An application may set a constant that the shader does not use.
                 Some(Hlsl::SpecializationConstant) => _ = self.specialization(op)?,
+                Some(Hlsl::Global) if op.has(hlsl::STORAGE_CLASS) && vulkan.preserve_interface => {
+                    _ = self.global(op)?
+                }
                 Some(Hlsl::StageVariable) => self.preserve_stage_variable(op)?,
                 _ if op.is(Resource::Declare) && vulkan.preserve_bindings => self.preserve_resource(op)?,
                 _ => {}

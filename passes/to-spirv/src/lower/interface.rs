@@ -1,7 +1,6 @@
 //! The global variables of the stage's inputs and outputs.
 
 use super::Lowering;
-use super::build::scalar_of;
 use super::memory::Global;
 use super::semantics::{Slot, built_in_type, decoration_of, spelt_semantic};
 use super::types::Decorations;
@@ -60,7 +59,9 @@ impl<'c> Lowering<'c, '_> {
         let slot = self.interface.slots[&variable];
         let global = match slot {
             Slot::Location { .. } => Global::Declared(variable),
-            Slot::BuiltIn(built_in) | Slot::Run { built_in, .. } => Global::BuiltIn(built_in, storage),
+            Slot::BuiltIn(built_in) | Slot::Decorated(built_in) | Slot::Run { built_in, .. } => {
+                Global::BuiltIn(built_in, storage)
+            }
         };
         if let Some(pointer) = self.known(global) {
             return Ok(pointer);
@@ -73,6 +74,7 @@ impl<'c> Lowering<'c, '_> {
         let count = variable.try_get(COUNT).or(self.interface.per_vertex.contains(&variable).then_some(3));
         let one = match slot {
             Slot::Location { component: 0, .. } => self.ty(without_bools(variable.get(TYPE)))?,
+            Slot::Decorated(_) => self.ty(variable.get(TYPE))?,
             // A matrix cannot start in the middle of a location, but an array of its rows can.
             Slot::Location { .. } => self.ty(without_bools(without_matrices(variable.get(TYPE))))?,
             Slot::BuiltIn(BuiltIn::PrimitiveIndicesNV) => {
@@ -97,7 +99,9 @@ impl<'c> Lowering<'c, '_> {
             Slot::Location { location, component } => {
                 (vec![Annotation::new(Decoration::Location, &[location])], component)
             }
-            Slot::BuiltIn(built_in) | Slot::Run { built_in, .. } => (vec![self.built_in_decoration(built_in)], 0),
+            Slot::BuiltIn(built_in) | Slot::Decorated(built_in) | Slot::Run { built_in, .. } => {
+                (vec![self.built_in_decoration(built_in)], 0)
+            }
         };
         let numbered = [
             (Decoration::Component, (component > 0).then_some(component)),
@@ -122,12 +126,14 @@ impl<'c> Lowering<'c, '_> {
             };
             decorations.push(Annotation::with_text(self.context, Decoration::UserSemantic, &semantic));
         }
+        super::inline::decorate(&mut decorations, decoration_of(variable, decoration::SPIRV));
         decorations
     }
 
     fn interpolation(&self, variable: Op<'c>, slot: Slot) -> Vec<Decoration> {
         let (ty, has) = (variable.get(TYPE), |name| decoration_of(variable, name).is_some());
-        let scalar = scalar_of(ty.without_arrays());
+        // An inline type says for itself how it is interpolated.
+        let scalar = ty.without_arrays().scalar().unwrap_or(Scalar::F32);
         let is_flat = match (self.stage(), variable.get(DIRECTION)) {
             _ if matches!(slot, Slot::Run { .. }) => return Vec::new(),
             // `Flat` means nothing beside `PerVertexKHR`, and DXC writes it only where the member says so itself.
@@ -183,6 +189,7 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn built_in_value(&mut self, built_in: BuiltIn, scalar: Scalar) -> Value<'c> {
         let pointer = self.built_in_variable(built_in, scalar, Storage::Input);
-        self.load(pointer)
+        let value = self.load(pointer);
+        self.convert(value, scalar)
     }
 }

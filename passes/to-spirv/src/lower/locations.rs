@@ -25,7 +25,7 @@ fn extent(ty: Type<'_>) -> (u32, u32) {
 }
 
 fn alignment(ty: Type<'_>) -> u32 {
-    ty.without_arrays().scalar().map_or(0, Scalar::bits).div_ceil(32)
+    ty.without_arrays().scalar().map_or(32, Scalar::bits).div_ceil(32)
 }
 
 fn number(variable: Op<'_>, name: &str) -> Option<u32> {

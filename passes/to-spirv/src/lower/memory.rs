@@ -67,6 +67,7 @@ impl<'c> Lowering<'c, '_> {
         }
         let ty = old.get(TYPE);
         let storage = match old.get(hlsl::SPACE) {
+            Space::Spirv => return self.inline_variable(old),
             Space::Payload => self.payload_storage(),
             Space::Groupshared => Storage::Workgroup,
             _ => Storage::Private,
@@ -114,7 +115,9 @@ impl<'c> Lowering<'c, '_> {
     pub fn pointer(&mut self, mut old: Value<'c>) -> Result<Value<'c>> {
         let mut indices = Values::new();
         let base = loop {
-            let Some((op, kind)) = old.definition().and_then(|op| Some((op, op.kind()?))) else { break None };
+            let Some((op, kind)) = old.definition().and_then(|op| Some((op, op.kind()?))) else {
+                break self.values.get(&old).copied();
+            };
             match kind {
                 Hlsl::Variable => break Some(self.value(old)?),
                 Hlsl::AddressOf => break Some(self.global(self.symbols[op.get(hlsl::SYMBOL)])?),

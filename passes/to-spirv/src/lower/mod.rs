@@ -19,6 +19,7 @@ mod control;
 mod entry_point;
 mod formats;
 mod images;
+mod inline;
 mod interface;
 mod intrinsics;
 mod locations;
@@ -179,6 +180,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
             }
             Hlsl::Precise | Hlsl::NonUniform => self.operand(op, 0)?,
             Hlsl::DebugVariable => return self.record(op).map(|()| None),
+            Hlsl::InlineSpirv => return self.inline_instruction(op),
             Hlsl::Specialized => self.specialized(op)?,
             Hlsl::Variable => self.variable(op)?,
             Hlsl::Load => {
@@ -206,6 +208,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
         let nothing = |()| Values::new();
         let result = match kind {
             Resource::Handle => return Ok(Values::new()),
+            Resource::Address => self.buffer_address(op)?,
             Resource::Load => self.load_buffer(op)?,
             Resource::Store => return self.store_buffer(op).map(nothing),
             Resource::Atomic => {

@@ -17,6 +17,8 @@ pub(super) enum Slot {
         component: u32,
     },
     BuiltIn(BuiltIn),
+    /// A built-in that inline SPIR-V names. The variable has the type of the source.
+    Decorated(BuiltIn),
     /// A run of the scalars of a built-in array: where it starts, and how many the array has.
     Run {
         built_in: BuiltIn,
@@ -212,7 +214,14 @@ impl<'c> Lowering<'c, '_> {
             let (mut located, mut distances) = (Vec::new(), Vec::new());
             for variable in self.module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
                 self.interface.has_streams |= variable.try_get(STREAM).is_some_and(|stream| stream > 0);
+                if let Some(built_in) = super::inline::built_in_among(decoration_of(variable, decoration::SPIRV)) {
+                    self.interface.slots.insert(variable, Slot::Decorated(built_in));
+                    continue;
+                }
                 match self.built_in_of(variable)? {
+                    Some(_) if variable.get(TYPE).without_arrays().is_inline_spirv() => {
+                        return Err(variable.error(format!("'{}' cannot have this type", variable.get(SEMANTIC))));
+                    }
                     Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
                         distances.push((variable, built_in))
                     }

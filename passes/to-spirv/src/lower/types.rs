@@ -4,6 +4,7 @@
 //! one column is a vector, and one that is not of floats is an array of vectors.
 
 use super::Lowering;
+use hlsl_ir::inline_spirv::{InlineType, TypeOperand};
 use hlsl_ir::{Context, Member, Result, Type, TypeKind};
 use hlsl_language::{Options, Scalar, Target};
 use hlsl_resource_dialect::{Layout, Place, Rules};
@@ -79,15 +80,25 @@ impl<'c> Types<'c> {
                 SpirvType::Array { element: self.value(element)?, length, stride: None }
             }
             TypeKind::Struct { name, members } => {
-                let members =
-                    members.iter().map(|member| Some(self.member(member, self.value(member.ty)?, Vec::new())));
+                let members = members.iter().map(|member| Some(self.member_of_value(member, self.value(member.ty)?)));
                 SpirvType::Struct { name, decorations: Vec::new(), members: members.collect::<Option<_>>()? }
             }
+            _ if let Some(inline) = InlineType::of(ty) => self.inline(inline)?,
             _ => self.numeric(ty, self.scalar(ty.scalar()?)),
         };
         let lowered = view.ty(self.context);
         self.values.borrow_mut().insert(ty, lowered);
         Some(lowered)
+    }
+
+    fn inline(&self, mut inline: InlineType<'c>) -> Option<SpirvType<'c>> {
+        for operand in &mut inline.operands {
+            if let TypeOperand::Type(ty) | TypeOperand::Constant(ty, _) = operand {
+                *ty = self.value(*ty)?;
+            }
+        }
+        // The layout is in the decorations from here on.
+        Some(SpirvType::Inline(InlineType { size: 0, alignment: 1, ..inline }))
     }
 
     fn numeric(&self, ty: Type<'c>, scalar: Scalar) -> SpirvType<'c> {
@@ -103,8 +114,15 @@ impl<'c> Types<'c> {
         }
     }
 
+    /// A struct with semantics is only a copy of stage variables, which have the members' decorations.
+    fn member_of_value(&self, member: Member<'c>, ty: Type<'c>) -> StructMember<'c> {
+        let is_copy = member.decoration(hlsl_dialect::decoration::SEMANTIC).is_some();
+        self.member(if is_copy { Member::new(member.name(), member.ty, []) } else { member }, ty, Vec::new())
+    }
+
     fn member(&self, member: Member<'c>, ty: Type<'c>, mut decorations: Decorations<'c>) -> StructMember<'c> {
         decorations.extend(self.is_relaxed(member.ty).then(|| Annotation::new(Decoration::RelaxedPrecision, &[])));
+        super::inline::decorate(&mut decorations, member.decoration(hlsl_dialect::decoration::SPIRV));
         StructMember { name: member.name(), ty, decorations }
     }
 
@@ -120,6 +138,7 @@ impl<'c> Types<'c> {
             TypeKind::Struct { name, .. } => {
                 SpirvType::Struct { name, decorations: Vec::new(), members: self.stored_members(place.ty, uniform) }
             }
+            _ if let Some(inline) = InlineType::of(place.ty).and_then(|inline| self.inline(inline)) => inline,
             _ => self.stored_numeric(place, uniform),
         };
         let lowered = view.ty(self.context);

@@ -4,6 +4,7 @@ use super::modifiers::Site;
 use crate::build::Steps;
 use crate::checker::{Checked, Checker, Context, Instantiation, Refusal};
 use crate::expression::Actual;
+use crate::inline_spirv::{Passing, SpirvFunction};
 use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
 use crate::statement::can_complete;
 use crate::template::{Argument, TemplateId};
@@ -26,6 +27,7 @@ pub(crate) struct Callable<'a> {
     /// Those of all its declarations.
     pub(crate) attributes: Vec<&'a ast::Attribute<'a>>,
     pub(crate) result: Qualified,
+    pub(crate) spirv: SpirvFunction<'a>,
     /// For each parameter, its default argument and the scope around that.
     pub(crate) defaults: Vec<Option<(&'a ast::Expression<'a>, ScopeId)>>,
     /// How many arguments a call must have.
@@ -132,6 +134,11 @@ impl<'a> Checker<'a, '_> {
         }
         kept.attributes.append(&mut merged.attributes);
         kept.defaults.iter_mut().zip(&merged.defaults).for_each(|(old, new)| *old = old.or(*new));
+        let requirements = [kept.spirv.attributes.requirements, merged.spirv.attributes.requirements].concat();
+        if merged.spirv.is_inline() || merged.definition.is_some() {
+            kept.spirv = merged.spirv;
+        }
+        kept.spirv.attributes.requirements = self.arena.alloc_slice_copy(&requirements);
         kept.required = kept.required.min(merged.required);
         if merged.definition.is_some() {
             (kept.definition, kept.origin) = (merged.definition, None);
@@ -157,8 +164,16 @@ impl<'a> Checker<'a, '_> {
         if result.ty == Type::STRING || matches!(self.types.kind(result.ty), Kind::Array { length: None, .. }) {
             return self.error(span, format!("a function cannot return '{}'", self.show(result.ty)));
         }
-        let parameters =
+        let mut parameters =
             syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect::<Checked<Vec<_>>>()?;
+        let spirv = self.spirv_function(syntax)?;
+        for (index, parameter) in parameters.iter_mut().enumerate().filter(|_| !spirv.is_inline()) {
+            if spirv.passing(index) == Passing::Reference
+                && !self.holds_resources(self.locals[parameter.local.index()].ty)
+            {
+                parameter.direction = Direction::InOut;
+            }
+        }
         let scope = self.context.scope;
         let defaults: Vec<_> =
             syntax.parameters.iter().map(|parameter| Some((parameter.initializer?, scope))).collect();
@@ -180,6 +195,7 @@ impl<'a> Checker<'a, '_> {
             original: None,
             attributes: syntax.attributes.iter().collect(),
             result,
+            spirv,
             required: defaults.iter().rposition(Option::is_none).map_or(0, |last| last + 1),
             defaults,
             is_dormant: self.context.instantiation.is_some(),
@@ -313,6 +329,7 @@ impl<'a> Checker<'a, '_> {
                 this.report(body.end, "control may reach end of non-void function");
             }
         });
+        steps.splice(..0, self.callables[id.index()].spirv.attributes.requirements.iter().copied());
         self.functions[id.index()].body = Some(self.arena.alloc_slice_copy(&steps));
     }
 

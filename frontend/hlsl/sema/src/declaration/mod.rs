@@ -54,11 +54,7 @@ impl<'a> Checker<'a, '_> {
                 .map(|scope| self.in_scope(scope, |this| this.file_declarations(namespace.members))),
             Declaration::UsingNamespace(path) => {
                 let Some(Entity::Namespace(namespace)) = self.find_path(path, Space::Types)? else {
-                    return if path.last.name.symbol == "vk" {
-                        self.error(path.span(), "'using namespace vk' is not supported yet")
-                    } else {
-                        self.error(path.span(), "expected namespace name")
-                    };
+                    return self.error(path.span(), "expected namespace name");
                 };
                 self.scope_mut(self.context.scope).included.push(namespace);
                 Ok(())
@@ -74,6 +70,10 @@ impl<'a> Checker<'a, '_> {
 
     pub(crate) fn namespace_scope(&mut self, namespace: &ast::Namespace<'a>) -> Checked<ScopeId> {
         let owner = self.owner();
+        // The program may add to the built-in `vk`.
+        if let Some(name) = namespace.name.filter(|name| name.symbol == "vk" && name.span != hlsl_syntax::Span::NONE) {
+            self.predefined_namespace(name.symbol);
+        }
         Ok(match namespace.name {
             None => owner,
             Some(name) if let Some(Entity::Namespace(scope)) = self.declared(owner, name.symbol, Space::Types) => scope,
@@ -125,6 +125,7 @@ impl<'a> Checker<'a, '_> {
 
     fn type_alias(&mut self, alias: &'a ast::Alias<'a>) -> Checked<()> {
         let resolved = self.check_modifiers(&alias.ty, Site::Typedef).and_then(|()| self.resolve_type(&alias.ty));
+        let resolved = self.require_for_module(alias.attributes).and(resolved);
         if let Ok(qualified) = resolved {
             if let Some(id) = self.struct_id(qualified.ty).filter(|id| self.records[id.index()].is_anonymous) {
                 self.records[id.index()].is_anonymous = false;

@@ -111,6 +111,7 @@ impl<'a> Checker<'a, '_> {
             location: vulkan.location,
             index: vulkan.index,
             builtin: vulkan.builtin,
+            decorations: vulkan.spirv.decorations,
         })
     }
 }

@@ -178,6 +178,7 @@ impl<'a> Checker<'a, '_> {
             return self.error(name.span, "struct is too large");
         }
         let member = self.member_of(syntax, qualified)?;
+        self.require_for_module(syntax.attributes)?;
         if self.holds_resources(qualified.ty) {
             let attachment = self.vulkan_attributes(syntax.attributes)?.binding.input_attachment;
             self.uniforms
@@ -288,7 +289,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Resolves the type of a variable or field.
-    pub(super) fn object_type(&mut self, syntax: &ast::Type<'a>, name: ast::Identifier<'a>) -> Checked<Qualified> {
+    pub(crate) fn object_type(&mut self, syntax: &ast::Type<'a>, name: ast::Identifier<'a>) -> Checked<Qualified> {
         let qualified = self.resolve_type(syntax)?;
         self.require_complete(qualified.ty, name.span)?;
         if qualified.ty == Type::VOID {

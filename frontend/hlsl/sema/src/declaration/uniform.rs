@@ -335,7 +335,9 @@ impl<'a> Checker<'a, '_> {
                         result = self.register_number(&register)?.map(|number| number.saturating_mul(16))
                     }
                     Some(('b' | 'c' | 'i', _)) | None => {}
-                    Some(_) if self.holds_resources(ty) => {}
+                    Some(_)
+                        if self.holds_resources(ty)
+                            || matches!(self.types.kind(self.innermost(ty)), Kind::Spirv(_)) => {}
                     Some(_) => {
                         return self
                             .error(register.span, "invalid register specification, expected 'b', 'c', or 'i' binding");

@@ -44,7 +44,9 @@ impl<'a> Checker<'a, '_> {
         let name = syntax.name.last.name;
         self.check_modifiers(&syntax.ty, Site::Local)?;
         self.refuse_annotations(syntax.annotations)?;
-        self.vulkan_attributes(syntax.attributes)?;
+        if let Some(entity) = self.spirv_variable(syntax, Some(steps))? {
+            return Ok(entity);
+        }
         let mut qualified = self.object_type(&syntax.ty, name)?;
         if syntax.ty.modifiers.contains(Modifier::Static) {
             return self.static_variable(syntax, qualified, Some(steps));
@@ -80,7 +82,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Checks the initialiser of a variable, which gives an array its length.
-    pub(super) fn initializer(
+    pub(crate) fn initializer(
         &mut self,
         syntax: &'a ast::Variable<'a>,
         qualified: &mut Qualified,
@@ -126,6 +128,9 @@ impl<'a> Checker<'a, '_> {
                 Some((None, span)) => self.error(span, "a string can only be initialized with a string"),
                 text => Ok(Entity::String(text.and_then(|text| text.0).unwrap_or_default())),
             };
+        }
+        if let Some(entity) = self.spirv_variable(syntax, None)? {
+            return Ok(entity);
         }
         if has(Modifier::GroupShared) {
             // As in DXC, one in a constant buffer takes room there, and for SPIR-V is just a member.
@@ -254,7 +259,12 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    fn declared_global(&mut self, syntax: &ast::Variable<'a>, qualified: Qualified, storage: Storage<'a>) -> GlobalId {
+    pub(crate) fn declared_global(
+        &mut self,
+        syntax: &ast::Variable<'a>,
+        qualified: Qualified,
+        storage: Storage<'a>,
+    ) -> GlobalId {
         let ast::Identifier { symbol, span } = syntax.name.last.name;
         let (name, precise) = (self.qualified_name(self.owner(), symbol.as_str()), qualified.precise);
         let id = self.new_global(Global { name, span, ty: qualified.ty, precise, storage });

@@ -4,6 +4,7 @@ use super::Actual;
 use crate::build::{Steps, Values, has_effects};
 use crate::checker::{Checked, Checker, Context, Value};
 use crate::conversion::Mode;
+use crate::inline_spirv::Passing;
 use crate::predefined::is_later_intrinsic;
 use crate::ray::ray_function;
 use crate::scope::{Entity, Overload, Space};
@@ -176,7 +177,17 @@ impl<'a> Checker<'a, '_> {
             let parameter = self.functions[function.index()].parameters[index];
             let ty = self.locals[parameter.local.index()].ty;
             self.require_complete(ty, span)?;
+            let is_reference = self.callables[function.index()].spirv.passing(index) == Passing::Reference;
             let argument = match (actuals.get(index), parameter.direction) {
+                (Some(actual), direction)
+                    if is_reference && (direction == Direction::In || !self.holds_resources(ty)) =>
+                {
+                    arguments.push(self.reference_argument(&mut steps, actual.value, ty)?);
+                    continue;
+                }
+                (None, _) if is_reference => {
+                    return self.error(span, "a vk::ext_reference parameter needs an argument");
+                }
                 (None, Direction::In) => self.default_argument(function, index, ty, span)?,
                 (None, _) => {
                     let initial = self.default_argument(function, index, ty, span)?;
@@ -211,6 +222,9 @@ impl<'a> Checker<'a, '_> {
             });
         }
         self.order_arguments(&mut steps, &mut arguments, inputs);
+        if self.callables[function.index()].spirv.is_inline() {
+            return self.spirv_call(function, &arguments, span).map(|call| self.copy_out(steps, call, &copy_outs));
+        }
         self.note_call(function, span);
         let arguments = self.arena.alloc_slice_copy(&arguments);
         let call = self.node(ExpressionKind::Call { function, arguments }, result, span);

@@ -140,7 +140,9 @@ impl<'a> Checker<'a, '_> {
 
     fn name(&mut self, path: &'a ast::Path<'a>) -> Checked<Value<'a>> {
         match self.find_path(path, Space::Values)? {
-            Some(entity) => self.value_of_entity(entity, None, &path.last),
+            Some(entity) => {
+                self.value_of_entity(entity, None, &path.last).inspect(|value| self.note_spirv_variable(value))
+            }
             None => match self.predefined_constant(path) {
                 Some(constant) => Ok(constant),
                 None => self.undeclared(path, "use of undeclared identifier"),

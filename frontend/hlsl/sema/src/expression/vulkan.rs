@@ -31,7 +31,8 @@ impl<'a> Checker<'a, '_> {
                     .intrinsic_call(ast::Identifier { symbol: self.interner.intern("vk::ReadClock"), span }, &actuals);
             }
             "ext_execution_mode" | "ext_execution_mode_id" => {
-                return self.unsupported(span, format_args!("'vk::{symbol}'"));
+                let actuals = self.actuals(arguments)?;
+                return self.execution_mode(&actuals, symbol == "ext_execution_mode_id", span);
             }
             _ => return self.undeclared(path, "use of undeclared identifier"),
         }

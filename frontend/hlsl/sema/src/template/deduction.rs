@@ -185,6 +185,7 @@ impl<'a> Checker<'a, '_> {
             ("matrix", Kind::Numeric(Numeric { basic, form: Form::Matrix(rows, columns) })) => {
                 vec![of(Type::scalar(basic)), number(rows), number(columns)]
             }
+            (_, Kind::Spirv(id)) => self.spirv_type_arguments(id, name)?,
             ("InputPatch" | "OutputPatch", Kind::Patch { element, length, .. }) => vec![of(element), number(length)],
             ("RayQuery", Kind::RayQuery { flags }) => vec![number(flags)],
             (_, Kind::Stream { vertex, topology }) if crate::stage::stream_name(topology) == name => vec![of(vertex)],

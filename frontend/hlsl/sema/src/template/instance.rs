@@ -33,7 +33,7 @@ impl<'a> Checker<'a, '_> {
         self.firmly(|this| this.error(span, message))
     }
 
-    fn instance_name(&self, template: TemplateId, arguments: &[Argument]) -> &'a str {
+    pub(crate) fn show_arguments(&self, arguments: &[Argument]) -> String {
         let show = |argument: &Argument| match *argument {
             Argument::Type(qualified) => {
                 format!("{}{}", if qualified.is_const { "const " } else { "" }, self.show(qualified.ty))
@@ -41,11 +41,14 @@ impl<'a> Checker<'a, '_> {
             Argument::Value(constant, _) => constant.to_string(),
             Argument::Template(id) => self.templates[id.0].name.symbol.to_string(),
         };
-        let Template { name, owner, .. } = self.templates[template.0];
         let arguments = arguments.iter().map(show).collect::<Vec<_>>().join(", ");
         // The names of nested instances can double at each level.
-        let arguments = if arguments.len() > 400 { format!("#{}", self.records.len()) } else { arguments };
-        self.arena.alloc_str(&format!("{}<{arguments}>", self.qualified_name(owner, name.symbol.as_str())))
+        if arguments.len() > 400 { format!("#{}", self.records.len()) } else { arguments }
+    }
+
+    fn instance_name(&self, template: TemplateId, arguments: &[Argument]) -> &'a str {
+        let (Template { name, owner, .. }, arguments) = (&self.templates[template.0], self.show_arguments(arguments));
+        self.arena.alloc_str(&format!("{}<{arguments}>", self.qualified_name(*owner, name.symbol.as_str())))
     }
 
     /// The struct, aliased type or variable that a template gives for some arguments.
@@ -73,7 +76,9 @@ impl<'a> Checker<'a, '_> {
             let link = self.instantiation(text, name.span)?;
             let (pattern, scope) = self.chosen_pattern(template, arguments).unwrap_or((first, scope));
             self.within(Context::at(scope, Some(link)), |this| match pattern.declaration {
-                Declaration::Alias(alias) => this.resolve_type(&alias.ty).map(Entity::Type),
+                Declaration::Alias(alias) => {
+                    this.require_for_module(alias.attributes).and(this.resolve_type(&alias.ty)).map(Entity::Type)
+                }
                 Declaration::Variable(variable) => this.global_variable(variable),
                 _ => this.error(name.span, format!("'{}' is not a template that can be used here", name.symbol)),
             })?

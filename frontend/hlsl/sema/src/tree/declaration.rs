@@ -1,6 +1,6 @@
 //! Functions, variables and the entry point.
 
-use super::{FunctionId, LocalId, Statement, Type};
+use super::{FunctionId, LocalId, SpirvDecoration, Statement, Type};
 use hlsl_language::{Constant, Domain, InputPrimitive, Normalization, Partitioning, Stage, Topology};
 use hlsl_syntax::Span;
 
@@ -77,6 +77,8 @@ pub struct Interface<'a> {
     pub index: Option<u32>,
     /// `[[vk::builtin]]`.
     pub builtin: Option<&'a str>,
+    /// `[[vk::ext_decorate]]`. A member has them in a buffer too.
+    pub decorations: &'a [SpirvDecoration<'a>],
 }
 
 /// The interpolation modifiers that were written.
@@ -107,6 +109,11 @@ pub enum Storage<'a> {
         constant: bool,
     },
     GroupShared,
+    /// A variable of inline SPIR-V, with the number of its storage class.
+    Spirv {
+        class: u32,
+        decorations: &'a [SpirvDecoration<'a>],
+    },
     /// A resource or an array of them. `cbuffer`, `tbuffer` and `$Globals` are constant or texture buffers of a struct
     /// of their members, and resources declared inside them or inside uniform structs are globals of their own.
     Resource(Binding<'a>),
@@ -143,6 +150,8 @@ pub struct Binding<'a> {
     pub input_attachment: Option<u32>,
     /// `[[vk::image_format]]`, as written: `rgba8`.
     pub image_format: Option<&'a str>,
+    /// `[[vk::ext_decorate]]`.
+    pub decorations: &'a [SpirvDecoration<'a>],
 }
 
 #[derive(Clone, Copy, Debug)]

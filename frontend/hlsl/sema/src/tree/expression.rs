@@ -101,7 +101,7 @@ pub enum ExpressionKind<'a> {
     },
     /// The object of a method is the first argument. It and the `out` and `inout` arguments are places of exactly the
     /// parameter's type, with no swizzle or bit-field, to pass by reference: any copying is spelt out around the call.
-    /// Only the object can be outside the thread's own variables.
+    /// Only the object, and a `[[vk::ext_reference]]` parameter, can be outside the thread's own variables.
     Call {
         function: FunctionId,
         arguments: &'a [Operand<'a>],
@@ -136,6 +136,7 @@ pub enum ExpressionKind<'a> {
         operation: RayOperation,
         arguments: &'a [Operand<'a>],
     },
+    Spirv(&'a super::SpirvInstruction<'a>),
     /// `printf`, with scalar and vector arguments.
     Print {
         format: &'a str,

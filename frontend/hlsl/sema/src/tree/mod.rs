@@ -6,11 +6,13 @@
 
 mod declaration;
 mod expression;
+mod inline_spirv;
 mod statement;
 mod types;
 
 pub use declaration::*;
 pub use expression::*;
+pub use inline_spirv::*;
 pub use statement::*;
 pub use types::*;
 
@@ -36,6 +38,7 @@ identifiers! {
     /// at run time: `half` and `float`, `int1` and `int`, an enum and its integer, a patch and its array.
     Type,
     StructId,
+    SpirvTypeId,
     FunctionId,
     GlobalId,
     /// A parameter or local variable. Numbers are unique in the program.
@@ -67,6 +70,10 @@ impl<'a> Program<'a> {
 
     pub fn structure(&self, id: StructId) -> &Struct<'a> {
         self.types.structure(id)
+    }
+
+    pub fn spirv_type(&self, id: SpirvTypeId) -> &SpirvType {
+        &self.types.spirv[id.index()]
     }
 
     pub fn function(&self, id: FunctionId) -> &Function<'a> {

@@ -25,6 +25,7 @@ pub enum Shape {
     },
     Struct(StructId),
     Resource(Resource),
+    Spirv(super::SpirvTypeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

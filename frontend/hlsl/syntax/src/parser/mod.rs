@@ -64,7 +64,7 @@ pub(crate) fn run<'a>(
         version,
         interner,
         diagnostics,
-        scopes: Scopes::new(),
+        scopes: Scopes::new(interner),
         depth: 0,
         errors: 0,
         in_template_arguments: false,

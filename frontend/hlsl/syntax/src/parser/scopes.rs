@@ -2,7 +2,7 @@
 
 use crate::ast::Path;
 use crate::token::Word;
-use crate::{BuiltinName, Symbol};
+use crate::{BuiltinName, Interner, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +23,7 @@ pub(super) enum Entity {
     /// All specialisations share one scope.
     TypeTemplate(Option<Scope>),
     Namespace(Scope),
-    /// A member of something whose members are not known: a template parameter, or a built-in namespace.
+    /// A member of something whose members are not known: a template parameter, or a built-in function.
     Unknown,
 }
 
@@ -55,8 +55,8 @@ pub(super) struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub(super) fn new() -> Self {
-        Self {
+    pub(super) fn new(interner: &Interner<'a>) -> Self {
+        let mut scopes = Self {
             entities: FxHashMap::default(),
             recorded: FxHashSet::default(),
             value_templates: FxHashSet::default(),
@@ -64,7 +64,16 @@ impl<'a> Scopes<'a> {
             open: vec![Scope::GLOBAL],
             parameter_scopes: FxHashSet::default(),
             count: 0,
+        };
+        let vulkan = scopes.create();
+        scopes.declare(interner.intern("vk"), Entity::Namespace(vulkan));
+        for name in crate::VULKAN_TYPE_TEMPLATES {
+            scopes.declare_in(vulkan, interner.intern(name), Entity::TypeTemplate(None));
         }
+        for name in ["RawBufferLoad", "RawBufferStore"] {
+            scopes.declare_in(vulkan, interner.intern(name), Entity::ValueTemplate);
+        }
+        scopes
     }
 
     pub(super) fn create(&mut self) -> Scope {

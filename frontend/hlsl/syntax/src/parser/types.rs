@@ -54,8 +54,6 @@ impl<'a> Parser<'a, '_> {
             let next = self.token(end).kind;
             match entity {
                 Entity::Type(_) | Entity::TypeTemplate(_) => next != Kind::OpenParen,
-                // A built-in template such as `vk::Literal<T>`. The arguments of a call have been passed over.
-                Entity::Unknown => next == Kind::Less && self.token(index).text() == "vk",
                 _ => false,
             }
         })
