@@ -15,7 +15,7 @@ fn prefix() -> Option<PathBuf> {
 
 fn main() {
     println!("cargo::rerun-if-changed=cpp");
-    println!("cargo::rerun-if-changed=../../cmake");
+    println!("cargo::rerun-if-changed=../../cmake/HlslMlirDependencies.cmake");
     println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
     let Some(prefix) = prefix().filter(|prefix| prefix.join("lib/cmake/mlir").is_dir()) else {
         println!(
