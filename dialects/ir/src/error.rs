@@ -49,7 +49,8 @@ impl Error {
     /// A fault of the compiler's own, in a step such as a pass.
     pub fn internal(step: &str, what: impl fmt::Display) -> Self {
         let text = format!("internal compiler error in {step}: {what}");
-        let advice = "this is a bug in hlsl-mlir; please report it with the input and the command line".to_owned();
+        let advice = "this is a bug in hlsl-mlir; please report it with the file that 'hlslc --reproducer FILE' writes"
+            .to_owned();
         Self { message: Message { position: None, text }, notes: vec![Message { position: None, text: advice }] }
     }
 

@@ -59,7 +59,7 @@ pub fn preprocess(
     let front_end = |input: Input<'_>| {
         let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
         let text = hlsl_syntax::preprocess(input, includes, &mut sources, &mut diagnostics);
-        sources.apply_warning_pragmas(&mut diagnostics);
+
         Imported { product: Some(text), diagnostics, sources }
     };
     with_imported(source, settings, front_end, |text| Ok(std::mem::take(text).into_bytes().into()))
@@ -131,8 +131,7 @@ fn with_imported<T>(
         let input = Input { name: source.name, bytes: source.contents, source_options, options };
         let Imported { product, diagnostics: found, sources } = guard("the front end", || Ok(front_end(input)))
             .map_err(|error| Diagnostic::of_pass(error, &SourceMap::default()))?;
-        let mut diagnostics: Vec<_> =
-            found.iter().filter_map(|found| Diagnostic::of_source(found, &sources, warnings)).collect();
+        let mut diagnostics = Diagnostic::of_source(&found, &sources, warnings);
         let only_warnings = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
         if let Some(mut product) = product.filter(|_| only_warnings) {
             match guard("the driver", || finish(&mut product)) {

@@ -2,8 +2,13 @@
 
 use crate::Warnings;
 use hlsl_ir::{Message, Position};
-use hlsl_syntax::{Note, Severity, SourceMap, Span};
+use hlsl_syntax::report::{DiagnosticStyle, Place, Remark, Report};
+use hlsl_syntax::{Diagnostics, Note, Severity, SourceMap, Span};
+use std::collections::HashSet;
 use std::fmt;
+
+/// How many errors one compilation reports.
+const MOST_ERRORS: usize = 100;
 
 /// An error or a warning. It displays as `file:line:column: error: message`, with the source line and its notes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,12 +17,14 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub position: Option<Position>,
     pub message: String,
-    rendered: String,
+    /// What follows `-W` in the flag that controls a warning.
+    pub flag: Option<&'static str>,
+    report: Box<Report>,
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.rendered.trim_end_matches('\n'))
+        formatter.write_str(&self.render(DiagnosticStyle::default()))
     }
 }
 
@@ -31,13 +38,34 @@ pub struct Error {
 }
 
 impl Diagnostic {
-    /// A diagnostic of the front end, unless it is a warning that is turned off.
-    pub(crate) fn of_source(found: &hlsl_syntax::Diagnostic, sources: &SourceMap, warnings: &Warnings) -> Option<Self> {
-        let severity = match found.severity {
-            Severity::Warning => warnings.severity(found.flag.unwrap_or_default())?,
-            Severity::Error => Severity::Error,
-        };
-        Some(Self::render(hlsl_syntax::Diagnostic { severity, ..found.clone() }, sources))
+    /// The text in the form that the `-fdiagnostics-…` flags ask for. No line break ends it.
+    pub fn render(&self, style: DiagnosticStyle) -> String {
+        self.report.render(style)
+    }
+
+    /// The other places that explain it, each with what it says there.
+    pub fn notes(&self) -> impl Iterator<Item = (Option<Position>, &str)> {
+        self.report.notes.iter().map(|note| (note.place.as_ref().map(position), note.text.as_str()))
+    }
+
+    /// The diagnostics of the front end, each once, without the warnings that are turned off.
+    pub(crate) fn of_source(found: &Diagnostics, sources: &SourceMap, warnings: &Warnings) -> Vec<Self> {
+        let (mut seen, mut errors, mut shown) = (HashSet::new(), 0, Vec::new());
+        for diagnostic in found.iter().filter(|diagnostic| seen.insert((diagnostic.span, &diagnostic.message))) {
+            let severity = match diagnostic.flag {
+                Some(flag) => warnings.severity(flag, sources.pragma_level(diagnostic)),
+                None => Some(diagnostic.severity),
+            };
+            errors += usize::from(severity == Some(Severity::Error));
+            if errors > MOST_ERRORS {
+                shown.push(Self::without_place(format!(
+                    "there are more than {MOST_ERRORS} errors; the rest are left out"
+                )));
+                break;
+            }
+            shown.extend(severity.map(|severity| Self::new(Report { severity, ..sources.explain(diagnostic) })));
+        }
+        shown
     }
 
     /// The error of a pass, shown with the lines of the HLSL that it points at.
@@ -49,40 +77,37 @@ impl Diagnostic {
         let Some(place) = span(&error.message) else { return Self::of_ir(error, "", b"") };
         let note = |note: &Message| Note { span: span(note).unwrap_or(Span::NONE), message: note.text.clone() };
         let (notes, message) = (error.notes.iter().map(note).collect(), error.message.text);
-        Self::render(
-            hlsl_syntax::Diagnostic { severity: Severity::Error, span: place, message, flag: None, notes },
-            sources,
-        )
+        let found = hlsl_syntax::Diagnostic { severity: Severity::Error, span: place, message, flag: None, notes };
+        Self::new(sources.explain(&found))
     }
 
     /// An error about IR that was read from a file, shown with its lines where it points into that text.
     pub(crate) fn of_ir(error: hlsl_ir::Error, name: &str, contents: &[u8]) -> Self {
-        let show = |kind: &str, Message { position, text }: &Message| {
-            let Some(Position { file, line, column }) = position else { return format!("{kind}: {text}\n") };
+        let place = |Position { file, line, column }| {
             let lines = str::from_utf8(contents).ok().filter(|_| file == name).map(str::lines);
-            let source = lines.and_then(|mut lines| lines.nth(line.checked_sub(1)? as usize));
-            let excerpt = source.map(|source| {
-                format!("{source}\n{}^\n", " ".repeat(source.len().min(column.saturating_sub(1) as usize)))
-            });
-            format!("{file}:{line}:{column}: {kind}: {text}\n{}", excerpt.unwrap_or_default())
+            Place::new(&file, line, column, lines.and_then(|mut lines| lines.nth(line.checked_sub(1)? as usize)))
         };
-        let rendered = error.notes.iter().fold(show("error", &error.message), |text, note| text + &show("note", note));
-        Self { severity: Severity::Error, position: error.message.position, message: error.message.text, rendered }
+        let remark = |Message { position, text }| Remark { place: position.map(place), text };
+        Self::error(remark(error.message), error.notes.into_iter().map(remark).collect())
     }
 
-    pub(crate) fn without_place(message: String) -> Self {
-        Self { severity: Severity::Error, position: None, rendered: format!("error: {message}"), message }
+    pub(crate) fn without_place(text: String) -> Self {
+        Self::error(Remark { place: None, text }, Vec::new())
     }
 
-    fn render(found: hlsl_syntax::Diagnostic, sources: &SourceMap) -> Self {
-        let position = sources.position(found.span);
-        Self {
-            severity: found.severity,
-            position: position.map(|at| Position { file: at.file.to_owned(), line: at.line, column: at.column }),
-            rendered: sources.render(&found),
-            message: found.message,
-        }
+    fn error(message: Remark, notes: Vec<Remark>) -> Self {
+        Self::new(Report { severity: Severity::Error, flag: None, message, included_from: Vec::new(), notes })
     }
+
+    fn new(report: Report) -> Self {
+        let Report { severity, flag, ref message, .. } = report;
+        let (position, message) = (message.place.as_ref().map(position), message.text.clone());
+        Self { severity, position, message, flag, report: Box::new(report) }
+    }
+}
+
+fn position(place: &Place) -> Position {
+    Position { file: place.file.clone(), line: place.line, column: place.column }
 }
 
 impl From<Diagnostic> for Error {

@@ -3,6 +3,7 @@
 use crate::UsageError;
 use hlsl_language::{DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
 use hlsl_syntax::Severity;
+use hlsl_syntax::warning::{self, Level};
 
 /// Everything that decides the result of compiling a source file. [`CommandLine`](crate::CommandLine) reads it from
 /// DXC's flags.
@@ -24,20 +25,31 @@ pub struct Warnings {
     pub silenced: bool,
     /// `-WX`.
     pub as_errors: bool,
-    /// The names of `-Wno-NAME`.
-    pub disabled: Vec<String>,
+    /// The names of `-WNAME` and `-Wno-NAME`, with whether each is shown. The last one decides.
+    pub shown: Vec<(String, bool)>,
     /// The names of `-Werror=NAME` and `-Wno-error=NAME`, which override `as_errors`. The last one decides.
     pub errors: Vec<(String, bool)>,
 }
 
 impl Warnings {
-    /// What the warning with this flag becomes, if it is shown.
-    pub(crate) fn severity(&self, flag: &str) -> Option<Severity> {
-        if self.silenced || self.disabled.iter().any(|disabled| disabled == flag) {
-            return None;
+    /// What the warning with this flag becomes, if it is shown. A pragma wins over all flags but `-no-warnings`.
+    pub(crate) fn severity(&self, flag: &str, pragma: Option<Level>) -> Option<Severity> {
+        let last =
+            |list: &[(String, bool)]| list.iter().rfind(|(name, _)| warning::controls(name, flag)).map(|last| last.1);
+        let default = warning::default_level(flag);
+        let is_promoted = self.as_errors && !self.silenced && !warning::is_beyond_dxc(flag);
+        let level = match (last(&self.shown), last(&self.errors)) {
+            (Some(false), _) => Level::Ignored,
+            (_, Some(true)) => Level::Error,
+            (None, _) if default == Level::Ignored => Level::Ignored,
+            (_, None) if is_promoted || default == Level::Error => Level::Error,
+            _ => Level::Warning,
+        };
+        match pragma.unwrap_or(level) {
+            Level::Error if !self.silenced || default == Level::Error => Some(Severity::Error),
+            Level::Warning if !self.silenced => Some(Severity::Warning),
+            _ => None,
         }
-        let is_error = self.errors.iter().rfind(|(name, _)| name == flag).map_or(self.as_errors, |&(_, set)| set);
-        Some(if is_error { Severity::Error } else { Severity::Warning })
     }
 }
 

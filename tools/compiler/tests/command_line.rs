@@ -84,7 +84,8 @@ fn flags_of_the_other_target_are_accepted() {
 fn warning_flags_apply_in_order() {
     let warnings = parse("-T cs_6_0 -WX -Wno-a -Wno-b -Wa -Wno-error=c").settings.warnings;
     assert!(warnings.as_errors && !warnings.silenced);
-    assert_eq!((warnings.disabled, warnings.errors), (vec!["b".into()], vec![("c".into(), false)]));
+    assert_eq!(warnings.shown, [("a".into(), false), ("b".into(), false), ("a".into(), true)]);
+    assert_eq!(warnings.errors, [("c".into(), false)]);
 }
 
 #[test]

@@ -140,7 +140,7 @@ pub fn failure(command: &CommandLine, diagnostics: &[Diagnostic]) -> Outcome {
 }
 
 pub fn add_messages(outcome: &mut Outcome, command: &CommandLine, diagnostics: &[Diagnostic]) {
-    let messages: String = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect();
+    let messages: String = diagnostics.iter().map(|diagnostic| diagnostic.render(command.diagnostics) + "\n").collect();
     outcome.add(Kind::Errors, text(command, &messages), command.files.messages.clone());
 }
 

@@ -3,12 +3,16 @@
 pub mod files;
 pub mod response_files;
 
-use hlsl_mlir::{CommandLine, UsageError};
-use std::io::Write;
+use hlsl_mlir::{CommandLine, Diagnostic, DiagnosticStyle, UsageError};
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 /// What `--version` prints after the program's name.
 pub const VERSION: &str = concat!("(hlsl-mlir) ", env!("CARGO_PKG_VERSION"));
+
+/// Set when the command line has been read.
+static DIAGNOSTIC_STYLE: OnceLock<DiagnosticStyle> = OnceLock::new();
 
 /// Why a program ends with exit status 1.
 #[derive(Debug)]
@@ -33,7 +37,7 @@ impl From<UsageError> for Failure {
 
 impl From<hlsl_mlir::Error> for Failure {
     fn from(error: hlsl_mlir::Error) -> Self {
-        error.diagnostics.iter().for_each(report);
+        error.diagnostics.iter().for_each(report_diagnostic);
         Self::Reported
     }
 }
@@ -43,9 +47,20 @@ pub fn report(text: impl std::fmt::Display) {
     drop(std::io::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
+/// Writes to standard error, in the style that the command line has asked for.
+pub fn report_diagnostic(diagnostic: &Diagnostic) {
+    let mut style = DIAGNOSTIC_STYLE.get().copied().unwrap_or_default();
+    style.color.get_or_insert_with(|| {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        !is_refused && std::io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|name| name != "dumb")
+    });
+    report(diagnostic.render(style));
+}
+
 /// Reads DXC's arguments, and reports the warnings about them.
 pub fn read_command_line(program: &str, arguments: &[String]) -> Result<CommandLine, Failure> {
     let command = CommandLine::parse(arguments)?;
+    DIAGNOSTIC_STYLE.get_or_init(|| command.diagnostics);
     if !command.settings.warnings.silenced {
         command.warnings.iter().for_each(|warning| report(format_args!("{program}: warning: {warning}")));
     }

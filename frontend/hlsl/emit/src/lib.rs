@@ -47,7 +47,7 @@ pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedMo
         entry_point.root_signature =
             root_signature::of_shader(entry_point.root_signature, &unit, input.options, &mut diagnostics);
     }
-    sources.apply_warning_pragmas(&mut diagnostics);
+
     let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
         let owned = OwnedModule::new();
         module::emit(owned.module(), &program, &sources, input.options);

@@ -109,9 +109,8 @@ impl Lexer {
                     _ => None,
                 },
                 b'\\' => splice_end(bytes, self.position),
-                0x80.. => (self.text[self.position..].chars().next())
-                    .filter(|&character| character.is_whitespace() || character == '\u{feff}')
-                    .map(|character| self.position + character.len_utf8()),
+                // Joining files leaves byte-order marks between them.
+                0xef if bytes[self.position..].starts_with("\u{feff}".as_bytes()) => Some(self.position + 3),
                 _ => None,
             };
             let Some(next) = next else { break };

@@ -10,10 +10,13 @@ mod lexer;
 mod literal;
 mod parser;
 mod preprocessor;
+pub mod report;
 mod source;
 mod span;
+mod stray;
 mod symbol;
 mod token;
+pub mod warning;
 
 pub use builtin_names::{BuiltinName, NumericName, ScalarName, VULKAN_TYPE_TEMPLATES, builtin_name};
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
@@ -72,7 +75,8 @@ pub fn preprocess(
 ) -> String {
     let arena = bumpalo::Bump::new();
     let tokens = preprocessor::run(input, includes, &Interner::new(&arena), sources, diagnostics);
-    tokens.map(|tokens| preprocessor::print(&tokens, sources)).unwrap_or_default()
+    let root_signature = input.source_options.root_signature_macro.as_deref();
+    tokens.map(|tokens| preprocessor::print(&tokens, root_signature, sources)).unwrap_or_default()
 }
 
 /// Parses the compiler's own HLSL 2021 declarations, without a preprocessor. Every span is [`Span::NONE`].

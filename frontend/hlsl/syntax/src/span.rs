@@ -13,4 +13,9 @@ pub struct Span {
 impl Span {
     /// No place, as for a missing entry point.
     pub const NONE: Self = Self { offset: 0, expansion: 0 };
+
+    /// Whether the token is part of the body of a macro.
+    pub fn is_in_macro(self) -> bool {
+        self.expansion != 0
+    }
 }

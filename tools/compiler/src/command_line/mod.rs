@@ -42,6 +42,8 @@ pub struct CommandLine {
     pub show_includes: bool,
     /// `-encoding`: text is wanted in `wchar_t`s.
     pub wide_text: bool,
+    /// The `-fdiagnostics-…` flags, for [`Diagnostic::render`](crate::Diagnostic::render).
+    pub diagnostics: crate::DiagnosticStyle,
     /// Warnings about the arguments themselves.
     pub warnings: Vec<String>,
 }

@@ -48,6 +48,8 @@ pub struct Files {
     pub header: Option<String>,
     /// `-Fe`.
     pub messages: Option<String>,
+    /// `--reproducer`.
+    pub reproducer: Option<String>,
     /// `-Fre`.
     pub reflection_part: Option<String>,
     /// `-Frs`.

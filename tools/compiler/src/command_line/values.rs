@@ -98,12 +98,8 @@ pub(super) fn warning(draft: &mut Draft, values: &[&str]) -> Read<()> {
         warnings.as_errors = enable;
     } else if let Some(name) = name.strip_prefix("error=") {
         warnings.errors.push((name.to_owned(), enable));
-    } else if name == "everything" {
-        warnings.silenced = !enable;
-    } else if enable {
-        warnings.disabled.retain(|disabled| disabled != name);
     } else {
-        warnings.disabled.push(name.to_owned());
+        warnings.shown.push((name.to_owned(), enable));
     }
     Ok(())
 }

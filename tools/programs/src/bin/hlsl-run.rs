@@ -66,7 +66,7 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
 
 fn compile(source: Source<'_>, settings: &Settings) -> Result<Vec<u32>, Failure> {
     let output = hlsl_mlir::compile(source, settings, &mut FileIncludes)?;
-    output.warnings.iter().for_each(report);
+    output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
     Ok(output.bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
 }
 

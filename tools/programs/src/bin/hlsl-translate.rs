@@ -77,7 +77,7 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         path = path.or(output);
         hlsl_mlir::import(files::read(&arguments.input)?.source(), &settings, &mut FileIncludes, arguments.printing())?
     };
-    output.warnings.iter().for_each(report);
+    output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
     files::write(path.as_deref().unwrap_or(STANDARD_STREAM), &output.bytes)
 }
 

@@ -196,7 +196,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         if self.depth <= DEPTH {
             return Ok(());
         }
-        self.error(self.peek().span, "the program is nested too deeply");
+        self.error(self.peek().span, format!("the program is nested too deeply; the limit is {} levels of brackets and blocks, or {DEPTH} operators in a row", DEPTH / NESTING));
         self.errors = ERRORS;
         Err(Failed)
     }
@@ -234,7 +234,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             Kind::Invalid if token.text().starts_with(['"', '\'']) => {
                 format!("missing terminating {} character", &token.text()[..1])
             }
-            Kind::Invalid => format!("unexpected character '{}'", token.text().escape_debug()),
+            Kind::Invalid => token.text().chars().map(crate::stray::describe).collect(),
             _ if token.word() == Some(Word::Reserved) => format!("'{}' is a reserved keyword in HLSL", token.text()),
             _ => format!("expected {what}"),
         };

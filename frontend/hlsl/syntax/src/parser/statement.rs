@@ -77,7 +77,13 @@ impl<'a> Parser<'a, '_> {
 
     fn condition(&mut self) -> Parsed<Condition<'a>> {
         if !self.at_declaration() {
-            return self.expression().map(Condition::Expression);
+            let is_parenthesized = self.at(Kind::OpenParen);
+            let condition = self.expression()?;
+            if !is_parenthesized && matches!(condition.kind, crate::ast::ExpressionKind::Assign(None, ..)) {
+                let message = "an assignment is used as a condition; compare with '==', or put it in parentheses";
+                self.diagnostics.warning(condition.span, "parentheses", message);
+            }
+            return Ok(Condition::Expression(condition));
         }
         let variable = self.lone_variable()?;
         if variable.initializer.is_none() {

@@ -116,7 +116,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn nested(&mut self, read: fn(&mut Self, bool) -> Outcome<Value>, live: bool) -> Outcome<Value> {
         if self.depth == DEPTH {
-            return Err((self.peek().span, "preprocessor expression is nested too deeply".into()));
+            return Err((self.peek().span, format!("this condition is nested more than {DEPTH} deep")));
         }
         self.depth += 1;
         let value = read(self, live);

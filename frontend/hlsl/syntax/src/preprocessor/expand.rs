@@ -8,10 +8,8 @@ use smallvec::SmallVec;
 
 /// How deeply macro calls may nest in each other's arguments.
 const ARGUMENT_DEPTH: u32 = 256;
-/// How many tokens one list may hold. It bounds the memory of macros that grow exponentially.
-const LIST_LENGTH: usize = 1 << 24;
 /// How many tokens all expansions may copy. It bounds their time.
-const WORK: usize = 1 << 28;
+const WORK: usize = 1 << 25;
 /// What an expansion costs apart from its tokens.
 const EXPANSION_WORK: usize = 8;
 
@@ -48,9 +46,10 @@ impl<'a> Preprocessor<'a, '_> {
         let (mut input, mut output) = (self.new_list(), self.new_list());
         let Some(last) = tokens.last() else { return output };
         if self.argument_depth == ARGUMENT_DEPTH {
-            self.stop(last.span, "macro arguments are nested too deeply");
+            self.stop(last.span, format!("macro arguments are nested more than {ARGUMENT_DEPTH} deep"));
             return output;
         }
+        self.charge(tokens.len(), 0, last.span);
         input.extend_from_slice(tokens);
         input.push(Token::new(Kind::End, None, last.end()));
         self.push_buffer(input, None);
@@ -182,8 +181,10 @@ impl<'a> Preprocessor<'a, '_> {
     /// Records work that has gone into a list of this length.
     fn charge(&mut self, work: usize, length: usize, span: Span) {
         self.work += work;
-        if self.work > WORK || length.max(self.output.list.len()) > LIST_LENGTH {
-            self.stop(span, "macros expand to too many tokens");
+        if length > super::MOST_TOKENS {
+            self.stop(span, format!("this macro expands to more than {} tokens", super::MOST_TOKENS));
+        } else if self.work > WORK {
+            self.stop(span, format!("expanding macros copies more than {WORK} tokens"));
         }
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 const INCLUDE_DEPTH: usize = 200;
 /// Stops headers that include each other an exponential number of times.
-const INCLUSIONS: usize = 1 << 20;
+const INCLUSIONS: usize = 1 << 16;
 
 /// Where included files come from. The preprocessor does the search, and asks for each path at most once.
 pub trait Includes {
@@ -21,6 +21,11 @@ pub trait Includes {
     /// A name that all paths of one file share, for `#pragma once`. Without one, paths are compared after `.` and
     /// `..` have been resolved.
     fn identity(&mut self, _path: &str) -> Option<String> {
+        None
+    }
+
+    /// The path of a file that differs from this one only in letter case. It is asked for when a search has failed.
+    fn other_case(&mut self, _path: &str) -> Option<String> {
         None
     }
 }
@@ -100,7 +105,7 @@ impl<'a> Preprocessor<'a, '_> {
             (spell(&self.expand_list(&line)), line.first().unwrap_or(&directive).span)
         });
         self.file.lexer.rest_of_line();
-        let Some(index) = self.find_header(&name, span) else {
+        let Some(index) = self.find_header(&name, span).or_else(|| self.find_in_other_case(&name, span)) else {
             return self.stop(span, format!("'{}' file not found", name.trim_matches(['<', '>', '"'])));
         };
         let is_guarded = self.headers.list[index].guard.is_some_and(|guard| self.is_defined(guard));
@@ -109,9 +114,35 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    /// Searches as DXC does: for `"name"` the folders of the including files, innermost first, and then the `-I`
-    /// folders; for `<name>` the `-I` folders first. The working folder comes last.
     pub(super) fn find_header(&mut self, spelling: &str, span: Span) -> Option<usize> {
+        let paths = self.search_paths(spelling, span)?;
+        self.open_first(paths, span)
+    }
+
+    /// Shaders from Windows spell their includes in any case.
+    fn find_in_other_case(&mut self, spelling: &str, span: Span) -> Option<usize> {
+        let paths = self.search_paths(spelling, span).filter(|_| !self.stopped)?;
+        let path = paths.iter().find_map(|path| self.headers.includes.other_case(path))?;
+        let message = format!("{spelling} differs in letter case from the file that exists, '{path}'");
+        self.diagnostics.warning(span, "nonportable-include-path", message);
+        self.open_first(vec![path], span)
+    }
+
+    fn open_first(&mut self, paths: Vec<String>, span: Span) -> Option<usize> {
+        let found = paths.iter().find_map(|path| {
+            self.headers.open(path).map_err(|error| format!("cannot read '{path}': {error}")).transpose()
+        });
+        let index = found?.map_err(|message| self.stop(span, message)).ok()?;
+        if index > self.sources.dependencies.len() {
+            let path = self.headers.list[index].file.name.clone();
+            self.sources.dependencies.push(Dependency { path, depth: self.includers.len() });
+        }
+        Some(index)
+    }
+
+    /// The order is DXC's: for `"name"` the folders of the including files, innermost first, and then the `-I`
+    /// folders; for `<name>` the `-I` folders first. The working folder comes last.
+    fn search_paths(&mut self, spelling: &str, span: Span) -> Option<Vec<String>> {
         let inside = |open, close| spelling.strip_prefix(open)?.strip_suffix(close);
         let Some(name) = inside('"', '"').or(inside('<', '>')).filter(|name| !name.is_empty()) else {
             self.stop(span, "expected \"FILENAME\" or <FILENAME>");
@@ -126,25 +157,20 @@ impl<'a> Preprocessor<'a, '_> {
             folders.splice(at..at, self.input.source_options.include_directories.iter().map(String::as_str));
         }
         folders.push("");
-        let found = folders.into_iter().map(|folder| join(folder, &name)).find_map(|path| {
-            self.headers.open(&path).map_err(|error| format!("cannot read '{path}': {error}")).transpose()
-        });
-        let index = found?.map_err(|message| self.stop(span, message)).ok()?;
-        if index > self.sources.dependencies.len() {
-            let path = self.headers.list[index].file.name.clone();
-            self.sources.dependencies.push(Dependency { path, depth: self.includers.len() });
-        }
-        Some(index)
+        Some(folders.into_iter().map(|folder| join(folder, &name)).collect())
     }
 
     pub(super) fn enter(&mut self, file: Arc<File>, header: Option<usize>, span: Span) {
         if self.includers.len() == INCLUDE_DEPTH {
-            return self.stop(span, "#include nested too deeply");
+            return self.stop(span, format!("#include is nested more than {INCLUDE_DEPTH} deep"));
         }
         self.headers.inclusions += 1;
-        match self.sources.include(file.clone(), span).filter(|_| self.headers.inclusions < INCLUSIONS) {
+        if self.headers.inclusions > INCLUSIONS {
+            return self.stop(span, format!("files are included more than {INCLUSIONS} times"));
+        }
+        match self.sources.include(file.clone(), span) {
             Some(base) => self.includers.push(std::mem::replace(&mut self.file, OpenFile::new(file, base, header))),
-            None => self.stop(span, "too much source is included"),
+            None => self.stop(span, too_much_source()),
         }
     }
 
@@ -158,6 +184,10 @@ impl<'a> Preprocessor<'a, '_> {
         }
         self.includers.pop().map(|includer| self.file = includer).is_some()
     }
+}
+
+pub(super) fn too_much_source() -> String {
+    format!("the source and its includes have more than {} MiB", crate::source::MOST_BYTES >> 20)
 }
 
 fn folder_of(path: &str) -> &str {

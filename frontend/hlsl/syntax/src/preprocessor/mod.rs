@@ -18,6 +18,7 @@ pub(crate) use print::print;
 
 use crate::lexer::Lexer;
 use crate::source::{File, decode};
+use crate::stray;
 use crate::token::{Kind, Token, Tokens};
 use crate::{Diagnostics, Input, Interner, SourceMap, Span, Symbol};
 use define::{Macro, Macros};
@@ -26,6 +27,8 @@ use std::sync::Arc;
 
 /// The name of the file that holds the `-D` definitions.
 pub(crate) const COMMAND_LINE: &str = "<command line>";
+/// How many tokens the result, or any list on the way, may hold. It bounds the memory of macros that grow exponentially.
+const MOST_TOKENS: usize = 1 << 22;
 
 struct Preprocessor<'a, 'p> {
     input: Input<'p>,
@@ -87,7 +90,7 @@ pub(crate) fn run<'a>(
 ) -> Option<Tokens<'a>> {
     let main = File::new(input.name, &decode(input.bytes));
     let Some(base) = sources.include(main.clone(), Span::NONE) else {
-        diagnostics.error(Span::NONE, "the source is too large");
+        diagnostics.error(Span::NONE, include::too_much_source());
         return None;
     };
     let mut preprocessor = Preprocessor {
@@ -137,9 +140,23 @@ impl<'a> Preprocessor<'a, '_> {
                 Kind::End => return self.output.push(token),
                 Kind::OpenComment => self.stop(token.span, "unterminated /* comment"),
                 Kind::Identifier if token.text() == "_Pragma" => self.pragma_operator(token),
+                Kind::Invalid if self.refuse_stray_space(&token) => {}
+                _ if self.output.list.len() >= MOST_TOKENS => {
+                    self.stop(token.span, format!("the preprocessed source has more than {MOST_TOKENS} tokens"));
+                    self.buffers.clear();
+                }
                 _ => self.output.push(token),
             }
         }
+    }
+
+    /// Reports a space that is not ASCII's. Leaving it out spares the parser a second error.
+    fn refuse_stray_space(&mut self, token: &Token<'a>) -> bool {
+        let is_space = token.kind == Kind::Invalid && token.text().starts_with(char::is_whitespace);
+        if is_space {
+            self.error(token.span, token.text().chars().map(stray::describe).collect::<String>());
+        }
+        is_space
     }
 
     fn root_signature(&mut self) -> Option<Vec<Token<'a>>> {
@@ -223,7 +240,10 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
         if !self.stopped {
-            self.diagnostics.error(span, message);
+            // A directive that fails at a pasted character is wrong in nothing else.
+            let first = self.sources.text_from(span.offset).and_then(|text| text.chars().next());
+            let stray = first.filter(|first| !first.is_ascii() && !first.is_alphanumeric());
+            self.diagnostics.error(span, stray.map_or_else(|| message.into(), stray::describe));
         }
     }
 

@@ -3,13 +3,15 @@
 use super::Preprocessor;
 use crate::ast::Orientation;
 use crate::lexer::Lexer;
+use crate::literal;
 use crate::source::WarningPragma;
 use crate::token::{Kind, Token};
-use crate::{Severity, literal};
+use crate::warning::Level;
 
 impl<'a> Preprocessor<'a, '_> {
     pub(super) fn pragma(&mut self, line: &[Token<'a>]) {
         let Some((name, rest)) = line.split_first() else { return };
+        line.iter().for_each(|token| _ = self.refuse_stray_space(token));
         match name.text() {
             "once" => self.file.header.into_iter().for_each(|header| self.headers.mark_once(header)),
             "pack_matrix" => self.pack_matrix(*name, rest),
@@ -70,13 +72,13 @@ fn strings(tokens: &[Token<'_>]) -> String {
 
 fn warning_pragma(tokens: &[Token<'_>]) -> Option<WarningPragma> {
     let [group, action, rest @ ..] = tokens else { return None };
-    let severity = match (group.text(), action.text()) {
+    let level = match (group.text(), action.text()) {
         ("diagnostic", "push") => return Some(WarningPragma::Push),
         ("diagnostic", "pop") => return Some(WarningPragma::Pop),
-        ("diagnostic", "ignored") => None,
-        ("diagnostic", "warning") => Some(Severity::Warning),
-        ("diagnostic", "error" | "fatal") => Some(Severity::Error),
+        ("diagnostic", "ignored") => Level::Ignored,
+        ("diagnostic", "warning") => Level::Warning,
+        ("diagnostic", "error" | "fatal") => Level::Error,
         _ => return None,
     };
-    Some(WarningPragma::Set(strings(rest).strip_prefix("-W")?.to_owned(), severity))
+    Some(WarningPragma::Set(strings(rest).strip_prefix("-W")?.to_owned(), level))
 }

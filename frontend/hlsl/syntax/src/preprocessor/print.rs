@@ -7,7 +7,8 @@ use crate::{SourceMap, lexer, literal};
 /// The longest gap that is filled with empty lines instead of a `#line`.
 const EMPTY_LINES: u32 = 8;
 
-pub(crate) fn print(tokens: &Tokens<'_>, sources: &SourceMap) -> String {
+/// `root_signature` names the one macro that is still needed afterwards.
+pub(crate) fn print(tokens: &Tokens<'_>, root_signature: Option<&str>, sources: &SourceMap) -> String {
     let mut text = String::new();
     let mut pragmas = tokens.pack_matrix.iter().peekable();
     let mut place = None;
@@ -35,6 +36,9 @@ pub(crate) fn print(tokens: &Tokens<'_>, sources: &SourceMap) -> String {
         }
         text += token.text();
         previous = Some(token);
+    }
+    if let Some((name, body)) = root_signature.zip(tokens.root_signature.as_deref()) {
+        text += &format!("\n#define {name} {}", super::expand::spell(body));
     }
     text + "\n"
 }

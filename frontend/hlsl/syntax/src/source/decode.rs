@@ -10,6 +10,9 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         [0, 0, 0xfe, 0xff, rest @ ..] => utf32(rest, u32::from_be_bytes),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // UTF-16 without its mark, which would otherwise read as letters with spaces between them.
+        [1..0x80, 0, 1..0x80, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..0x80, 0, 1..0x80, ..] => utf16(bytes, u16::from_be_bytes),
         _ => utf8(bytes),
     }
 }

@@ -1,7 +1,7 @@
 //! The source map: from a [`Span`] to its file, line and column, and back.
 
 mod decode;
-mod render;
+mod explain;
 mod warnings;
 
 pub use decode::decode;
@@ -9,6 +9,9 @@ pub(crate) use warnings::WarningPragma;
 
 use crate::Span;
 use std::sync::{Arc, OnceLock};
+
+/// How much text one compilation may read. A file counts each time that it is read.
+pub(crate) const MOST_BYTES: usize = 1 << 27;
 
 /// Where a span is reported, after `#line`. Lines and columns count from 1; a column counts bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +38,8 @@ pub struct SourceMap {
     inclusions: Vec<Inclusion>,
     pub(crate) dependencies: Vec<Dependency>,
     expansions: Vec<Expansion>,
-    warning_pragmas: Vec<(Span, WarningPragma)>,
+    /// Each with its [`Self::include_chain`], by which places compare in the order of reading.
+    warning_pragmas: Vec<(Vec<u32>, WarningPragma)>,
 }
 
 #[derive(Debug)]
@@ -84,8 +88,9 @@ impl File {
     }
 
     fn line(&self, index: usize) -> &str {
-        let rest = &self.text[self.line_starts()[index] as usize..];
-        &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())]
+        let starts = self.line_starts();
+        let end = starts.get(index + 1).map_or(self.text.len(), |&next| next as usize);
+        self.text[starts[index] as usize..end].trim_end_matches(['\n', '\r'])
     }
 }
 
@@ -146,7 +151,9 @@ impl SourceMap {
     /// Gives a file its offsets and returns the first, unless they have run out.
     pub(crate) fn include(&mut self, file: Arc<File>, included_at: Span) -> Option<u32> {
         let base = self.inclusions.last().map_or(1, |last| last.base + last.file.text.len() as u32 + 1);
-        i32::try_from(base as usize + file.text.len()).ok()?;
+        if base as usize + file.text.len() > MOST_BYTES {
+            return None;
+        }
         self.inclusions.push(Inclusion { file, base, included_at, renumberings: Vec::new() });
         Some(base)
     }
@@ -163,6 +170,12 @@ impl SourceMap {
         let inclusion = &mut self.inclusions[index];
         let file = file.unwrap_or_else(|| inclusion.position(end.offset).file.to_owned());
         inclusion.renumberings.push(Renumbering { from: inclusion.line_and_column(end.offset).0 + 1, line, file });
+    }
+
+    /// The text from where a token is spelt to the end of its file.
+    pub(crate) fn text_from(&self, offset: u32) -> Option<&str> {
+        let inclusion = self.inclusion(offset)?;
+        inclusion.file.text.get((offset - inclusion.base) as usize..)
     }
 
     fn expansion(&self, span: Span) -> Option<&Expansion> {

@@ -1,6 +1,7 @@
 //! Sources that live in memory.
 
 use hlsl_language::{Options, SourceOptions};
+use hlsl_syntax::warning::Level;
 use hlsl_syntax::{Diagnostics, Includes, Input, SourceMap};
 use std::io;
 
@@ -20,11 +21,11 @@ pub fn run<T>(
     source_options: &SourceOptions,
     phase: impl FnOnce(Input<'_>, &mut SourceMap, &mut Diagnostics) -> T,
 ) -> (T, String) {
-    let (mut sources, mut diagnostics) = Default::default();
+    let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     let result =
         phase(Input { name, bytes, source_options, options: &Options::default() }, &mut sources, &mut diagnostics);
-    sources.apply_warning_pragmas(&mut diagnostics);
-    (result, diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect())
+    let shown = diagnostics.iter().filter(|diagnostic| sources.pragma_level(diagnostic) != Some(Level::Ignored));
+    (result, shown.map(|diagnostic| sources.explain(diagnostic).render(Default::default()) + "\n").collect())
 }
 
 /// The first line of each error and warning.

@@ -7,10 +7,11 @@ mod help;
 mod outputs;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod process;
+mod reproducer;
 
 use hlsl_mlir::{Action, CommandLine, FileIncludes, Output};
 use hlsl_tools::files::{self, Input, STANDARD_STREAM};
-use hlsl_tools::{Failure, VERSION, read_command_line, report};
+use hlsl_tools::{Failure, VERSION, read_command_line, report_diagnostic};
 use std::process::ExitCode;
 
 const PROGRAM: &str = "hlslc";
@@ -32,10 +33,11 @@ fn translate(command: &CommandLine, input: &Input) -> Result<Output, hlsl_mlir::
 /// Reports diagnostics, to the file of `-Fe` if there is one.
 fn show(command: &CommandLine, diagnostics: &[hlsl_mlir::Diagnostic]) -> Result<(), Failure> {
     let Some(path) = &command.files.messages else {
-        diagnostics.iter().for_each(report);
+        diagnostics.iter().for_each(report_diagnostic);
         return Ok(());
     };
-    files::write(path, diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>().as_bytes())
+    let text: String = diagnostics.iter().map(|diagnostic| diagnostic.render(command.diagnostics) + "\n").collect();
+    files::write(path, text.as_bytes())
 }
 
 fn run(arguments: Vec<String>) -> Result<(), Failure> {
@@ -51,6 +53,9 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     }
     let path = command.input.as_deref().ok_or_else(|| Failure::new("no input file"))?;
     let input = files::read(path)?;
+    if let Some(path) = &command.files.reproducer {
+        reproducer::write(path, &arguments, &command, &input)?;
+    }
     match translate(&command, &input) {
         Ok(mut output) => {
             show(&command, &output.warnings)?;
