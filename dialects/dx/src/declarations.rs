@@ -1,6 +1,7 @@
 //! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
 
-use crate::keys::{INITIAL, MEMORY, NON_UNIFORM, PATCH_FUNCTION};
+use crate::keys::{INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE, STAGE};
+use crate::linkage::verify_signature;
 use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
 use crate::{SIGNATURE_REGISTERS, STREAMS, flat_array, types};
 use hlsl_ir::property::{Flag, Key, NAME, Number, Numbers, Property, TYPE, Text, Word};
@@ -75,6 +76,7 @@ const fn signature_element(name: &'static str) -> OpInfo {
         REGISTER.optional(),
         COLUMN.optional(),
         STREAM.optional(),
+        OWNER.optional(),
     ];
     OpInfo::declaration(name).properties(PROPERTIES).verify(verify_element)
 }
@@ -82,18 +84,23 @@ const fn signature_element(name: &'static str) -> OpInfo {
 operations! {
     pub enum Declaration in Dx {
         /// The entry point, with the properties of `hlsl.entry_point`, or the `patch_function` of a hull shader. It has no
-        /// parameters and no result.
+        /// arguments and no result. In a library, an entry point has its `stage`.
         Function = control::FUNC.verify(verify_function).verify_reference(verify_patch_function).properties(&[
             NAME.required(), control::RESULT.optional(), THREADS.optional(), WAVE_SIZE.optional(),
             EARLY_DEPTH_STENCIL.optional(), HELPER_LANES.optional(), ROOT_SIGNATURE.optional(),
             INPUT_PRIMITIVE.optional(), INPUT_VERTICES.optional(), TOPOLOGY.optional(), OUTPUT_VERTICES.optional(),
             OUTPUT_PRIMITIVES.optional(), INSTANCES.optional(), DOMAIN.optional(), PARTITIONING.optional(),
-            MAX_TESS_FACTOR_BITS.optional(), PATCH_FUNCTION.optional(),
+            MAX_TESS_FACTOR_BITS.optional(), PATCH_FUNCTION.optional(), STAGE.optional(), LINK_NAME.optional(),
+            PARAMETERS.optional(),
         ]),
+        /// A function of another library, as `hlsl.external`.
+        External = OpInfo::declaration("external").verify(|op| verify_signature(op.try_get(SIGNATURE)))
+            .properties(&[NAME.required(), LINK_NAME.required(), SIGNATURE.optional()]),
         /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
-        /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes.
+        /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes. In a library it
+        /// may have no `register` yet.
         Resource = OpInfo::declaration("resource").verify(verify_resource).properties(with_resource_properties!(
-            [NAME.required()], [REGISTER.required(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional()]
+            [NAME.required()], [REGISTER.optional(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional()]
         )),
         /// An element of the input signature: a row of `components` scalars for each semantic index. Without a
         /// `register`, it is not packed.
@@ -102,10 +109,10 @@ operations! {
         Output = signature_element("output"),
         /// An element of the third signature: a patch constant, or an output of a mesh shader for each primitive.
         PatchOrPrimitive = signature_element("patch_or_primitive"),
-        /// An array of numbers that is `groupshared`, or `constant` with its `initial` values. Or the `payload`, which is
+        /// An array of numbers that is `groupshared`, or `constant` or `private` with its `initial` values. Or the `payload`, which is
         /// a struct of numbers, arrays and structs.
         Global = OpInfo::declaration("global").verify(verify_global)
-            .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), TYPE.required()]),
+            .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), OWNER.optional(), TYPE.required()]),
     }
 }
 
@@ -113,7 +120,7 @@ fn verify_function(op: Op<'_>) -> Verdict {
     require!(op.block(0).argument_count() == 0 && !op.has(control::RESULT), "cannot have parameters or a result");
     require!(op.try_get(THREADS).is_none_or(|threads| threads.len() == 3), "needs three numbers for 'threads'");
     require!(op.try_get(WAVE_SIZE).is_none_or(|sizes| (1..=3).contains(&sizes.len())), "needs one to three wave sizes");
-    Ok(())
+    verify_signature(op.try_get(PARAMETERS))
 }
 
 fn verify_patch_function<'c>(op: Op<'c>, target: Op<'c>) -> Verdict {
@@ -135,7 +142,9 @@ pub(crate) fn verify_resource_properties(op: Op<'_>) -> Verdict {
 
 fn verify_resource(op: Op<'_>) -> Verdict {
     let binding = Binding::of(op);
-    let fits = binding.count.is_none_or(|count| count > 0 && binding.register.checked_add(count - 1).is_some());
+    let fits = binding
+        .count
+        .is_none_or(|count| count > 0 && (!binding.is_bound() || binding.register.checked_add(count - 1).is_some()));
     require!(fits, "needs at least one register, and none past the last");
     verify_resource_properties(op)
 }
@@ -161,8 +170,8 @@ fn verify_global(op: Op<'_>) -> Verdict {
     require!(flat_array(op.get(TYPE)).is_some(), "needs an array of signless numbers, not {}", op.get(TYPE));
     match (op.get(MEMORY), op.try_get(INITIAL)) {
         (Space::Groupshared, None) => Ok(()),
-        (Space::Constant, Some(values)) => verify::literal(values, op.get(TYPE)),
-        _ => Err("must be groupshared, or constant with a value for each element".to_owned()),
+        (Space::Constant | Space::Private, Some(values)) => verify::literal(values, op.get(TYPE)),
+        _ => Err("must be groupshared, or constant or private with a value for each element".to_owned()),
     }
 }
 
@@ -211,13 +220,15 @@ impl Binding {
     /// Reads a `dx.resource`.
     pub fn of(resource: Op<'_>) -> Self {
         let count = (!resource.has(UNBOUNDED)).then(|| resource.try_get(COUNT).unwrap_or(1));
-        Self { space: resource.try_get(SPACE).unwrap_or(0), register: resource.get(REGISTER), count }
+        let register = resource.try_get(REGISTER);
+        let space = resource.try_get(SPACE).unwrap_or(if register.is_some() { 0 } else { Self::UNBOUND });
+        Self { space, register: register.unwrap_or(Self::UNBOUND), count }
     }
 
     pub fn store(self, resource: Op<'_>) {
         resource
-            .with(REGISTER, self.register)
-            .with_optional(SPACE, unless(self.space, 0))
+            .with_optional(REGISTER, self.is_bound().then_some(self.register))
+            .with_optional(SPACE, unless(self.space, if self.is_bound() { 0 } else { Self::UNBOUND }))
             .with_optional(COUNT, self.count.filter(|&count| count != 1))
             .with(UNBOUNDED, self.count.is_none());
     }

@@ -48,6 +48,13 @@ pub struct Binding {
 }
 
 impl Binding {
+    /// The register, and perhaps the space, of a library's resource that linking is to bind.
+    pub const UNBOUND: u32 = u32::MAX;
+
+    pub fn is_bound(self) -> bool {
+        self.register != Self::UNBOUND
+    }
+
     pub fn last_register(self) -> u32 {
         self.count.map_or(u32::MAX, |count| self.register.saturating_add(count.saturating_sub(1)))
     }

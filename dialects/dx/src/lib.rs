@@ -6,6 +6,7 @@
 mod declarations;
 mod instructions;
 mod interface;
+mod linkage;
 mod operation;
 mod structure;
 mod types;
@@ -13,6 +14,7 @@ mod types;
 pub use declarations::Declaration;
 pub use instructions::{Instruction, Predicate};
 pub use interface::*;
+pub use linkage::Linkage;
 pub use operation::{BIASES, Form, Kind, Operation, Parameter, Returns};
 pub use structure::{AtomicOperation, Structure, constant_of, is_undefined};
 pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
@@ -24,6 +26,9 @@ pub mod keys {
     use crate::{AtomicOperation, Predicate};
     use hlsl_ir::Space;
     use hlsl_ir::property::{Flag, Key, Literal, Reference, Word};
+
+    pub use crate::linkage::SCALAR;
+    pub use hlsl_dialect::{INDEX, LINK_NAME, OWNER, PARAMETERS, SIGNATURE, STAGE};
 
     /// The operation may be reassociated and contracted, and may assume finite values.
     pub const FAST: Key<Flag> = Key::new("fast");
@@ -41,7 +46,10 @@ pub mod keys {
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Dx,
     operations: || {
-        [Declaration::rows(), Structure::rows(), Instruction::rows(), Operation::rows()].into_iter().flatten().collect()
+        [Declaration::rows(), Structure::rows(), Linkage::rows(), Instruction::rows(), Operation::rows()]
+            .into_iter()
+            .flatten()
+            .collect()
     },
     verify_type: types::verify,
 };

@@ -49,9 +49,9 @@ operations! {
         /// Any value. DXIL wants it for each operand that a resource of the given kind has no use for.
         Undefined = OpInfo::new("undefined").verify(|op| verify_scalar(op.value())),
 
-        /// The handle of a declared resource. `register` is its first register plus the index into its array.
-        /// It is exported as `CreateHandle`, and from shader model 6.6 on as `CreateHandleFromBinding` and
-        /// `AnnotateHandle`.
+        /// The handle of a declared resource. `register` is its first register plus the index into its array,
+        /// or in a library only the index. It is exported as `CreateHandle`, and from shader model 6.6 on as `CreateHandleFromBinding` and
+        /// `AnnotateHandle`. A library has `CreateHandleForLib`.
         CreateHandle = OpInfo::new("create_handle").operands(&["register"])
             .properties(&[SYMBOL.required(), NON_UNIFORM.optional()])
             .verify(verify_handle)

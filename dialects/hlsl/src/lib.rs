@@ -6,6 +6,7 @@
 mod builder;
 pub mod fold;
 mod intrinsics;
+mod linkage;
 mod ops;
 mod options;
 mod pointers;
@@ -18,6 +19,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use intrinsics::{IntrinsicOp, intrinsic_of};
+pub use linkage::*;
 pub use ops::*;
 pub use options::{options, set_options};
 pub use pointers::{is_step, retype_steps};

@@ -1,7 +1,8 @@
 //! The structural operations, and the keys of their properties.
 
+use crate::linkage::*;
 use crate::stage::*;
-use crate::verify::{declarations, memory, stage, values};
+use crate::verify::{declarations, linkage, memory, stage, values};
 use hlsl_ir::inline_spirv::{self, SPIRV_DECORATIONS};
 use hlsl_ir::property::{Flag, Key, Literal, NAME, Number, Numbers, Reference, TYPE, Text, Word};
 use hlsl_ir::{Effects, OpInfo, Space, control, operations};
@@ -36,7 +37,8 @@ operations! {
         /// Makes a function the start of a shader. The `signature` is a struct with a member for each parameter, and
         /// then one for the result, whose decorations give directions and semantics. The `initializer` runs first. A
         /// function with no parameters and no result needs no signature. A hull shader's `patch_function` runs once for
-        /// the patch, after all control points, and starts with statics of its own.
+        /// the patch, after all control points, and starts with statics of its own. An exported function is an entry
+        /// point of the stage `library`.
         EntryPoint = OpInfo::declaration("entry_point")
             .properties(&[
                 SYMBOL.required(),
@@ -61,6 +63,9 @@ operations! {
                 ROOT_SIGNATURE.optional(),
                 SIGNATURE.optional(),
                 INITIALIZER.optional(),
+                LINK_NAME.optional(),
+                PATCH_LINK_NAME.optional(),
+                PARAMETERS.optional(),
             ])
             .verify(stage::entry_point)
             .verify_reference(stage::entry_point_function),
@@ -78,18 +83,46 @@ operations! {
                 COUNT.optional(),
                 STREAM.optional(),
                 DECORATIONS.optional(),
+                OWNER.optional(),
             ])
             .verify(stage::stage_variable),
         /// A variable outside functions. One that is `private` or `constant` starts as its `initial` value, or as zero.
         /// One that is `groupshared` starts undefined, and so does the `payload`, except in a mesh shader.
         /// One in the space `spirv` has a `storage_class`.
         Global = OpInfo::declaration("global")
-            .properties(&[NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional(), STORAGE_CLASS.optional(), SPIRV_DECORATIONS.optional()])
+            .properties(&[
+                NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional(), STORAGE_CLASS.optional(),
+                SPIRV_DECORATIONS.optional(),
+                PERSISTENT.optional(), OWNER.optional(),
+            ])
             .verify(declarations::global),
         /// A scalar that a Vulkan application may set when it makes the pipeline, and its default.
         SpecializationConstant = OpInfo::declaration("specialization_constant")
             .properties(&[NAME.required(), TYPE.required(), VALUE.required(), CONSTANT_ID.required()])
             .verify(declarations::specialization_constant),
+
+        /// A function that another unit or library defines. Its `signature` is as an entry point's, and names the
+        /// member for the result `return`.
+        External = OpInfo::declaration("external")
+            .properties(&[NAME.required(), LINK_NAME.required(), SIGNATURE.optional(), control::RESULT.optional()])
+            .verify(linkage::external),
+        /// Calls an external function with a value for each parameter. It gives the new value of each that is `out` or
+        /// `inout`, and then the result. Expanding the entry points makes it of `hlsl.call`.
+        CallExternal = write("call_external")
+            .list("arguments")
+            .results_between(0, usize::MAX)
+            .properties(&[SYMBOL.required()])
+            .verify_reference(linkage::call_external),
+        /// The value of a parameter of an exported function or a ray-tracing stage, once its entry point is expanded.
+        Parameter = OpInfo::new("parameter")
+            .effects(Effects::Read)
+            .properties(&[INDEX.required()])
+            .verify(linkage::parameter),
+        /// Gives such a parameter that is `out` or `inout` its last value, just before the function ends.
+        SetParameter = write("set_parameter")
+            .operands(&["value"])
+            .properties(&[INDEX.required()])
+            .verify(linkage::set_parameter),
 
         Func = control::FUNC,
         /// Calls a function. A pointer argument may point into any space, whichever the parameter names.

@@ -1,7 +1,7 @@
 //! The options of a compilation, kept in the module so that its text compiles to the same bytes.
 
 use hlsl_ir::{Attribute, AttributeKind, Context, Error, Module, Result};
-use hlsl_language::{Options, ShaderModel};
+use hlsl_language::Options;
 use serde_json::Value as Json;
 
 const ATTRIBUTE: &str = "hlsl.options";
@@ -17,7 +17,7 @@ pub fn options(module: Module<'_>) -> Result<Options> {
     let Some(attribute) = module.attribute(ATTRIBUTE) else { return Ok(Options::default()) };
     let malformed = |what: String| Error::new(module.location(), format!("malformed '{ATTRIBUTE}': {what}"));
     let options: Options = serde_json::from_value(to_json(attribute)).map_err(|error| malformed(error.to_string()))?;
-    if !(ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&options.profile.model) {
+    if !options.profile.is_supported() {
         return Err(malformed(format!("the profile {} is not supported", options.profile)));
     }
     Ok(options)

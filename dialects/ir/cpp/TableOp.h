@@ -41,7 +41,7 @@ struct Row {
 /// An operation's inherent attributes, stored in the operation itself. Mirrored by `ffi::Properties`.
 /// A slot holds a flag, number or word as such, so that those need no uniquing, and anything else as an Attribute.
 struct Properties {
-  static constexpr size_t capacity = 24;
+  static constexpr size_t capacity = 32;
   uint32_t present;
   /// One bit for each optional operand that is given.
   uint32_t optionalOperands;

@@ -64,7 +64,7 @@ pub(crate) struct Properties {
     pub optional_operands: u32,
 }
 
-pub(crate) const PROPERTY_CAPACITY: usize = 24;
+pub(crate) const PROPERTY_CAPACITY: usize = 32;
 
 /// The values of [`TypeView::tag`].
 pub(crate) mod tag {

@@ -73,6 +73,14 @@ keywords! {
     }
 }
 
+keywords! {
+    /// What `-default-linkage` names: whether a library exports the functions that are not marked `export`.
+    pub enum Linkage {
+        Internal = "internal",
+        External = "external",
+    }
+}
+
 serialize_as_text!(
     RootSignatureVersion: RootSignatureVersion::from_word,
     Denormals: Denormals::from_word,
@@ -114,6 +122,8 @@ pub struct SourceOptions {
     pub branches: Option<BranchPreference>,
     /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they hold from shader model 6.7 on.
     pub payload_qualifiers: Option<bool>,
+    /// `-default-linkage`. Without it, it is external for `lib_6_x` and with `-exports`.
+    pub default_linkage: Option<Linkage>,
 }
 
 impl Default for SourceOptions {
@@ -130,6 +140,7 @@ impl Default for SourceOptions {
             ignore_line_directives: false,
             branches: None,
             payload_qualifiers: None,
+            default_linkage: None,
         }
     }
 }
@@ -168,6 +179,10 @@ pub struct Options {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`: the container has no `STAT` part.
     pub strip_reflection: bool,
+    /// `-exports`: all that a library exports, unless empty.
+    pub exports: Vec<Export>,
+    /// `-export-shaders-only`.
+    pub export_shaders_only: bool,
     pub vulkan: VulkanOptions,
     pub debug: crate::DebugOptions,
 }
@@ -190,6 +205,8 @@ impl Default for Options {
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
             strip_reflection: false,
+            exports: Vec::new(),
+            export_shaders_only: false,
             vulkan: VulkanOptions::default(),
             debug: crate::DebugOptions::default(),
         }
@@ -270,6 +287,13 @@ impl VulkanEnvironment {
             Self::Vulkan13 => 6,
         }
     }
+}
+
+/// A function of a library, and the name to export it under. Each name may be plain or mangled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Export {
+    pub name: String,
+    pub function: String,
 }
 
 /// A place in Vulkan's descriptor sets.

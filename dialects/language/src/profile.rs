@@ -42,6 +42,16 @@ impl Stage {
     pub fn prefix(self) -> &'static str {
         PREFIXES.iter().find(|(stage, _)| *stage == self).map_or("lib", |(_, prefix)| prefix)
     }
+
+    /// Whether this is one of the six stages of a ray-tracing pipeline.
+    pub fn is_ray_tracing(self) -> bool {
+        (Self::RayGeneration..=Self::Callable).contains(&self)
+    }
+
+    /// Whether the stage is called as a function is, with arguments in place of semantics.
+    pub fn takes_arguments(self) -> bool {
+        self == Self::Library || self.is_ray_tracing()
+    }
 }
 
 /// A shader model: its major and minor number.
@@ -51,6 +61,8 @@ pub struct ShaderModel(pub u8, pub u8);
 impl ShaderModel {
     pub const OLDEST: Self = Self(6, 0);
     pub const NEWEST: Self = Self(6, 8);
+    /// The `6_x` of a library that is only for linking, and may use all that there is. DXIL numbers it so.
+    pub const OFFLINE: Self = Self(6, 15);
 }
 
 impl fmt::Display for ShaderModel {
@@ -72,7 +84,18 @@ impl Profile {
         let (prefix, model) = text.split_once('_')?;
         let (major, minor) = model.split_once('_')?;
         let stage = PREFIXES.iter().find(|(_, candidate)| *candidate == prefix)?.0;
-        Some(Self { stage, model: ShaderModel(major.parse().ok()?, minor.parse().ok()?) })
+        let minor =
+            if minor == "x" && stage == Stage::Library { ShaderModel::OFFLINE.1 } else { minor.parse().ok()? };
+        Some(Self { stage, model: ShaderModel(major.parse().ok()?, minor) })
+    }
+
+    pub fn is_library(self) -> bool {
+        self.stage == Stage::Library
+    }
+
+    pub fn is_supported(self) -> bool {
+        (ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&self.model)
+            || self.is_library() && self.model == ShaderModel::OFFLINE
     }
 }
 
@@ -84,7 +107,10 @@ impl Default for Profile {
 
 impl fmt::Display for Profile {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}_{}_{}", self.stage.prefix(), self.model.0, self.model.1)
+        match self.model {
+            ShaderModel::OFFLINE if self.is_library() => formatter.write_str("lib_6_x"),
+            ShaderModel(major, minor) => write!(formatter, "{}_{major}_{minor}", self.stage.prefix()),
+        }
     }
 }
 

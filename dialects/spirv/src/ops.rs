@@ -37,6 +37,8 @@ pub const STORAGE: Key<Word<Storage>> = Key::new("storage");
 pub const DECORATIONS: Key<Any> = Key::new("decorations");
 pub const SPEC_ID: Key<Number> = Key::new("id");
 pub const ENTRY_NAME: Key<Text> = Key::new("name");
+/// The name in a function's `LinkageAttributes`.
+pub const LINK_NAME: Key<Text> = Key::new("link_name");
 /// An execution model, as the grammar spells it.
 pub const MODEL: Key<Text> = Key::new("model");
 /// A list of [`Annotation`](crate::Annotation)s.
@@ -91,8 +93,10 @@ operations! {
         /// its own section; a mode has no field for its entry point.
         Inline = hlsl_ir::inline_spirv::INSTRUCTION,
 
-        /// A function with no parameters and no result.
-        Func = control::FUNC.verify(restrictions::function),
+        /// A function. Only one that is exported under a `link_name` has parameters or a result.
+        Func = control::FUNC
+            .properties(&[NAME.required(), control::RESULT.optional(), LINK_NAME.optional()])
+            .verify(restrictions::function),
         If = control::IF,
         Loop = control::LOOP,
         Switch = control::SWITCH,

@@ -6,7 +6,7 @@ use hlsl_language::{Keyword, keywords};
 keywords! {
     /// A statement about a whole module. The words are the stored format of the `hlsl.facts` attribute.
     pub enum Fact {
-        /// Entry functions have no parameters or results; they read and write stage variables.
+        /// Entry functions have no arguments: they read and write stage variables, or parameters by their numbers.
         EntryPointsExpanded = "entry-points-expanded",
         /// No case of a switch falls into the next.
         NoFallthrough = "no-fallthrough",
@@ -14,7 +14,7 @@ keywords! {
         LoopsBounded = "loops-bounded",
         /// Only entry functions are left, and they call nothing.
         NoCalls = "no-calls",
-        /// Mutable static globals have become variables of the entry functions.
+        /// Mutable static globals have become variables of the entry functions, unless they are `persistent`.
         NoStatics = "no-statics",
         /// What goes into a `precise` value is no longer `fast`.
         PrecisePropagated = "precise-propagated",

@@ -6,13 +6,13 @@
 //!
 //! Registers that are written down are taken first. Then each other resource gets the lowest range that is free in its
 //! class and space, in the order of declaration but with texture buffers last. An unbounded array comes after all that
-//! has been taken.
+//! has been taken. A library leaves them to the linker, unless `-auto-binding-space` is given.
 
 use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind};
 use hlsl_language::{Options, RegisterClass, ResourceKind};
-use hlsl_resource_dialect::{DECLARATION, Handle, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
+use hlsl_resource_dialect::{BLOCK, DECLARATION, Handle, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
@@ -30,6 +30,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         }
         resource.erase();
     }
+    automatic.retain(|_| binds_all(options));
     automatic.sort_by_key(|&resource| handle(resource).kind == ResourceKind::TextureBuffer);
     for resource in automatic {
         let space = resource.try_get(REGISTER_SPACE).or(options.auto_binding_space).unwrap_or(0);
@@ -43,14 +44,21 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     Ok(())
 }
 
-pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
-    let unassigned = module.declarations(Resource::Declare).find(|resource| !resource.has(REGISTER));
+fn binds_all(options: &Options) -> bool {
+    !options.profile.is_library() || options.auto_binding_space.is_some()
+}
+
+pub(crate) fn check(module: Module<'_>, options: &Options) -> Result {
+    let unassigned = module.declarations(Resource::Declare).find(|it| !it.has(REGISTER) && binds_all(options));
     unassigned.map_or(Ok(()), |resource| Err(resource.error("this resource has no register")))
 }
 
-/// The registers of a declaration that has its first one.
 pub(crate) fn binding(resource: Op<'_>) -> Result<Binding> {
-    let (register, count) = (resource.get(REGISTER), count(resource)?);
+    let count = count(resource)?;
+    let Some(register) = resource.try_get(REGISTER) else {
+        let space = resource.try_get(REGISTER_SPACE).or(resource.has(BLOCK).then_some(0));
+        return Ok(Binding { space: space.unwrap_or(Binding::UNBOUND), register: Binding::UNBOUND, count });
+    };
     if count.is_some_and(|count| register.checked_add(count - 1).is_none()) {
         return Err(resource.error(format!("'{}' runs past the last register", name(resource))));
     }

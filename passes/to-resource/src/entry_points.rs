@@ -19,8 +19,8 @@
 use crate::interface::{Interface, Multiplicity, Names};
 use crate::port::Port;
 use hlsl_dialect::{
-    Builder, Direction, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, PATCH_FUNCTION, PATCH_SIGNATURE, SIGNATURE, SPACE,
-    STAGE, SYMBOL, decoration,
+    Builder, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION, PATCH_SIGNATURE,
+    SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
@@ -32,15 +32,22 @@ fn is_unexpanded(entry_point: &Op<'_>) -> bool {
 }
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
-    let unexpanded = module.body().ops().find(is_unexpanded);
+    let unexpanded = module.declarations(Hlsl::EntryPoint).find(is_unexpanded);
     unexpanded
         .map_or(Ok(()), |entry_point| Err(entry_point.error("this entry point has a signature or an initializer")))
 }
 
-pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
+pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
+    let mut names = Names::new(module.symbols().into_keys());
+    crate::library::prepare(module, options, &mut names)?;
     let symbols = module.symbols();
-    let mut names = Names::new(symbols.keys().copied());
-    for entry_point in module.declarations(Hlsl::EntryPoint).filter(is_unexpanded) {
+    // Entry points may share a function, and each is to have one of its own.
+    let is_one_of_several = module.declarations(Hlsl::EntryPoint).nth(1).is_some();
+    for entry_point in module.declarations(Hlsl::EntryPoint).filter(|op| is_one_of_several || is_unexpanded(op)) {
+        if entry_point.get(STAGE).takes_arguments() {
+            crate::library::wrap_with_arguments(module, entry_point, symbols[entry_point.get(SYMBOL)], &mut names)?;
+            continue;
+        }
         let mut expansion = Expansion {
             module,
             entry_point,
@@ -165,7 +172,13 @@ impl<'c> Expansion<'_, 'c> {
             builder.store(variable, number);
             variable
         } else if is(decoration::PAYLOAD) {
-            let payload = payload(self.module, builder, &self.names.unique("payload".to_owned()), parameter.ty);
+            let payload = payload(
+                self.module,
+                builder,
+                &self.names.unique("payload".to_owned()),
+                parameter.ty,
+                owner_name(self.entry_point),
+            );
             builder.load(payload)
         } else if is(decoration::PER_PRIMITIVE) || (is(decoration::PER_VERTEX) && is(decoration::OUT)) {
             let group = if is(decoration::PER_VERTEX) { Group::Vertex } else { Group::Primitive };
@@ -198,9 +211,20 @@ impl<'c> Expansion<'_, 'c> {
     }
 }
 
+/// What the declarations that belong to an entry point call it, if the module has others.
+pub(crate) fn owner_name(entry_point: Op<'_>) -> Option<&str> {
+    Module::of(entry_point)?.declarations(Hlsl::EntryPoint).nth(1).map(|_| entry_point.get(ENTRY_NAME))
+}
+
 /// Declares a payload, and gives a pointer to it.
-pub(crate) fn payload<'c>(module: Module<'c>, builder: &mut Builder<'c>, name: &str, ty: Type<'c>) -> Value<'c> {
+pub(crate) fn payload<'c>(
+    module: Module<'c>,
+    builder: &mut Builder<'c>,
+    name: &str,
+    ty: Type<'c>,
+    owner: Option<&str>,
+) -> Value<'c> {
     let global = hlsl_ir::Builder::new(module.body().start(), builder.location).create(Hlsl::Global, &[], &[]);
-    global.with(NAME, name).with(TYPE, ty).with(SPACE, Space::Payload);
+    global.with(NAME, name).with(TYPE, ty).with(SPACE, Space::Payload).with_optional(OWNER, owner);
     builder.create(Hlsl::AddressOf, &[], &[module.context().pointer(ty, Space::Payload)]).with(SYMBOL, name).value()
 }

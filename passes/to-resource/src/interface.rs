@@ -44,6 +44,7 @@ pub(crate) struct Interface<'c> {
     used: FxHashSet<Slot>,
     /// Whether a semantic may be named twice. So it is for the inputs of a thread group, which are in no signature.
     allows_repeats: bool,
+    owner: Option<&'c str>,
 }
 
 /// What the variables of a parameter have a value for, beside the invocation.
@@ -160,6 +161,7 @@ impl<'c> Interface<'c> {
             declared: FxHashMap::default(),
             used: FxHashSet::default(),
             allows_repeats: direction == Direction::Input && entry_point.has(hlsl_dialect::THREADS),
+            owner: crate::entry_points::owner_name(entry_point),
         }
     }
 
@@ -232,6 +234,7 @@ impl<'c> Interface<'c> {
             .with_optional(GROUP, multiplicity.group)
             .with_optional(COUNT, multiplicity.count)
             .with_optional(STREAM, multiplicity.stream)
+            .with_optional(hlsl_dialect::OWNER, self.owner)
             .with_optional(
                 DECORATIONS,
                 (!planned.decorations.is_empty()).then(|| context.dictionary(planned.decorations)),

@@ -4,6 +4,7 @@ mod accesses;
 mod entry_points;
 mod handles;
 mod interface;
+mod library;
 mod port;
 mod stages;
 

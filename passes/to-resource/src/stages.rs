@@ -12,12 +12,14 @@
 //! hlsl.emit_vertex %zero
 //! ```
 
-use crate::entry_points::payload;
+use crate::entry_points::{owner_name, payload};
 use crate::interface::Names;
 use crate::port::Port;
 use hlsl_dialect::{
-    Builder, COUNT, Hlsl, PART, SPACE, STREAM, SYMBOL, VARIABLES, constant_index, is_step, retype_steps,
+    Builder, COUNT, Hlsl, OWNER, PART, SPACE, STREAM, SYMBOL, VARIABLES, belongs_to, constant_index, is_step,
+    retype_steps,
 };
+use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result, Space, Value, Values};
 use hlsl_language::{Intrinsic, Options, Scalar};
 use rustc_hash::FxHashMap;
@@ -47,7 +49,9 @@ fn stream_of(op: Op<'_>) -> Result<u32> {
 
 pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
     for function in module.functions() {
-        let mut lowering = Lowering { module, symbols: module.symbols(), builder: Builder::new(function) };
+        let starts_here = |op: &Op<'_>| op.get(SYMBOL) == function.get(NAME);
+        let entry_point = module.declarations(Hlsl::EntryPoint).find(starts_here);
+        let mut lowering = Lowering { module, entry_point, symbols: module.symbols(), builder: Builder::new(function) };
         let (mut pointers, mut dispatches) = (Vec::new(), Vec::new());
         function.try_walk(&mut |op| {
             match op.kind() {
@@ -83,6 +87,8 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
 
 struct Lowering<'c> {
     module: Module<'c>,
+    /// The one that starts at the function.
+    entry_point: Option<Op<'c>>,
     symbols: FxHashMap<&'c str, Op<'c>>,
     builder: Builder<'c>,
 }
@@ -144,12 +150,22 @@ impl<'c> Lowering<'c> {
         let (stream, vertex) = (stream_of(op)?, op.operand(1));
         let variables =
             self.module.declarations(Hlsl::StageVariable).filter(|variable| variable.try_get(STREAM) == Some(stream));
+        let variables = variables.filter(|&variable| self.entry_point.is_none_or(|entry| belongs_to(variable, entry)));
         let port = Port::of(vertex.ty(), variables.collect());
         port.ok_or_else(|| op.error(format!("stream {stream} does not take {}", vertex.ty())))?
             .store(self.builder.replace(op), vertex);
         self.builder.create(Hlsl::EmitVertex, &[op.operand(0)], &[]);
         op.erase();
         Ok(())
+    }
+
+    /// Whether another function uses the same global.
+    fn is_named_elsewhere(&self, address: Op<'c>) -> bool {
+        let mut is_named = false;
+        for other in self.module.functions().filter(|&other| Some(other) != address.function()) {
+            other.walk(&mut |op| is_named |= op.is(Hlsl::AddressOf) && op.get(SYMBOL) == address.get(SYMBOL));
+        }
+        is_named
     }
 
     /// A whole `groupshared` variable becomes the payload itself. Anything else is copied into one.
@@ -159,8 +175,10 @@ impl<'c> Lowering<'c> {
             pointer.ty().pointee().expect("the payload is a pointer"),
             pointer.ty().space() == Some(Space::Groupshared),
         );
-        if let Some(name) = pointer.defined_by(Hlsl::AddressOf).filter(|_| shared).map(|address| address.get(SYMBOL)) {
-            self.symbols[name].set(SPACE, Space::Payload);
+        let owner = self.entry_point.and_then(owner_name);
+        let whole = pointer.defined_by(Hlsl::AddressOf).filter(|&address| shared && !self.is_named_elsewhere(address));
+        if let Some(name) = whole.map(|address| address.get(SYMBOL)) {
+            self.symbols[name].with(SPACE, Space::Payload).with_optional(OWNER, owner);
             return self.module.body().walk(&mut |address| {
                 if address.is(Hlsl::AddressOf) && address.get(SYMBOL) == name {
                     address.value().set_type(address.context().pointer(ty, Space::Payload));
@@ -176,7 +194,7 @@ impl<'c> Lowering<'c> {
             builder.intrinsic_op(Intrinsic::GroupMemoryBarrierWithGroupSync, &[]);
         }
         let name = Names::new(self.symbols.keys().copied()).unique("payload".to_owned());
-        let (value, copy) = (builder.load(pointer), payload(self.module, builder, &name, ty));
+        let (value, copy) = (builder.load(pointer), payload(self.module, builder, &name, ty, owner));
         builder.store(copy, value);
         op.set_operand(3, copy);
     }

@@ -7,7 +7,7 @@
 
 use crate::pointers::retype_steps;
 use crate::structure::{functions, refuse};
-use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL};
+use hlsl_dialect::{Builder, Hlsl, INITIAL, PERSISTENT, SPACE, SYMBOL};
 use hlsl_ir::debug::{Holding, Record, STATIC};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Value};
@@ -50,7 +50,7 @@ pub fn check(module: Module<'_>, _: &Options) -> Result {
 }
 
 fn is_static(op: Op<'_>) -> bool {
-    op.is(Hlsl::Global) && op.get(SPACE) == Space::Private
+    op.is(Hlsl::Global) && op.get(SPACE) == Space::Private && !op.has(PERSISTENT)
 }
 
 fn declare<'c>(builder: &mut Builder<'c>, global: Op<'c>) -> Result<Value<'c>> {

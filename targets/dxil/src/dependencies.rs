@@ -69,7 +69,8 @@ pub(crate) fn find<'c>(module: Module<'c>, functions: &[Op<'c>], shader: &Shader
     if matches!(stage, Stage::Compute | Stage::Amplification) {
         return Vec::new();
     }
-    let declared = |kind| module.declarations(kind).map(|op| op.get(NAME)).zip(shader.signature(kind).declared());
+    let declared =
+        |kind| shader.declarations(module, kind).map(|op| op.get(NAME)).zip(shader.signature(kind).declared());
     let mut analysis = Analysis {
         elements: Declaration::SIGNATURES.into_iter().flat_map(declared).collect(),
         sources: FxHashMap::default(),
@@ -212,7 +213,7 @@ impl<'c> Analysis<'_, 'c> {
         };
         let element = self.elements[op.get(keys::SYMBOL)];
         let known_row = constant_of(op.operand(0));
-        let rows = (0..element.rows()).filter(|&row| known_row.is_none_or(|known| known == row.into()));
+        let rows = (0..element.rows()).filter(|&row| known_row.is_none_or(|known| known == u64::from(row)));
         for component in rows.filter_map(|row| element.component(row, op.get(column.key()))) {
             let stored = self.stored.entry(((signature, element.stream), component));
             match signature {

@@ -55,6 +55,10 @@ flags! {
     EXTENDED_COMMAND_INFORMATION = 38 => 32,
 }
 
+fn has_vertices(stage: Stage) -> bool {
+    matches!(stage, Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry)
+}
+
 impl ShaderFlags {
     pub(crate) fn contains(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -81,8 +85,15 @@ impl ShaderFlags {
     }
 
     /// Adds what follows from the types that instructions use. It reads the LLVM function, where constants are folded.
-    pub(crate) fn add_types(&mut self, function: llvm::Value) {
-        for instruction in function.blocks().flat_map(llvm::Block::instructions) {
+    pub(crate) fn add_types(&mut self, function: llvm::Value, in_library: bool) {
+        let counts = |instruction: &llvm::Value<'_>| match instruction.opcode() {
+            codes::EXTRACTELEMENT | codes::INSERTELEMENT => false,
+            codes::CALL => {
+                !in_library || instruction.operands().last().is_some_and(|it| it.name().starts_with("dx.op."))
+            }
+            _ => true,
+        };
+        for instruction in function.blocks().flat_map(llvm::Block::instructions).filter(counts) {
             let mut used = Self::default();
             for value in instruction.operands().chain([instruction]).filter(|value| value.ty().is_number()) {
                 match value.ty().kind() {
@@ -122,17 +133,20 @@ impl ShaderFlags {
         }
         let writable = shader.resources(RegisterClass::UnorderedAccess);
         let writable: u64 = writable.map(|resource| u64::from(resource.binding.count.unwrap_or(u32::MAX))).sum();
-        let stage = shader.profile.stage;
-        let has_vertices = matches!(stage, Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry);
         flags.add_if(Self::MANY_WRITABLE_VIEWS, writable > FEW_WRITABLE_VIEWS);
-        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && has_vertices);
+        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && has_vertices(shader.profile.stage));
+        flags.add(Self::of_signatures(shader));
+        flags
+    }
 
+    pub(crate) fn of_signatures(shader: &Shader) -> Self {
+        let (mut flags, stage) = (Self::default(), shader.profile.stage);
         let (inputs, outputs) = (&shader.inputs, &shader.outputs);
         let has_index = |signature: &Signature| {
             signature.has(SystemValue::RenderTargetArrayIndex) || signature.has(SystemValue::ViewportArrayIndex)
         };
         let comes_early = has_index(inputs) || has_index(outputs) && stage != Stage::Geometry;
-        flags.add_if(Self::ARRAY_INDEX_BEFORE_GEOMETRY, comes_early && has_vertices);
+        flags.add_if(Self::ARRAY_INDEX_BEFORE_GEOMETRY, comes_early && has_vertices(stage));
         flags.add_if(Self::STENCIL_REFERENCE, outputs.has(SystemValue::StencilRef));
         flags.add_if(Self::BARYCENTRICS, inputs.has(SystemValue::Barycentrics));
         flags.add_if(Self::SHADING_RATE, inputs.has(SystemValue::ShadingRate) || outputs.has(SystemValue::ShadingRate));

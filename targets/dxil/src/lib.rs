@@ -15,6 +15,7 @@ mod error;
 mod export;
 mod flags;
 mod legalize;
+mod library;
 mod llvm;
 mod metadata;
 mod numbers;
@@ -32,14 +33,22 @@ use hlsl_language::Options;
 
 /// The module as LLVM 22 assembly, with DXIL's operations and metadata.
 pub fn export_llvm(module: Module<'_>, options: &Options) -> Result<String> {
+    if options.profile.is_library() {
+        return Ok(export::export_library(module, options)?.0.text());
+    }
     Ok(export::export(module, options)?.0.text())
 }
 
 /// The module as a DXIL container that Direct3D 12 can load.
 pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
+    let legalize =
+        |llvm: &_| legalize::legalize(llvm).map_err(|illegal| Error::new(module.location(), illegal.to_string()));
+    if options.profile.is_library() {
+        let (llvm, library) = export::export_library(module, options)?;
+        return Ok(container::write_library(&library, &legalize(&llvm)?));
+    }
     let (llvm, shader) = export::export(module, options)?;
-    let legal = legalize::legalize(&llvm).map_err(|illegal| Error::new(module.location(), illegal.to_string()))?;
-    Ok(container::write(&shader, &bitcode::write(&legal)))
+    Ok(container::write(&shader, &bitcode::write(&legalize(&llvm)?)))
 }
 
 /// A container that holds only a root signature, as `CreateRootSignature` takes it.

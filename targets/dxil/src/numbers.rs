@@ -125,3 +125,8 @@ pub(crate) fn hull_input_points(entry: &EntryPoint) -> u32 {
 pub(crate) fn counted_from_one(value: Option<impl Keyword>) -> u32 {
     value.map_or(0, |value| value.index() as u32 + 1)
 }
+
+/// The minor version of the DXIL that a shader model is written in.
+pub(crate) fn dxil_version(model: hlsl_language::ShaderModel) -> u32 {
+    model.min(hlsl_language::ShaderModel::NEWEST).1.into()
+}

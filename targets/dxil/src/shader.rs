@@ -4,13 +4,15 @@
 use crate::dependencies::Table;
 use crate::flags::ShaderFlags;
 use hlsl_dx_dialect::{
-    Binding, Declaration, EntryPoint, ResourceProperties, STREAMS, SignatureElement, SystemValue, stored_scalar,
+    Binding, Declaration, EntryPoint, ResourceProperties, STREAMS, SignatureElement, SystemValue, keys, stored_scalar,
 };
-use hlsl_ir::{Type, TypeKind};
+use hlsl_ir::{Module, Op, Type, TypeKind};
 use hlsl_language::{Profile, RegisterClass, Scalar};
 
 pub(crate) struct Shader {
+    /// In a library, it has the stage of this entry point.
     pub(crate) profile: Profile,
+    pub(crate) in_library: bool,
     pub(crate) native_16bit: bool,
     pub(crate) entry: EntryPoint,
     pub(crate) flags: ShaderFlags,
@@ -20,7 +22,10 @@ pub(crate) struct Shader {
     /// The patch constants, or a mesh shader's outputs for each primitive.
     pub(crate) third: Signature,
     pub(crate) dependencies: Vec<Table>,
+    /// Of a mesh's payload, a ray's, or the parameter of a callable shader.
     pub(crate) payload_bytes: u32,
+    /// Of the attributes of a hit.
+    pub(crate) attribute_bytes: u32,
     /// Of the variables that the exported code uses.
     pub(crate) groupshared_bytes: u32,
     pub(crate) root_signature: Option<hlsl_root_signature::RootSignature>,
@@ -31,6 +36,13 @@ pub(crate) struct Resource {
     pub(crate) binding: Binding,
     pub(crate) properties: ResourceProperties,
     pub(crate) has_64bit_atomics: bool,
+}
+
+impl Resource {
+    /// The name by which linking tells that resources of two libraries are one.
+    pub(crate) fn link_name(&self) -> &str {
+        self.name.rsplit("::").next().unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -47,6 +59,11 @@ pub(crate) struct Element {
 }
 
 impl Shader {
+    /// The signature elements or globals that are not another entry point's.
+    pub(crate) fn declarations<'c>(&self, module: Module<'c>, kind: Declaration) -> impl Iterator<Item = Op<'c>> {
+        module.declarations(kind).filter(|op| op.try_get(keys::OWNER).is_none_or(|owner| owner == self.entry.name))
+    }
+
     /// The resources of one class. Their places here are their numbers.
     pub(crate) fn resources(&self, class: RegisterClass) -> impl Iterator<Item = &Resource> {
         self.resources.iter().filter(move |resource| resource.properties.class() == class)
@@ -72,7 +89,10 @@ impl Shader {
                 let (end, alignment) = ty.parts().map(|member| self.extent(member)).fold((0, 1), add);
                 (round_up(end, alignment), alignment)
             }
-            _ => stored_scalar(ty).map_or((0, 1), |scalar| (self.stored_size(scalar), self.stored_size(scalar))),
+            _ => ty.scalar().or(stored_scalar(ty)).map_or((0, 1), |scalar| {
+                let size = self.stored_size(if scalar == Scalar::Bool { Scalar::U32 } else { scalar });
+                (size * ty.scalar_count() as u32, size)
+            }),
         }
     }
 

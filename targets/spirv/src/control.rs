@@ -57,6 +57,10 @@ impl<'c> Writer<'c, '_> {
                     let target = self.edge(op)?;
                     self.close(Code::Branch, &[target]);
                 }
+                Some(Spirv::Return) if op.operand_count() > 0 => {
+                    let value = self.value(op.operand(0))?;
+                    self.close(Code::ReturnValue, &[value]);
+                }
                 Some(Spirv::Return) => self.close(Code::Return, &[]),
                 Some(Spirv::Kill) => self.close(Code::Kill, &[]),
                 Some(Spirv::IgnoreIntersection) => self.close(Code::IgnoreIntersectionKHR, &[]),

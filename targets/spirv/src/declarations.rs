@@ -38,10 +38,10 @@ impl<'c> Writer<'c, '_> {
         }
         self.require_for_acceleration_structures()?;
         self.location = module.location();
-        if self.entry_points.words.is_empty() {
-            Err(self.error("the module has no 'spirv.EntryPoint'"))
-        } else {
-            Ok(())
+        match self.entry_points.words.is_empty() {
+            true if self.options.profile.is_library() => self.require_linkage(),
+            true => Err(self.error("the module has no 'spirv.EntryPoint'")),
+            false => Ok(()),
         }
     }
 
@@ -156,9 +156,12 @@ impl<'c> Writer<'c, '_> {
 
     fn function(&mut self, op: Op<'c>) -> Result {
         let ((_, id), (void, ty), entry) = (self.symbol(op.get(NAME))?, self.void(), self.fresh());
+        match op.try_get(LINK_NAME) {
+            Some(name) => self.exported_function(op, id, name)?,
+            None => self.functions.add(Code::Function, &[void, id, FunctionControl::NONE.bits(), ty]),
+        }
         self.block = Some(entry);
         self.region(op.block(0))?;
-        self.functions.add(Code::Function, &[void, id, FunctionControl::NONE.bits(), ty]);
         self.functions.add(Code::Label, &[entry]);
         self.functions.append(mem::take(&mut self.locals));
         self.functions.append(mem::take(&mut self.code));

@@ -6,6 +6,7 @@ mod control;
 mod declarations;
 mod inline;
 mod instructions;
+mod linkage;
 mod requirements;
 mod types;
 mod writer;

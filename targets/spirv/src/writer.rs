@@ -62,7 +62,7 @@ pub(crate) fn string(text: &str) -> Words {
 
 pub(crate) struct Writer<'c, 'o> {
     pub context: &'c Context,
-    options: &'o Options,
+    pub options: &'o Options,
     /// What is being written, for errors.
     pub location: Location<'c>,
     pub requirements: Requirements<'o>,

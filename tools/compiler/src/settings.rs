@@ -1,7 +1,7 @@
 //! What a compilation is asked to do.
 
 use crate::UsageError;
-use hlsl_language::{DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, Stage};
+use hlsl_language::{DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions};
 use hlsl_syntax::Severity;
 use hlsl_syntax::warning::{self, Level};
 
@@ -58,14 +58,12 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), UsageError> {
         let Self { source, options, .. } = self;
         let (profile, vulkan, debug) = (options.profile, &options.vulkan, &options.debug);
-        if !(ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&profile.model) {
+        if !profile.is_supported() {
             return Err(UsageError::ShaderModel(profile));
-        }
-        if profile.stage == Stage::Library {
-            return Err(UsageError::Stage(profile));
         }
         let before_6_2 = profile.model < ShaderModel(6, 2);
         let conflicts = [
+            (profile.is_library() && profile.model < ShaderModel(6, 3), "a library needs shader model 6.3 or newer"),
             (
                 self.only_root_signature && options.target == hlsl_language::Target::Spirv,
                 "SPIR-V has no root signatures",

@@ -33,15 +33,16 @@ pub fn specialization_constant(op: Op<'_>) -> Verdict {
 }
 
 pub fn call<'c>(op: Op<'c>, callee: Op<'c>) -> Verdict {
-    is_declared_by(callee, Hlsl::Func)?;
-    let (arguments, parameters) = (op.operands(), callee.block(0).arguments());
+    let parameters = if callee.is(Hlsl::External) {
+        super::linkage::parameter_types(callee)
+    } else {
+        is_declared_by(callee, Hlsl::Func)?;
+        callee.block(0).arguments().iter().map(|parameter| parameter.ty()).collect()
+    };
+    let arguments = op.operands();
     let expected = parameters.iter().enumerate().map(|(index, parameter)| {
         let space = arguments.get(index).and_then(|argument| argument.ty().space());
-        parameter
-            .ty()
-            .pointee()
-            .zip(space)
-            .map_or(parameter.ty(), |(pointee, space)| op.context().pointer(pointee, space))
+        parameter.pointee().zip(space).map_or(*parameter, |(pointee, space)| op.context().pointer(pointee, space))
     });
     have_types("arguments", &arguments, expected).and(have_types("results", &op.results(), callee.try_get(RESULT)))
 }

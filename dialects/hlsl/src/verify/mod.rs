@@ -1,6 +1,7 @@
 //! The verifiers that the rows in `ops.rs` name.
 
 pub mod declarations;
+pub mod linkage;
 pub mod memory;
 pub mod stage;
 pub mod values;

@@ -35,7 +35,9 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
     );
     require!(op.try_get(WAVE_SIZE).is_none_or(|sizes| (1..=3).contains(&sizes.len())), "needs one to three wave sizes");
     require!(
-        [SIGNATURE, PATCH_SIGNATURE].iter().all(|&key| op.try_get(key).is_none_or(|ty| ty.members().is_some())),
+        [SIGNATURE, PATCH_SIGNATURE, crate::PARAMETERS]
+            .iter()
+            .all(|&key| op.try_get(key).is_none_or(|ty| ty.members().is_some())),
         "needs a struct as its signature"
     );
     Ok(())
@@ -45,6 +47,12 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
 pub fn entry_point_function<'c>(op: Op<'c>, function: Op<'c>) -> Verdict {
     require!(function.role() == Role::Function, "needs a function, not a '{}'", function.name());
     let is = |key| op.try_get(key) == Some(function.get(NAME));
+    if op.has(crate::PARAMETERS) {
+        let result = crate::split_signature(op.try_get(crate::PARAMETERS)).1.map(|result| result.ty);
+        let fits = function.block(0).argument_count() == 0 && function.try_get(RESULT) == result;
+        require!(fits, "has parameters that do not match @{}", function.get(NAME));
+        return Ok(());
+    }
     let signature =
         op.try_get(if is(PATCH_FUNCTION) { PATCH_SIGNATURE } else { SIGNATURE }).filter(|_| !is(INITIALIZER));
     let members = signature.and_then(Type::members).into_iter().flat_map(|members| members.iter());

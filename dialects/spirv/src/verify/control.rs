@@ -5,7 +5,8 @@ use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Op, Role, control, require};
 
 pub fn function(op: Op<'_>) -> Verdict {
-    require!(op.block(0).argument_count() == 0 && !op.has(control::RESULT), "cannot have parameters or a result");
+    let is_plain = op.block(0).argument_count() == 0 && !op.has(control::RESULT);
+    require!(is_plain || op.has(crate::LINK_NAME), "cannot have parameters or a result");
     Ok(())
 }
 

@@ -7,9 +7,9 @@ use hlsl_ir::control::RESULT;
 use hlsl_ir::inline_spirv::SPIRV_DECORATIONS;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Space};
-use hlsl_language::Constant;
+use hlsl_language::{Constant, Stage};
 use hlsl_resource_dialect::{self as resource, Resource};
-use hlsl_sema::tree::{Binding, Direction, FunctionId, GlobalId, Storage};
+use hlsl_sema::tree::{Binding, Direction, Function, FunctionId, GlobalId, Storage};
 use hlsl_syntax::Span;
 use smallvec::SmallVec;
 
@@ -25,7 +25,9 @@ impl<'c> ModuleEmitter<'c, '_> {
         let global = self.program.global(id);
         let symbol = self.symbol(global.name);
         let mut builder = self.declaration_builder(global.span);
-        if let Some(entry_point) = self.functions.get(&self.program.entry_point.function) {
+        if let Some(entry_point) =
+            self.program.entry_points.first().and_then(|entry| self.functions.get(&entry.function))
+        {
             builder.point = entry_point.before();
         }
         let variable = |space| builder.create(Hlsl::Global, &[], &[]).with(hlsl::SPACE, space);
@@ -50,6 +52,10 @@ impl<'c> ModuleEmitter<'c, '_> {
             return op;
         }
         let function = self.program.function(id);
+        if function.body.is_none() {
+            let external = self.external(function);
+            return *self.functions.entry(id).or_insert(external);
+        }
         let op = self.empty_function(function.name, function.span);
         if let Some(this) = function.this {
             op.block(0).add_argument(self.context.pointer(self.types.get(this), Space::Function));
@@ -63,6 +69,14 @@ impl<'c> ModuleEmitter<'c, '_> {
         self.give_scope(op, function);
         self.pending.push_back(id);
         op
+    }
+
+    fn external(&mut self, function: &Function<'_>) -> Op<'c> {
+        (self.declaration_builder(function.span).create(Hlsl::External, &[], &[]))
+            .with(NAME, &self.symbol(function.name))
+            .with_optional(hlsl::LINK_NAME, function.link_name)
+            .with_optional(hlsl::SIGNATURE, self.signature(function, Stage::Library))
+            .with_optional(RESULT, self.types.unless_void(function.result))
     }
 
     pub(crate) fn empty_function(&mut self, name: &str, span: Span) -> Op<'c> {

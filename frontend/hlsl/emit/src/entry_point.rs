@@ -1,4 +1,4 @@
-//! The entry point: its attributes and its signature.
+//! The entry points: their attributes and their signatures.
 
 use crate::function;
 use crate::module::ModuleEmitter;
@@ -6,12 +6,22 @@ use crate::types::Decorations;
 use hlsl_dialect::{self as hlsl, Hlsl, decoration};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Op, Type};
-use hlsl_sema::tree::{Direction, Function, Primitives, Purpose};
+use hlsl_language::Stage;
+use hlsl_sema::tree::{Direction, EntryPoint, Function, Primitives, Purpose};
 use smallvec::SmallVec;
 
 impl<'c> ModuleEmitter<'c, '_> {
-    pub(crate) fn entry_point(&mut self) {
-        let entry_point = self.program.entry_point;
+    pub(crate) fn entry_points(&mut self) {
+        let program = self.program;
+        let ops: Vec<_> = program.entry_points.iter().map(|entry_point| self.entry_point(entry_point)).collect();
+        if let Some(first) = program.entry_points.first().filter(|_| !program.initializers.is_empty()) {
+            let initializer = self.empty_function("initialize_statics", program.function(first.function).span);
+            ops.iter().for_each(|op| op.set(hlsl::INITIALIZER, initializer.get(NAME)));
+            function::define_initializer(self, initializer);
+        }
+    }
+
+    fn entry_point(&mut self, entry_point: &EntryPoint<'_>) -> Op<'c> {
         let function = self.program.function(entry_point.function);
         let threads = entry_point.threads.map(|threads| threads.map(u64::from));
         let wave_size: Option<SmallVec<[u64; 3]>> = (entry_point.wave_size).map(|size| {
@@ -21,7 +31,8 @@ impl<'c> ModuleEmitter<'c, '_> {
         let tests = entry_point.fragment_tests.iter().map(|test| context.text(&test.to_string()));
         let op = (self.declaration_builder(function.span).create(Hlsl::EntryPoint, &[], &[]))
             .with(hlsl::SYMBOL, self.function(entry_point.function).get(NAME))
-            .with(hlsl::ENTRY_NAME, function.name)
+            .with(hlsl::ENTRY_NAME, function.name.rsplit("::").next().unwrap_or_default())
+            .with_optional(hlsl::LINK_NAME, function.link_name)
             .with(hlsl::STAGE, entry_point.stage)
             .with_optional(hlsl::THREADS, threads.as_ref().map(|threads| &threads[..]))
             .with_optional(hlsl::WAVE_SIZE, wave_size.as_deref())
@@ -29,13 +40,9 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::FRAGMENT_TESTS, (tests.len() > 0).then(|| context.list(tests)))
             .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
             .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
-            .with_optional(hlsl::SIGNATURE, self.signature(function));
+            .with_optional(hlsl::SIGNATURE, self.signature(function, entry_point.stage));
         self.describe_primitives(op, &entry_point.primitives);
-        if !self.program.initializers.is_empty() {
-            let initializer = self.empty_function("initialize_statics", function.span);
-            op.set(hlsl::INITIALIZER, initializer.get(NAME));
-            function::define_initializer(self, initializer);
-        }
+        op
     }
 
     fn describe_primitives(&mut self, op: Op<'c>, primitives: &Primitives) {
@@ -50,12 +57,14 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::MAX_TESS_FACTOR_BITS, primitives.max_tess_factor.map(f32::to_bits));
         if let Some(id) = primitives.patch_function {
             op.with(hlsl::PATCH_FUNCTION, self.function(id).get(NAME))
-                .with_optional(hlsl::PATCH_SIGNATURE, self.signature(self.program.function(id)));
+                .with_optional(hlsl::PATCH_SIGNATURE, self.signature(self.program.function(id), Stage::Hull))
+                .with_optional(hlsl::PATCH_LINK_NAME, self.program.function(id).link_name);
         }
     }
 
-    fn signature(&mut self, function: &Function<'_>) -> Option<Type<'c>> {
-        let mut members = Vec::new();
+    pub(crate) fn signature(&mut self, function: &Function<'_>, stage: Stage) -> Option<Type<'c>> {
+        let this = Decorations::new(self.context, &Default::default()).flag(decoration::INOUT, true);
+        let mut members = Vec::from_iter(function.this.map(|ty| this.member("this", self.types.get(ty))));
         for parameter in &function.parameters {
             let local = self.program.local(parameter.local);
             let decorations = Decorations::new(self.context, &parameter.interface)
@@ -69,7 +78,8 @@ impl<'c> ModuleEmitter<'c, '_> {
                 Purpose::PerPrimitive => decorations.flag(decoration::PER_PRIMITIVE, true),
                 Purpose::Indices => decorations.flag(decoration::INDICES, true),
                 Purpose::Payload => decorations.flag(decoration::PAYLOAD, true),
-                Purpose::OutputPatch => decorations.flag(decoration::OUTPUT_PATCH, true),
+                Purpose::OutputPatch if stage == Stage::Hull => decorations.flag(decoration::OUTPUT_PATCH, true),
+                Purpose::OutputPatch => decorations.flag(decoration::PER_VERTEX, true),
                 Purpose::Stream(vertex) => decorations.ty(decoration::STREAM, self.types.get(vertex)),
             };
             members.push(decorations.member(local.name, self.types.get(local.ty)));

@@ -1,7 +1,7 @@
 //! From HLSL source to the `hlsl` dialect: [`import`] preprocesses, parses, checks and emits.
 //!
 //! Emission reads only the typed tree, and cannot fail. It emits every resource, since unused ones take bindings too,
-//! and otherwise only what the entry point reaches.
+//! and otherwise only what the entry points reach.
 
 mod addressed;
 mod debug;
@@ -43,7 +43,7 @@ pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedMo
         true => None,
         false => hlsl_sema::check(&unit, &interner, input.source_options, input.options, &mut diagnostics),
     };
-    if let Some(entry_point) = program.as_mut().map(|program| &mut program.entry_point) {
+    for entry_point in program.iter_mut().flat_map(|program| &mut program.entry_points) {
         entry_point.root_signature =
             root_signature::of_shader(entry_point.root_signature, &unit, input.options, &mut diagnostics);
     }

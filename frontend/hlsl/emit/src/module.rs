@@ -45,7 +45,7 @@ pub(crate) fn emit<'p>(module: Module<'_>, program: &'p Program<'p>, sources: &'
     for &resource in &program.resources {
         emitter.global(resource);
     }
-    emitter.entry_point();
+    emitter.entry_points();
     while let Some(id) = emitter.pending.pop_front() {
         function::define(&mut emitter, id);
     }
@@ -62,8 +62,8 @@ impl<'c> ModuleEmitter<'c, '_> {
 
     /// A builder for a declaration. What is built in takes the place of the entry point.
     pub(crate) fn declaration_builder(&mut self, span: Span) -> hlsl_ir::Builder<'c> {
-        let entry_point = self.program.function(self.program.entry_point.function).span;
-        let location = self.location(span).or_else(|| self.location(entry_point));
+        let entry_point = self.program.entry_points.first().map(|entry| self.program.function(entry.function).span);
+        let location = self.location(span).or_else(|| self.location(entry_point?));
         self.module.builder(location.unwrap_or_else(|| self.context.unknown_location()))
     }
 

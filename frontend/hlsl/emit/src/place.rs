@@ -69,7 +69,8 @@ impl<'c> Emitter<'_, 'c, '_> {
     pub(crate) fn local(&self, id: LocalId) -> Place<'c> {
         let pointer = self.variables[&id];
         // Any reference may stand for an output of the mesh, which threads share and cannot read.
-        let may_be_output = self.program.entry_point.stage == Stage::Mesh && pointer.definition().is_none();
+        let may_be_output =
+            pointer.definition().is_none() && self.program.entry_points.iter().any(|entry| entry.stage == Stage::Mesh);
         Place::new(pointer, !may_be_output, self.program.local(id).precise)
     }
 

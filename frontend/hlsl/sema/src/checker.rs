@@ -143,12 +143,13 @@ impl<'a, 'o> Checker<'a, 'o> {
     }
 
     pub(crate) fn finish(mut self) -> Option<Program<'a>> {
+        self.wake_exported_specializations();
         while let Some(function) = self.pending_bodies.pop_front().or_else(|| self.pending_instances.pop_front()) {
             self.bind_partitioning();
             self.check_body(function);
         }
         self.require_spirv_types();
-        let entry_point = self.entry_point().ok()?;
+        let entry_points = self.entry_points().ok()?;
         if self.diagnostics.has_errors() {
             return None;
         }
@@ -160,7 +161,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             locals: self.locals,
             temporaries: self.temporaries.get() as usize,
             initializers: self.initializers,
-            entry_point,
+            entry_points,
         })
     }
 

@@ -12,6 +12,7 @@ mod declaration;
 mod expression;
 mod flatten;
 mod inline_spirv;
+mod library;
 mod numeric;
 mod predefined;
 mod ray;

@@ -9,6 +9,11 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn control(&mut self, op: Op<'c>) -> Result {
         let kind = Structure::ALL.iter().zip(Structure::rows()).find(|(_, row)| row.role == op.role());
         let (&kind, _) = kind.ok_or_else(|| unsupported(op))?;
+        if op.role() == Role::Return && op.operand_count() > 0 {
+            self.store_result(op.operand(0));
+            self.builder.inner.create(kind, &[], &[]);
+            return Ok(());
+        }
         let operands: Values = (0..op.operand_count()).map(|index| self.operand(op, index)).collect();
         let types: Types = op.results().into_iter().map(|result| self.builder.ty(scalar_of(result))).collect();
         let builder = self.builder.inner;

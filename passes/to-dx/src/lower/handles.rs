@@ -60,7 +60,8 @@ impl<'c> Lowering<'_, 'c> {
                 // Unrolling leaves constant indices past the end in code that never runs. The validator refuses them.
                 let is_past = constant_of(index).zip(binding.count).is_some_and(|(index, count)| index >= count.into());
                 let index = if is_past { self.builder.word(0) } else { index };
-                let register = self.builder.offset(index, binding.register);
+                let first = if self.options.profile.is_library() { 0 } else { binding.register };
+                let register = self.builder.offset(index, first);
                 self.builder
                     .inner
                     .create(Structure::CreateHandle, &[register], &[ty])

@@ -79,7 +79,7 @@ impl<'c> Lowering<'_, 'c> {
         let zeros = || vec![0; ty.scalar_count() as usize];
         let initial = match space {
             Space::Groupshared => None,
-            Space::Constant => Some(old.try_get(INITIAL).map_or_else(zeros, <[u64]>::to_vec)),
+            Space::Constant | Space::Private => Some(old.try_get(INITIAL).map_or_else(zeros, <[u64]>::to_vec)),
             _ => return Err(old.error(format!("a {space} global has no form in DXIL"))),
         };
         let global = self.declare(old, Declaration::Global);
@@ -108,7 +108,9 @@ impl<'c> Lowering<'_, 'c> {
             None if op.is(Hlsl::Load) => {
                 Some(self.builder.inner.value(Structure::Load, pointer, self.builder.ty(scalar)))
             }
-            None if memory.ty().space() != Some(Space::Function) => Some(self.shared_atomic(op, memory, path)),
+            None if !matches!(memory.ty().space(), Some(Space::Function | Space::Private)) => {
+                Some(self.shared_atomic(op, memory, path))
+            }
             None => return Err(op.error("an atomic operation needs groupshared memory or a writable resource")),
         })
     }

@@ -5,15 +5,17 @@
 //! %s = hlsl.sin %x fast : f32                       =>    %s = dx.sin %x fast : f32
 //! ```
 //!
-//! One walk builds a new function, in which each old value stands for the list of its scalars. Afterwards nothing of
+//! One walk builds each new function, in which each old value stands for the list of its scalars. Afterwards nothing of
 //! `hlsl` or `resource` is left.
 
 mod buffers;
 mod builder;
 mod constant_buffers;
 mod control;
+mod entry_points;
 mod handles;
 mod intrinsics;
+mod linkage;
 mod memory;
 mod payload;
 mod pixel;
@@ -27,13 +29,11 @@ use crate::flatten_memory::is_payload_access;
 use crate::rearrange::rearrange;
 use crate::signature::Variable;
 use builder::Builder;
-use hlsl_dialect::{
-    ENTRY_NAME, FAST, Hlsl, PATCH_FUNCTION, SYMBOL, VALUE, WAVE_OPS_INCLUDE_HELPER_LANES, intrinsic_of, scalars_of,
-};
+use hlsl_dialect::{FAST, Hlsl, STAGE, SYMBOL, VALUE, intrinsic_of, scalars_of};
 use hlsl_dx_dialect::{Declaration, Operation};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Block, Dialect, Effects, Error, Module, Op, Result, Role, Value, Values};
-use hlsl_language::{Options, Scalar, ShaderModel, Stage, Target};
+use hlsl_language::{Options, Scalar, Stage, Target};
 use hlsl_resource_dialect::{Layout, Resource, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -41,20 +41,20 @@ use smallvec::{SmallVec, smallvec};
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let old: Vec<_> = module.body().ops().collect();
     let symbols = module.symbols();
-    let entry_point = the_entry_point(module)?;
-    let function = module.builder(entry_point.location()).create(Declaration::Function, &[], &[]);
-    function.with_properties_of(entry_point).set(NAME, entry_point.get(ENTRY_NAME));
-    if options.profile.stage != Stage::Pixel || options.profile.model < ShaderModel(6, 7) {
-        function.set(WAVE_OPS_INCLUDE_HELPER_LANES, false);
-    }
-
+    let mut names = FxHashSet::default();
+    let entry_points = entry_points::declare(module, options, &mut names)?;
+    let Some(&(first, function)) = entry_points.first() else {
+        old.into_iter().rev().for_each(Op::erase);
+        return Ok(());
+    };
     let mut lowering = Lowering {
         options,
+        stage: first.get(STAGE),
         builder: Builder::new(function, options.native_16bit),
         function,
         symbols,
         declared: FxHashMap::default(),
-        names: FxHashSet::from_iter([function.get(NAME).to_owned()]),
+        names,
         variables: FxHashMap::default(),
         values: FxHashMap::default(),
         constant_layout: Layout::new(Rules::ConstantBuffer, Target::Dxil, options),
@@ -62,15 +62,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         discarded: None,
     };
     lowering.declare_resources(module)?;
-    lowering.declare_signatures(module)?;
-    lowering.declare_payload(module);
-    lowering.body(entry_point.get(SYMBOL), function)?;
-    if let Some(name) = entry_point.try_get(PATCH_FUNCTION) {
-        let patch_function = lowering.declare(lowering.symbols[name], Declaration::Function);
-        function.set(PATCH_FUNCTION, patch_function.get(NAME));
-        lowering.builder = Builder::new(patch_function, options.native_16bit);
-        lowering.body(name, patch_function)?;
-    }
+    entry_points.into_iter().try_for_each(|(old, new)| lowering.entry_point(module, old, new))?;
     old.into_iter().rev().for_each(Op::erase);
     Ok(())
 }
@@ -80,12 +72,6 @@ pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
         Dialect::Dx => Ok(()),
         _ => Err(op.error(format!("'{}' is not of the dx dialect", op.name()))),
     })
-}
-
-fn the_entry_point(module: Module<'_>) -> Result<Op<'_>> {
-    let mut entry_points = module.declarations(Hlsl::EntryPoint);
-    let first = entry_points.next().ok_or_else(|| Error::new(module.location(), "the module has no entry point"))?;
-    entry_points.next().map_or(Ok(first), |second| Err(second.error("DXIL libraries are not supported yet")))
 }
 
 /// Erases what was lowered for components that nothing uses, and narrows loads to those that something does.
@@ -107,6 +93,8 @@ fn scalar_of(value: Value<'_>) -> Scalar {
 
 struct Lowering<'a, 'c> {
     options: &'a Options,
+    /// That of the entry point which is being lowered.
+    stage: Stage,
     builder: Builder<'c>,
     /// The new entry point. Other new declarations go before it.
     function: Op<'c>,
@@ -126,8 +114,8 @@ struct Lowering<'a, 'c> {
 }
 
 impl<'c> Lowering<'_, 'c> {
-    /// Fills the new function that the builder is in.
     fn body(&mut self, old_name: &str, new: Op<'c>) -> Result {
+        self.builder = Builder::new(new, self.options.native_16bit);
         let old = self.symbols[old_name];
         self.track_discards(old);
         self.block(old.block(0))?;
@@ -193,6 +181,9 @@ impl<'c> Lowering<'_, 'c> {
             Hlsl::Variable | Hlsl::AddressOf | Hlsl::Element | Hlsl::Load | Hlsl::Store | Hlsl::Atomic => {
                 self.memory(op, kind)?
             }
+            Hlsl::Parameter => self.load_parameter(op),
+            Hlsl::SetParameter => self.store_parameter(op.get(hlsl_dialect::INDEX), op.operand(0)),
+            Hlsl::CallExternal => self.call_external(op),
             Hlsl::LoadInput | Hlsl::LoadOutput => self.load_variable(op),
             Hlsl::StoreOutput => self.store_output(op)?,
             Hlsl::EmitVertex | Hlsl::RestartStrip | Hlsl::SetMeshOutputCounts | Hlsl::DispatchMesh => {
@@ -254,13 +245,16 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Makes a declaration for `old`, under its name if that is free.
     fn declare(&mut self, old: Op<'c>, kind: Declaration) -> Op<'c> {
-        let numbered = (1u32..).map(|number| format!("{}.{number}", old.get(NAME)));
-        let mut names = std::iter::once(old.get(NAME).to_owned()).chain(numbered);
-        let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
+        let name = free_name(&mut self.names, old.get(NAME));
         let new = hlsl_ir::Builder::new(self.function.before(), old.location()).create(kind, &[], &[]);
         self.declared.entry(old.get(NAME)).or_default().push(new.with(NAME, &name));
         new
     }
+}
+
+fn free_name(taken: &mut FxHashSet<String>, wanted: &str) -> String {
+    let numbered = (1u32..).map(|number| format!("{wanted}.{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 fn unsupported(op: Op<'_>) -> Error {

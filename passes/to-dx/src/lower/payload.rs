@@ -23,10 +23,11 @@ struct Pointer<'c> {
 
 impl<'c> Lowering<'_, 'c> {
     /// The payload's size is part of the interface, so it is declared even if it is not used.
-    pub(super) fn declare_payload(&mut self, module: Module<'c>) {
-        for old in module.declarations(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload) {
+    pub(super) fn declare_payload(&mut self, module: Module<'c>, entry_point: Op<'c>) {
+        let payloads = module.declarations(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload);
+        for old in payloads.filter(|&payload| hlsl_dialect::belongs_to(payload, entry_point)) {
             let ty = self.payload_type(Place::new(old.get(TYPE), false));
-            self.declare(old, Declaration::Global).with(TYPE, ty).with(keys::MEMORY, Space::Payload);
+            self.declare_own(old, Declaration::Global).with(TYPE, ty).with(keys::MEMORY, Space::Payload);
         }
     }
 

@@ -54,9 +54,9 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Before DXIL had `IsHelperLane`, a lane is a helper if it covers no sample or has been discarded.
     pub(super) fn track_discards(&mut self, function: Op<'c>) {
-        let profile = self.options.profile;
         let mut asks = false;
-        if profile.stage == Stage::Pixel && profile.model < HELPER_LANE_OPERATION {
+        self.discarded = None;
+        if self.stage == Stage::Pixel && self.options.profile.model < HELPER_LANE_OPERATION {
             function.walk(&mut |op| asks |= intrinsic_of(op) == Some(Intrinsic::IsHelperLane));
         }
         if asks {
@@ -74,7 +74,8 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     pub(super) fn is_helper_lane(&mut self) -> Value<'c> {
-        if self.options.profile.model >= HELPER_LANE_OPERATION {
+        // An exported function cannot know what its caller has discarded, so it needs the operation.
+        if self.options.profile.model >= HELPER_LANE_OPERATION || self.stage == Stage::Library {
             return self.builder.operation(Operation::IsHelperLane, Scalar::Bool, &[], &[]).value();
         }
         let Some(memory) = self.discarded else { return self.builder.constant(Scalar::Bool, 0) };

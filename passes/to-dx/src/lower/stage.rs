@@ -25,9 +25,12 @@ struct Part<'c> {
 }
 
 impl<'c> Lowering<'_, 'c> {
-    pub(super) fn declare_signatures(&mut self, module: Module<'c>) -> Result {
-        for variable in signature::variables(module, self.options)? {
-            variable.elements().iter().for_each(|element| element.store(self.declare(variable.op, variable.signature)));
+    pub(super) fn declare_signatures(&mut self, module: Module<'c>, entry_point: Op<'c>) -> Result {
+        for variable in signature::variables(module, entry_point, self.options)? {
+            variable
+                .elements()
+                .iter()
+                .for_each(|element| element.store(self.declare_own(variable.op, variable.signature)));
             self.variables.insert(variable.op.get(NAME), variable);
         }
         Ok(())
@@ -115,7 +118,7 @@ impl<'c> Lowering<'_, 'c> {
 
     fn store_scalars(&mut self, op: Op<'c>, part: Part<'c>) {
         let variable = &self.variables[op.get(SYMBOL)];
-        let operation = match (self.options.profile.stage, variable.signature) {
+        let operation = match (self.stage, variable.signature) {
             (Stage::Mesh, Declaration::Output) => Operation::StoreVertexOutput,
             (Stage::Mesh, _) => Operation::StorePrimitiveOutput,
             (_, Declaration::Output) => Operation::StoreOutput,

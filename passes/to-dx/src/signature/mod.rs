@@ -59,12 +59,13 @@ impl Variable<'_> {
     }
 }
 
-/// The module's stage variables, in order and packed.
-pub(crate) fn variables<'c>(module: Module<'c>, options: &Options) -> Result<Vec<Variable<'c>>> {
-    let declared = module.declarations(Hlsl::StageVariable);
-    let mut variables: Vec<_> = declared.map(|op| describe(op, options)).collect::<Result<_>>()?;
+/// The stage variables of an entry point, in order and packed.
+pub(crate) fn variables<'c>(module: Module<'c>, entry_point: Op<'c>, options: &Options) -> Result<Vec<Variable<'c>>> {
+    let stage = entry_point.get(hlsl_dialect::STAGE);
+    let declared = module.declarations(Hlsl::StageVariable).filter(|&op| hlsl_dialect::belongs_to(op, entry_point));
+    let mut variables: Vec<_> = declared.map(|op| describe(op, stage, options)).collect::<Result<_>>()?;
     // The inputs of a thread group are in no signature, so they may repeat.
-    let has_threads = matches!(options.profile.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+    let has_threads = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
     for signature in Declaration::SIGNATURES {
         let may_repeat = has_threads && signature == Declaration::Input;
         for stream in 0..STREAMS {
@@ -74,7 +75,7 @@ pub(crate) fn variables<'c>(module: Module<'c>, options: &Options) -> Result<Vec
             for (index, member) in members.iter().enumerate().filter(|_| !may_repeat) {
                 members[..index].iter().try_for_each(|earlier| check_pair(earlier, member))?;
             }
-            pack(members, options.profile.stage == Stage::Vertex && signature == Declaration::Input, options)?;
+            pack(members, stage == Stage::Vertex && signature == Declaration::Input, options)?;
         }
     }
     Ok(variables)
@@ -84,8 +85,8 @@ fn has(variable: Op<'_>, name: &str) -> bool {
     variable.try_get(DECORATIONS).is_some_and(|decorations| decorations.entry(name).is_some())
 }
 
-fn describe<'c>(op: Op<'c>, options: &Options) -> Result<Variable<'c>> {
-    let (semantic, direction, stage) = (op.get(SEMANTIC), op.get(DIRECTION), options.profile.stage);
+fn describe<'c>(op: Op<'c>, stage: Stage, options: &Options) -> Result<Variable<'c>> {
+    let (semantic, direction) = (op.get(SEMANTIC), op.get(DIRECTION));
     let legacy = semantics::legacy_system_value(semantic, stage, direction).filter(|_| options.legacy_semantics);
     let named = legacy
         .or_else(|| semantics::system_value(semantic))

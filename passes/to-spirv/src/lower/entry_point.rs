@@ -21,7 +21,13 @@ impl<'c> Lowering<'c, '_> {
         self.entry_point.get(hlsl::STAGE)
     }
 
-    pub fn entry_point(mut self) -> Result {
+    /// The stage variables or globals that are not another entry point's.
+    pub fn own(&self, kind: Hlsl) -> impl Iterator<Item = Op<'c>> + use<'c> {
+        let entry_point = self.entry_point;
+        self.module.declarations(kind).filter(move |&op| hlsl::belongs_to(op, entry_point))
+    }
+
+    pub fn entry_point(&mut self) -> Result {
         let model = self.execution_model()?;
         let old = self.symbols[self.entry_point.get(hlsl::SYMBOL)];
         self.plan_interface(old)?;
@@ -31,7 +37,8 @@ impl<'c> Lowering<'c, '_> {
 
         self.builder.location = self.entry_point.location();
         let modes = self.execution_modes(is_interlocked)?;
-        let name = self.options.vulkan.entry_point_name.as_deref().unwrap_or(self.entry_point.get(hlsl::ENTRY_NAME));
+        let renamed = self.options.vulkan.entry_point_name.as_deref().filter(|_| !self.options.profile.is_library());
+        let name = renamed.unwrap_or(self.entry_point.get(hlsl::ENTRY_NAME));
         (Builder::new(self.function.before(), self.builder.location).create(Spirv::EntryPoint, &[], &[]))
             .with(SYMBOL, self.function.get(NAME))
             .with(ENTRY_NAME, name)
@@ -51,7 +58,9 @@ impl<'c> Lowering<'c, '_> {
                 Some(Hlsl::Global) if op.has(hlsl::STORAGE_CLASS) && vulkan.preserve_interface => {
                     _ = self.global(op)?
                 }
-                Some(Hlsl::StageVariable) => self.preserve_stage_variable(op)?,
+                Some(Hlsl::StageVariable) if hlsl::belongs_to(op, self.entry_point) => {
+                    self.preserve_stage_variable(op)?
+                }
                 _ if op.is(Resource::Declare) && vulkan.preserve_bindings => self.preserve_resource(op)?,
                 _ => {}
             }
@@ -62,7 +71,7 @@ impl<'c> Lowering<'c, '_> {
     /// Lowers the function's body, and says whether it has a critical section.
     ///
     /// That must be entered and left once, by all lanes, so it goes around whole statements of the outermost block.
-    fn body(&mut self, old: Op<'c>) -> Result<bool> {
+    pub fn body(&mut self, old: Op<'c>) -> Result<bool> {
         let is_pixel = self.stage() == Stage::Pixel;
         let has_views = self
             .module

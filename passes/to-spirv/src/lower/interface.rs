@@ -176,8 +176,7 @@ impl<'c> Lowering<'c, '_> {
             return pointer;
         }
         let slot = Slot::BuiltIn(built_in);
-        let named =
-            self.module.declarations(Hlsl::StageVariable).find(|variable| self.interface.slots[variable] == slot);
+        let named = self.own(Hlsl::StageVariable).find(|variable| self.interface.slots[variable] == slot);
         let mut decorations = named.map(|variable| self.stage_decorations(variable, slot)).unwrap_or_else(|| {
             let flat = (self.stage() == Stage::Pixel).then(|| Annotation::new(Decoration::Flat, &[]));
             [self.built_in_decoration(built_in)].into_iter().chain(flat).collect()

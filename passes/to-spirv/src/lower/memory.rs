@@ -45,11 +45,19 @@ impl<'c> Lowering<'c, '_> {
         if let Global::Declared(old) | Global::Descriptor(old, ..) = global {
             builder.location = old.location();
         }
-        let declaration = (builder.create(Spirv::GlobalVariable, &[], &[]))
-            .with(NAME, &self.names.unique(name))
-            .with(TYPE, ty)
-            .with(STORAGE, storage)
-            .with_optional(DECORATIONS, (!decorations.is_empty()).then(|| Annotation::list(self.context, decorations)));
+        let declaration = self.declared.get(&global).copied().unwrap_or_else(|| {
+            (builder.create(Spirv::GlobalVariable, &[], &[]))
+                .with(NAME, &self.names.unique(name))
+                .with(TYPE, ty)
+                .with(STORAGE, storage)
+                .with_optional(
+                    DECORATIONS,
+                    (!decorations.is_empty()).then(|| Annotation::list(self.context, decorations)),
+                )
+        });
+        if let Global::Declared(_) | Global::Descriptor(..) = global {
+            self.declared.insert(global, declaration);
+        }
         let (name, pointer) = (declaration.get(NAME), self.types.pointer(storage, ty));
         let pointer = self.at_start().create(Spirv::AddressOf, &[], &[pointer]).with(SYMBOL, name).value();
         self.global_names.push(name);
@@ -90,13 +98,16 @@ impl<'c> Lowering<'c, '_> {
         if let Some(value) = self.known(Global::Declared(old)) {
             return Ok(value);
         }
-        let (ty, name) = (self.ty(old.get(TYPE))?, self.names.unique(old.get(NAME)));
-        (self.declarations().create(Spirv::SpecConstant, &[], &[]))
-            .with(NAME, &name)
-            .with(TYPE, ty)
-            .with(VALUE, &self.literal_bits(old.get(TYPE), old.get(hlsl::VALUE)))
-            .set(SPEC_ID, old.get(hlsl::CONSTANT_ID));
-        let value = self.at_start().create(Spirv::Specialized, &[], &[ty]).with(SYMBOL, &name).value();
+        let ty = self.ty(old.get(TYPE))?;
+        let new = self.declared.get(&Global::Declared(old)).copied().unwrap_or_else(|| {
+            (self.declarations().create(Spirv::SpecConstant, &[], &[]))
+                .with(NAME, &self.names.unique(old.get(NAME)))
+                .with(TYPE, ty)
+                .with(VALUE, &self.literal_bits(old.get(TYPE), old.get(hlsl::VALUE)))
+                .with(SPEC_ID, old.get(hlsl::CONSTANT_ID))
+        });
+        self.declared.insert(Global::Declared(old), new);
+        let value = self.at_start().create(Spirv::Specialized, &[], &[ty]).with(SYMBOL, new.get(NAME)).value();
         self.globals.insert(Global::Declared(old), value);
         Ok(value)
     }

@@ -29,7 +29,7 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn receive_payload(&mut self) -> Result {
         if self.stage() == Stage::Mesh && self.has_nvidia_meshes() {
-            for payload in self.module.declarations(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload) {
+            for payload in self.own(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload) {
                 let copy = self.global(payload)?;
                 self.pass_members(copy, payload.get(TYPE), 0, Storage::Input)?;
             }

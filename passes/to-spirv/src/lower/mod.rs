@@ -1,4 +1,4 @@
-//! Builds the `spirv` form of an entry point beside the old one, in one walk, and then erases the old.
+//! Builds the `spirv` form of each entry point beside the old one, in one walk, and then erases the old.
 //!
 //! ```text
 //! %buffer = resource.handle @Out : …                   %base = spirv.address_of @Out : …
@@ -22,6 +22,7 @@ mod images;
 mod inline;
 mod interface;
 mod intrinsics;
+mod linkage;
 mod locations;
 mod memory;
 mod mesh;
@@ -39,7 +40,7 @@ use crate::names::Names;
 use hlsl_dialect::{Hlsl, intrinsic_of};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Builder, Context, Dialect, Error, Module, Op, Result, Type, Value, Values};
-use hlsl_language::Options;
+use hlsl_language::{Options, Stage};
 use hlsl_resource_dialect::Resource;
 use hlsl_spirv_dialect::Spirv;
 use rustc_hash::FxHashMap;
@@ -54,15 +55,25 @@ pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let old: Vec<_> = module.body().ops().collect();
-    let mut entry_points = module.declarations(Hlsl::EntryPoint);
-    let entry_point =
-        entry_points.next().ok_or_else(|| Error::new(module.location(), "the module has no entry point"))?;
-    if let Some(second) = entry_points.next() {
-        return Err(second.error("a module with several entry points is not supported yet for SPIR-V"));
+    let (symbols, entry_points) = (module.symbols(), module.declarations(Hlsl::EntryPoint).collect::<Vec<_>>());
+    if entry_points.is_empty() && !options.profile.is_library() {
+        return Err(Error::new(module.location(), "the module has no entry point"));
     }
-    Lowering::new(module, options, entry_point).entry_point()?;
+    let mut shared = Shared::default();
+    for entry_point in entry_points {
+        let mut lowering = Lowering::new(module, options, entry_point, symbols.clone(), shared);
+        if lowering.stage() == Stage::Library { lowering.exported_function() } else { lowering.entry_point() }?;
+        shared = Shared { names: lowering.names, declarations: lowering.declared };
+    }
     old.into_iter().for_each(Op::erase);
     Ok(())
+}
+
+/// What the entry points of a module have in common.
+#[derive(Default)]
+struct Shared<'c> {
+    names: Names,
+    declarations: FxHashMap<memory::Global<'c>, Op<'c>>,
 }
 
 struct Lowering<'c, 'o> {
@@ -87,14 +98,22 @@ struct Lowering<'c, 'o> {
     /// A pointer to each global variable, and their names in order.
     globals: FxHashMap<memory::Global<'c>, Value<'c>>,
     global_names: Vec<&'c str>,
+    /// The declarations that later entry points may use too.
+    declared: FxHashMap<memory::Global<'c>, Op<'c>>,
     interface: semantics::Interface<'c>,
     uses_derivatives: bool,
     shared_queries: Option<ray_query::SharedQueries<'c>>,
 }
 
 impl<'c, 'o> Lowering<'c, 'o> {
-    fn new(module: Module<'c>, options: &'o Options, entry_point: Op<'c>) -> Self {
-        let (symbols, mut names) = (module.symbols(), Names::default());
+    fn new(
+        module: Module<'c>,
+        options: &'o Options,
+        entry_point: Op<'c>,
+        symbols: FxHashMap<&'c str, Op<'c>>,
+        shared: Shared<'c>,
+    ) -> Self {
+        let Shared { mut names, declarations: declared } = shared;
         let function = module.builder(entry_point.location()).create(Spirv::Func, &[], &[]);
         let name = entry_point.get(hlsl_dialect::ENTRY_NAME);
         let is_taken = symbols.get(name).is_some_and(|op| !op.is(Hlsl::Func));
@@ -115,6 +134,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
             addresses: FxHashMap::default(),
             globals: FxHashMap::default(),
             global_names: Vec::new(),
+            declared,
             interface: semantics::Interface::default(),
             uses_derivatives: false,
             shared_queries: None,
@@ -196,6 +216,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
                 let pointer = self.pointer(op.operand(0))?;
                 self.atomic(op, pointer)?
             }
+            Hlsl::Parameter | Hlsl::SetParameter if self.stage() == Stage::Library => return self.access_parameter(op),
             Hlsl::EmitVertex | Hlsl::RestartStrip => return self.stream_operation(op).map(|()| None),
             Hlsl::SetMeshOutputCounts => return self.set_mesh_output_counts(op).map(|()| None),
             Hlsl::LoadInput | Hlsl::LoadOutput => self.load_input(op, attributes::Reading::Plain)?,

@@ -137,7 +137,7 @@ impl<'c> Lowering<'c, '_> {
     pub fn use_derivatives(&mut self) -> Result {
         self.uses_derivatives = true;
         match self.stage() {
-            Stage::Pixel | Stage::Compute => Ok(()),
+            Stage::Pixel | Stage::Compute | Stage::Library => Ok(()),
             Stage::Mesh | Stage::Amplification if !self.has_nvidia_meshes() => Ok(()),
             Stage::Mesh | Stage::Amplification => {
                 Err(self.error("this needs derivatives, which SPV_NV_mesh_shader lacks"))

@@ -212,7 +212,7 @@ impl<'c> Lowering<'c, '_> {
     pub fn plan_interface(&mut self, function: Op<'c>) -> Result {
         for direction in [Direction::Input, Direction::Output] {
             let (mut located, mut distances) = (Vec::new(), Vec::new());
-            for variable in self.module.declarations(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
+            for variable in self.own(Hlsl::StageVariable).filter(|op| op.get(DIRECTION) == direction) {
                 self.interface.has_streams |= variable.try_get(STREAM).is_some_and(|stream| stream > 0);
                 if let Some(built_in) = super::inline::built_in_among(decoration_of(variable, decoration::SPIRV)) {
                     self.interface.slots.insert(variable, Slot::Decorated(built_in));

@@ -91,6 +91,7 @@ impl Attribute {
     pub const NO_UNWIND: Self = Self::Flag(18);
     pub const READ_NONE: Self = Self::Flag(20);
     pub const READ_ONLY: Self = Self::Flag(21);
+    pub const STRUCT_RETURN: Self = Self::Flag(29);
 }
 
 /// A value, by its place in the list of its kind.

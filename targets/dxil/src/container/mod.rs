@@ -4,14 +4,17 @@ mod hash;
 mod order;
 mod parts;
 mod pipeline_state;
+mod runtime_data;
 mod signature;
 
 pub use parts::{Container, PartName};
 
+use crate::library::Library;
 use crate::shader::Shader;
 use hlsl_dx_dialect::Declaration;
 use hlsl_language::{Keyword, ShaderModel};
 use hlsl_root_signature::RootSignature;
+pub(crate) use runtime_data::stages_of;
 
 /// Little-endian bytes.
 #[derive(Default)]
@@ -48,10 +51,8 @@ impl Bytes {
 
 /// The signed container of `bitcode`, with its parts in DXC's order.
 pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
-    const OF_BITCODE_ALONE: [u8; 4] = [0; 4];
-
     let mut parts = vec![
-        (b"SFI0", Bytes(shader.flags.features().to_le_bytes().to_vec())),
+        features(shader),
         (b"ISG1", signature::part(shader, Declaration::Input)),
         (b"OSG1", signature::part(shader, Declaration::Output)),
     ];
@@ -60,9 +61,25 @@ pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
     }
     parts.push((b"PSV0", pipeline_state::part(shader)));
     parts.extend(shader.root_signature.as_ref().map(root_signature));
-    parts.push((b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat())));
+    parts.push(digest(bitcode));
     parts.push((b"DXIL", program(shader, bitcode)));
     assemble(&parts)
+}
+
+pub(crate) fn write_library(library: &Library, module: &crate::bitcode::Module) -> Vec<u8> {
+    let bitcode = crate::bitcode::write(module);
+    let runtime_data = (b"RDAT", runtime_data::part(library, module));
+    assemble(&[features(&library.whole), runtime_data, digest(&bitcode), (b"DXIL", program(&library.whole, &bitcode))])
+}
+
+fn features(shader: &Shader) -> (&'static [u8; 4], Bytes) {
+    (b"SFI0", Bytes(shader.flags.features().to_le_bytes().to_vec()))
+}
+
+fn digest(bitcode: &[u8]) -> (&'static [u8; 4], Bytes) {
+    const OF_BITCODE_ALONE: [u8; 4] = [0; 4];
+
+    (b"HASH", Bytes([&OF_BITCODE_ALONE[..], &hash::md5(bitcode)].concat()))
 }
 
 pub(crate) fn write_root_signature(signature: &RootSignature) -> Vec<u8> {
@@ -82,7 +99,7 @@ fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
     let mut part = Bytes::default();
     part.words([(shader.profile.stage.index() as u32) << 16 | major << 4 | minor, HEADER_WORDS + size / 4]);
     part.bytes(b"DXIL");
-    part.words([1 << 8 | minor, BITCODE_OFFSET, size]);
+    part.words([1 << 8 | crate::numbers::dxil_version(shader.profile.model), BITCODE_OFFSET, size]);
     part.bytes(bitcode);
     part
 }

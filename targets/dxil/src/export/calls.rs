@@ -9,6 +9,7 @@ use hlsl_language::{Keyword, Scalar, ShaderModel};
 use smallvec::SmallVec;
 
 const CREATE_HANDLE: u32 = 57;
+const CREATE_HANDLE_FOR_LIBRARY: u32 = 160;
 const GET_MESH_PAYLOAD: u32 = 170;
 const DISPATCH_MESH: u32 = 173;
 const ANNOTATE_HANDLE: u32 = 216;
@@ -143,8 +144,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     /// The one call that a shader may have of it, at the function's start.
     pub(super) fn get_mesh_payload(&self, payload: llvm::Type<'m>) -> llvm::Value<'m> {
-        let (name, arguments) = (overloaded_on("getMeshPayload", payload), [self.word(GET_MESH_PAYLOAD)]);
-        let function = self.declare(&name, self.module.pointer_type(), &arguments, &[Attribute::ONLY_READS]);
+        let (pointer, arguments) = (self.module.pointer_type(), [self.word(GET_MESH_PAYLOAD)]);
+        let function =
+            self.declare_overloaded("getMeshPayload", payload, pointer, &arguments, &[Attribute::ONLY_READS]);
         self.builder.at_entry(|builder| builder.call(function, &arguments))
     }
 
@@ -152,9 +154,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let payload = self.memories[&op.operand(3)];
         let arguments =
             [self.word(DISPATCH_MESH), self.operand(op, 0), self.operand(op, 1), self.operand(op, 2), payload.address];
-        let function =
-            self.declare(&overloaded_on("dispatchMesh", payload.ty), self.module.void_type(), &arguments, &[]);
-        self.builder.call(function, &arguments);
+        self.call_overloaded("dispatchMesh", payload.ty, self.module.void_type(), &arguments, &[]);
     }
 
     fn handle_call(
@@ -181,6 +181,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     pub(super) fn create_handle(&mut self, op: Op<'c>) -> llvm::Value<'m> {
         let (index, id) = self.resource_index(op);
         let (binding, properties) = (self.shader.resources[index].binding, self.shader.resources[index].properties);
+        if self.shader.in_library {
+            return self.create_library_handle(op, index);
+        }
         self.note_handle(&properties, false);
         let class = self.module.integer(8, properties.class().index() as u64);
         let (register, non_uniform) = (self.operand(op, 0), self.flag(op.has(keys::NON_UNIFORM)));
@@ -193,6 +196,52 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let arguments = [self.word(CREATE_HANDLE_FROM_BINDING), range, register, non_uniform];
         let handle = self.handle_call("createHandleFromBinding", Attribute::READS_NOTHING, &arguments);
         self.annotate(handle, &properties)
+    }
+
+    /// A library names a resource by its global, since linking may yet bind it.
+    fn create_library_handle(&mut self, op: Op<'c>, index: usize) -> llvm::Value<'m> {
+        let (properties, global) = (self.shader.resources[index].properties, self.linkage.resources[index]);
+        let (mut ty, mut address) = (global.value_type(), global);
+        if let TypeKind::Array(_, element) = ty.kind() {
+            address = self.builder.part(ty, global, [self.operand(op, 0)].into_iter());
+            ty = element;
+            if op.has(keys::NON_UNIFORM) && address.kind() == llvm::ValueKind::Instruction {
+                self.module.attach(address, "dx.nonuniform", self.module.metadata_node(&[Some(self.word(1).into())]));
+            }
+        }
+        let arguments = [self.word(CREATE_HANDLE_FOR_LIBRARY), self.builder.load(ty, address)];
+        let handle = self.module.struct_type("dx.types.Handle", &[self.module.pointer_type()]);
+        let handle = self.call_overloaded("createHandleForLib", ty, handle, &arguments, &[Attribute::ONLY_READS]);
+        if self.shader.profile.model < ShaderModel(6, 6) {
+            return handle;
+        }
+        self.note_handle(&properties, false);
+        self.annotate(handle, &properties)
+    }
+
+    /// Calls the function of a class that is overloaded on a struct.
+    pub(super) fn call_overloaded(
+        &self,
+        class: &str,
+        overload: llvm::Type<'m>,
+        result: llvm::Type<'m>,
+        arguments: &[llvm::Value<'m>],
+        attributes: &[Attribute],
+    ) -> llvm::Value<'m> {
+        self.builder.call(self.declare_overloaded(class, overload, result, arguments, attributes), arguments)
+    }
+
+    fn declare_overloaded(
+        &self,
+        class: &str,
+        overload: llvm::Type<'m>,
+        result: llvm::Type<'m>,
+        arguments: &[llvm::Value<'m>],
+        attributes: &[Attribute],
+    ) -> llvm::Value<'m> {
+        let name = overloaded_on(class, overload);
+        let known = self.module.find_function(&format!("dx.op.{name}"));
+        known.unwrap_or_else(|| self.declare(&name, result, arguments, attributes))
     }
 
     pub(super) fn create_handle_from_heap(&mut self, op: Op<'c>) -> llvm::Value<'m> {

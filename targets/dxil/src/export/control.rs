@@ -189,7 +189,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         }
         match op.destination() {
             Some(join) => _ = self.add_edge(join, self.forwarded(op), true),
-            None => self.builder.return_void(),
+            None => self.leave_function(),
         }
     }
 

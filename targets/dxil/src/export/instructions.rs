@@ -15,6 +15,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         } else if let Some(operation) = op.kind::<Operation>() {
             self.check_order(op, operation)?;
             self.operation(op, operation);
+        } else if let Some(kind) = op.kind::<hlsl_dx_dialect::Linkage>() {
+            self.link(op, kind);
         } else if let Some(value) = self.structure(op)? {
             self.values.insert(op.value(), value);
         }

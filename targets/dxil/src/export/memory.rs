@@ -56,7 +56,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             element.constant_array(&values.iter().map(|&bits| element.constant(bits)).collect::<Vec<_>>())
         });
         let constant = space == Space::Constant;
-        let address_space = if constant { 0 } else { GROUPSHARED_ADDRESS_SPACE };
+        let address_space = if initializer.is_some() { 0 } else { GROUPSHARED_ADDRESS_SPACE };
         let global = llvm::Global { address_space, constant, initializer, alignment: self.shader.extent(source).1 };
         // The validator keeps names that begin with `dx.` or `llvm.` for itself.
         Symbol::Global(Memory { ty, address: self.module.add_global(&format!("global.{}", op.get(NAME)), ty, global) })

@@ -1,8 +1,11 @@
 //! Builds the LLVM module of a `dx` module, and notes what the shader uses on the way.
 
+mod abi;
 mod calls;
 mod control;
 mod instructions;
+mod library;
+mod linkage;
 mod memory;
 mod usage;
 
@@ -14,6 +17,7 @@ use hlsl_dx_dialect::{Binding, Declaration, EntryPoint, ResourceProperties, Sign
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Block, Error, Module, Op, Result, Space, Type, Value};
 use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel};
+pub(crate) use library::export_library;
 use memory::Memory;
 pub(crate) use memory::is_private;
 use rustc_hash::FxHashMap;
@@ -25,33 +29,24 @@ const MINIMUM_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i
 
 pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Shader)> {
     let functions = functions(source)?;
-    let mut shader = declared_shader(source, functions[0], options);
+    let mut shader = declared_shader(source, functions[0], options, declared_resources(source));
+    rules::check_resources(source, &shader)?;
     rules::check(source, &functions, &shader)?;
     shader.root_signature = crate::root_signature::checked(source, functions[0], &shader, options)?;
 
-    let module = llvm::Module::new(TRIPLE, if options.native_16bit { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT });
-    let exported: Vec<_> = functions.iter().map(|&function| declare_function(&module, function, options)).collect();
-    let mut exporter = Exporter {
-        module: &module,
-        builder: Builder::new(&module),
-        types: std::array::from_fn(|index| scalar_type(&module, Scalar::ALL[index])),
-        structs: FxHashMap::default(),
-        shader: &mut shader,
-        promises_no_aliasing: options.profile.model >= ShaderModel(6, 7) && !options.resources_may_alias,
-        symbols: FxHashMap::default(),
-        values: FxHashMap::default(),
-        memories: FxHashMap::default(),
-        addresses: RefCell::default(),
-        functions: FxHashMap::default(),
-        flow: control::Flow::default(),
-    };
+    let module = new_module(options);
+    let declare = |&function: &Op<'_>| module.add_function(function.get(NAME), module.void_type().function(&[]));
+    let exported: Vec<_> = functions.iter().map(declare).collect();
+    functions.iter().zip(&exported).for_each(|(&function, &new)| add_attributes(&module, function, new, options));
+    let mut exporter = Exporter::new(&module, &mut shader, options);
     exporter.declare_symbols(source);
+    exporter.declare_interface(source);
     functions.iter().zip(&exported).try_for_each(|(&function, &body)| exporter.function(function, body))?;
     exporter.count_groupshared(source);
     drop(exporter);
 
     shader.flags.add(ShaderFlags::declared(&shader, options));
-    exported.iter().for_each(|&function| shader.flags.add_types(function));
+    exported.iter().for_each(|&function| shader.flags.add_types(function, false));
     shader.dependencies = dependencies::find(source, &functions, &shader);
     metadata::add(&module, &shader, &exported);
     Ok((module, shader))
@@ -59,54 +54,74 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
 
 /// The entry point, and then its patch function if it has one. All else must be a declaration of `dx`.
 fn functions(source: Module<'_>) -> Result<Vec<Op<'_>>> {
-    if let Some(other) = source.body().ops().find(|op| op.kind::<Declaration>().is_none()) {
-        return Err(not_lowered(other));
-    }
+    require_lowered(source)?;
     let mut functions: Vec<_> = source.functions().collect();
     functions.sort_by_key(|function| !function.has(keys::PATCH_FUNCTION));
     let entry = functions.first().ok_or_else(|| Error::new(source.location(), "the module has no entry point"))?;
     match functions.get(1 + usize::from(entry.has(keys::PATCH_FUNCTION))) {
-        Some(extra) => Err(extra.error("libraries of several functions are not supported yet")),
+        Some(extra) => Err(extra.error("only a library can have several entry points")),
         None => Ok(functions),
     }
+}
+
+fn require_lowered(source: Module<'_>) -> Result {
+    source.body().ops().find(|op| op.kind::<Declaration>().is_none()).map_or(Ok(()), |other| Err(not_lowered(other)))
 }
 
 fn not_lowered(op: Op<'_>) -> Error {
     op.error(format!("'{}' cannot be exported as DXIL; lower the module to 'dx' first", op.name()))
 }
 
-fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options) -> Shader {
-    let signature = |kind: Declaration| {
-        let element = |op| Element { declared: SignatureElement::of(op), used: 0, indexed: 0 };
-        Signature { elements: source.declarations(kind).map(element).collect() }
-    };
+fn new_module(options: &Options) -> llvm::Module {
+    llvm::Module::new(TRIPLE, if options.native_16bit { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT })
+}
+
+fn declared_resources(source: Module<'_>) -> Vec<Resource> {
     let resource = |op: Op<'_>| Resource {
         name: op.get(NAME).to_owned(),
         binding: Binding::of(op),
         properties: ResourceProperties::of(op),
         has_64bit_atomics: false,
     };
-    let mut shader = Shader {
+    source.declarations(Declaration::Resource).map(resource).collect()
+}
+
+fn empty_shader(options: &Options, resources: Vec<Resource>) -> Shader {
+    Shader {
         profile: options.profile,
+        in_library: options.profile.is_library(),
         native_16bit: options.native_16bit,
-        entry: EntryPoint::of(function),
+        entry: EntryPoint::default(),
         flags: ShaderFlags::default(),
-        resources: source.declarations(Declaration::Resource).map(resource).collect(),
-        inputs: signature(Declaration::Input),
-        outputs: signature(Declaration::Output),
-        third: signature(Declaration::PatchOrPrimitive),
+        resources,
+        inputs: Signature::default(),
+        outputs: Signature::default(),
+        third: Signature::default(),
         dependencies: Vec::new(),
         payload_bytes: 0,
+        attribute_bytes: 0,
         groupshared_bytes: 0,
         root_signature: None,
-    };
-    let payload = source.declarations(Declaration::Global).find(|global| global.get(keys::MEMORY) == Space::Payload);
+    }
+}
+
+fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options, resources: Vec<Resource>) -> Shader {
+    let mut shader = Shader { entry: EntryPoint::of(function), ..empty_shader(options, resources) };
+    shader.profile.stage = function.try_get(keys::STAGE).unwrap_or(options.profile.stage);
+    for kind in Declaration::SIGNATURES {
+        let element = |op| Element { declared: SignatureElement::of(op), used: 0, indexed: 0 };
+        shader.signature_mut(kind).elements = shader.declarations(source, kind).map(element).collect();
+    }
+    let payload = shader.declarations(source, Declaration::Global).find(|it| it.get(keys::MEMORY) == Space::Payload);
     shader.payload_bytes = payload.map_or(0, |payload| shader.extent(payload.get(TYPE)).0);
+    if shader.profile.stage.is_ray_tracing() {
+        let bytes = |index| function.try_get(keys::PARAMETERS)?.part(index).map(|ty| shader.extent(ty).0);
+        [shader.payload_bytes, shader.attribute_bytes] = [0, 1].map(|index| bytes(index).unwrap_or(0));
+    }
     shader
 }
 
-fn declare_function<'m>(module: &'m llvm::Module, source: Op<'_>, options: &Options) -> llvm::Value<'m> {
-    let function = module.add_function(source.get(NAME), module.void_type().function(&[]));
+fn add_attributes<'m>(module: &'m llvm::Module, source: Op<'_>, function: llvm::Value<'m>, options: &Options) {
     let add = |key: &str, value: &str| module.add_attribute(function, &Attribute::Text(key.into(), value.into()));
     if options.denormals != Denormals::Any {
         add("fp32-denorm-mode", options.denormals.word());
@@ -114,7 +129,6 @@ fn declare_function<'m>(module: &'m llvm::Module, source: Op<'_>, options: &Opti
     if EntryPoint::of(source).waves_include_helper_lanes {
         add("waveops-include-helper-lanes", "");
     }
-    function
 }
 
 pub(crate) fn scalar_type(module: &llvm::Module, scalar: Scalar) -> llvm::Type<'_> {
@@ -152,9 +166,29 @@ struct Exporter<'a, 'c, 'm> {
     /// The functions that have been declared, by class and overload.
     functions: FxHashMap<(&'static str, Option<Scalar>), llvm::Value<'m>>,
     flow: control::Flow<'c, 'm>,
+    linkage: linkage::State<'c, 'm>,
 }
 
-impl<'c, 'm> Exporter<'_, 'c, 'm> {
+impl<'a, 'c, 'm> Exporter<'a, 'c, 'm> {
+    fn new(module: &'m llvm::Module, shader: &'a mut Shader, options: &Options) -> Self {
+        Self {
+            module,
+            builder: Builder::new(module),
+            types: std::array::from_fn(|index| scalar_type(module, Scalar::ALL[index])),
+            structs: FxHashMap::default(),
+            shader,
+            promises_no_aliasing: options.profile.model >= ShaderModel(6, 7) && !options.resources_may_alias,
+            symbols: FxHashMap::default(),
+            values: FxHashMap::default(),
+            memories: FxHashMap::default(),
+            addresses: RefCell::default(),
+            functions: FxHashMap::default(),
+            flow: control::Flow::default(),
+            linkage: linkage::State::default(),
+        }
+    }
+
+    /// Declares what all functions share.
     fn declare_symbols(&mut self, source: Module<'c>) {
         let mut counts = [0; 4];
         for (index, op) in source.declarations(Declaration::Resource).enumerate() {
@@ -162,11 +196,20 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             self.symbols.insert(op.get(NAME), Symbol::Resource { index, id: *count });
             *count += 1;
         }
+        self.declare_globals(source, None);
+    }
+
+    /// Declares what is the entry point's alone.
+    fn declare_interface(&mut self, source: Module<'c>) {
         for kind in Declaration::SIGNATURES {
-            let elements = source.declarations(kind).enumerate();
+            let elements = self.shader.declarations(source, kind).enumerate();
             self.symbols.extend(elements.map(|(index, op)| (op.get(NAME), Symbol::Element(index))));
         }
-        for op in source.declarations(Declaration::Global) {
+        self.declare_globals(source, Some(&self.shader.entry.name.clone()));
+    }
+
+    fn declare_globals(&mut self, source: Module<'c>, owner: Option<&str>) {
+        for op in source.declarations(Declaration::Global).filter(|op| op.try_get(keys::OWNER) == owner) {
             let global = self.global(source, op);
             self.symbols.insert(op.get(NAME), global);
         }

@@ -34,7 +34,7 @@ impl<'c> Exporter<'_, 'c, '_> {
             }
             Operation::TextureLoad | Operation::BufferLoad => {
                 let properties = self.resource_of(op).0;
-                let writable = properties.class() == RegisterClass::UnorderedAccess;
+                let writable = properties.class() == RegisterClass::UnorderedAccess && !self.is_hidden(op);
                 self.shader.flags.add_if(ShaderFlags::TYPED_LOAD_FORMATS, writable && properties.components > 1);
             }
             _ => {}
@@ -44,6 +44,14 @@ impl<'c> Exporter<'_, 'c, '_> {
             self.note_texture_operands(op, operation);
         }
         self.shader.flags.add(needed_flag(operation));
+    }
+
+    /// Whether the validator loses track of the resource that `op` accesses, as it does of an element of an array in a
+    /// library whose handles are not annotated.
+    fn is_hidden(&self, op: Op<'c>) -> bool {
+        let is_array =
+            self.resource_of(op).1.is_some_and(|index| self.shader.resources[index].binding.count != Some(1));
+        is_array && self.shader.in_library && self.shader.profile.model < hlsl_language::ShaderModel(6, 6)
     }
 
     fn note_element(&mut self, op: Op<'c>, signature: Declaration, column: u32) {

@@ -17,6 +17,7 @@ pub(super) fn body<'m>(legalizer: &mut Legalizer<'m>, function: llvm::Value<'m>)
     }
     let body = Body { blocks: blocks.len() as u32, ..Body::default() };
     let mut this = BodyLegalizer { legalizer, blocks, body, results: 0, phis: Vec::new() };
+    this.declare_parameters(function)?;
     for source in function.blocks().flat_map(llvm::Block::instructions) {
         let mut ty = this.legalizer.ty(source.ty())?;
         let instruction = this.instruction(source, &mut ty)?;
@@ -77,6 +78,17 @@ struct BodyLegalizer<'a, 'm> {
 }
 
 impl<'m> BodyLegalizer<'_, 'm> {
+    fn declare_parameters(&mut self, function: llvm::Value<'m>) -> Result<()> {
+        let pointer = self.legalizer.value(function)?;
+        let signature = self.legalizer.pointee(pointer).map(|(ty, _)| self.legalizer.module.types[ty as usize].clone());
+        let Some(Type::Function { parameters, .. }) = signature else { return Err(Illegal(function.text())) };
+        for (parameter, ty) in function.parameters().zip(parameters) {
+            self.legalizer.values.insert(parameter, Value { id: ValueId::Local(self.results), ty });
+            self.results += 1;
+        }
+        Ok(())
+    }
+
     fn push(&mut self, instruction: Instruction, ty: TypeId) -> Value {
         let result = Value { id: ValueId::Local(self.results), ty };
         let has_result = self.legalizer.module.types[ty as usize] != Type::Void;
@@ -167,6 +179,14 @@ impl<'m> BodyLegalizer<'_, 'm> {
             codes::EXTRACTVALUE if source.indices().len() == 1 => {
                 Instruction::Extract { aggregate: self.operand(source, 0)?, index: source.indices()[0] }
             }
+            codes::EXTRACTELEMENT => {
+                Instruction::ExtractElement { vector: self.operand(source, 0)?, index: self.operand(source, 1)? }
+            }
+            codes::INSERTELEMENT => Instruction::InsertElement {
+                vector: self.operand(source, 0)?,
+                value: self.operand(source, 1)?,
+                index: self.operand(source, 2)?,
+            },
             codes::PHI => {
                 self.phis.push((self.body.instructions.len(), source));
                 Instruction::Phi { ty, incoming: Vec::new() }
@@ -200,6 +220,7 @@ impl<'m> BodyLegalizer<'_, 'm> {
         let targets: Vec<_> = source.successors().map(|block| self.blocks[&block]).collect();
         Ok(match (source.opcode(), targets.as_slice()) {
             (codes::RET, []) if source.operand_count() == 0 => Instruction::Return(None),
+            (codes::RET, []) => Instruction::Return(Some(self.operand(source, 0)?)),
             (codes::BR, &[target]) => Instruction::Jump(target),
             (codes::BR, &[then, otherwise]) => {
                 Instruction::Branch { condition: self.operand(source, 0)?, then, otherwise }

@@ -140,8 +140,11 @@ impl<'m> Legalizer<'m> {
         let known = known.into_iter().filter(|(new, _)| function.has_attribute(new)).map(|(_, old)| old);
         let text = function.text_attributes().into_iter().map(|(key, value)| bitcode::Attribute::Text(key, value));
         let group = AttributeGroup { place: AttributeGroup::FUNCTION, attributes: known.chain(text).collect() };
-        let attributes =
-            (!group.attributes.is_empty()).then(|| self.module.attributes.insert_full(vec![group]).0 as u32);
+        let result = function
+            .pointee(0, "sret")
+            .map(|_| AttributeGroup { place: 1, attributes: vec![bitcode::Attribute::STRUCT_RETURN] });
+        let groups: Vec<_> = result.into_iter().chain(Some(group).filter(|it| !it.attributes.is_empty())).collect();
+        let attributes = (!groups.is_empty()).then(|| self.module.attributes.insert_full(groups).0 as u32);
 
         let ty = self.signature(source, function)?;
         let id = ValueId::Function(self.module.functions.len() as u32);

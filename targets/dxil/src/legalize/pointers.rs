@@ -26,20 +26,27 @@ impl<'m> Legalizer<'m> {
         }
     }
 
-    /// The type of a function. Its pointers are to the struct that ends its name, as in `dx.op.dispatchMesh.struct.P`.
+    /// The type of a function. Its pointers are to the struct that ends its name, as in `dx.op.dispatchMesh.struct.P`,
+    /// unless their attributes say otherwise.
     pub(super) fn signature(&mut self, source: &'m llvm::Module, function: llvm::Value<'m>) -> Result<TypeId> {
         let TypeKind::Function { result, parameters } = function.value_type().kind() else {
             return Err(Illegal(function.text()));
         };
-        let mut typed = |ty: llvm::Type<'m>| {
+        let mut typed = |ty: llvm::Type<'m>, parameter: Option<u32>| {
             let TypeKind::Pointer { address_space } = ty.kind() else { return self.ty(ty) };
-            let overload = function.name().splitn(4, '.').nth(3).and_then(|name| source.find_struct(name));
-            let pointee = self.ty(overload.ok_or_else(|| Illegal(function.text()))?)?;
+            let overload = || function.name().splitn(4, '.').nth(3).and_then(|name| source.find_struct(name));
+            let declared =
+                parameter.and_then(|it| function.pointee(it, "byref").or_else(|| function.pointee(it, "sret")));
+            let pointee = self.ty(declared.or_else(overload).ok_or_else(|| Illegal(function.text()))?)?;
             Ok(self.pointer_type(pointee, address_space))
         };
         let signature = Type::Function {
-            result: typed(result)?,
-            parameters: parameters.into_iter().map(typed).collect::<Result<_>>()?,
+            result: typed(result, None)?,
+            parameters: parameters
+                .into_iter()
+                .zip(0..)
+                .map(|(ty, place)| typed(ty, Some(place)))
+                .collect::<Result<_>>()?,
         };
         Ok(self.intern_type(signature))
     }
@@ -55,7 +62,7 @@ impl<'m> Legalizer<'m> {
         let mut reached = pointee;
         for index in source.operands().skip(2) {
             reached = match &self.module.types[reached as usize] {
-                Type::Array(_, element) => *element,
+                Type::Array(_, element) | Type::Vector(_, element) => *element,
                 Type::Struct { fields, .. } if index.kind() == ValueKind::Number => fields[index.bits() as usize],
                 _ => return Err(illegal()),
             };
@@ -68,7 +75,7 @@ impl<'m> Legalizer<'m> {
     pub(super) fn adjustment(&mut self, pointer: Value, wanted: TypeId) -> Option<(Adjustment, TypeId)> {
         let (pointee, address_space) = self.pointee(pointer).filter(|&(pointee, _)| pointee != wanted)?;
         let element = match &self.module.types[pointee as usize] {
-            Type::Array(_, element) => *element,
+            Type::Array(_, element) | Type::Vector(_, element) => *element,
             Type::Struct { fields, .. } if !fields.is_empty() => fields[0],
             _ => return Some((Adjustment::Cast, self.pointer_type(wanted, address_space))),
         };

@@ -11,7 +11,7 @@ const ORDERING: LLVMAtomicOrdering = LLVMAtomicOrdering_LLVMAtomicOrderingSequen
 
 /// Adds blocks and instructions to one function at a time.
 pub(crate) struct Builder<'m> {
-    raw: LLVMBuilderRef,
+    pub(super) raw: LLVMBuilderRef,
     module: &'m Module,
 }
 

@@ -10,6 +10,7 @@
 #![allow(unsafe_code)]
 
 mod builder;
+mod parameters;
 mod types;
 mod values;
 
@@ -28,11 +29,12 @@ pub(crate) mod codes {
         LLVMOpcode_LLVMAdd as ADD, LLVMOpcode_LLVMAlloca as ALLOCA, LLVMOpcode_LLVMAnd as AND,
         LLVMOpcode_LLVMAtomicCmpXchg as CMPXCHG, LLVMOpcode_LLVMAtomicRMW as ATOMICRMW,
         LLVMOpcode_LLVMBitCast as BITCAST, LLVMOpcode_LLVMBr as BR, LLVMOpcode_LLVMCall as CALL,
-        LLVMOpcode_LLVMExtractValue as EXTRACTVALUE, LLVMOpcode_LLVMFAdd as FADD, LLVMOpcode_LLVMFCmp as FCMP,
-        LLVMOpcode_LLVMFDiv as FDIV, LLVMOpcode_LLVMFMul as FMUL, LLVMOpcode_LLVMFPExt as FPEXT,
-        LLVMOpcode_LLVMFPToSI as FPTOSI, LLVMOpcode_LLVMFPToUI as FPTOUI, LLVMOpcode_LLVMFPTrunc as FPTRUNC,
-        LLVMOpcode_LLVMFRem as FREM, LLVMOpcode_LLVMFSub as FSUB, LLVMOpcode_LLVMGetElementPtr as GETELEMENTPTR,
-        LLVMOpcode_LLVMICmp as ICMP, LLVMOpcode_LLVMLShr as LSHR, LLVMOpcode_LLVMLoad as LOAD,
+        LLVMOpcode_LLVMExtractElement as EXTRACTELEMENT, LLVMOpcode_LLVMExtractValue as EXTRACTVALUE,
+        LLVMOpcode_LLVMFAdd as FADD, LLVMOpcode_LLVMFCmp as FCMP, LLVMOpcode_LLVMFDiv as FDIV,
+        LLVMOpcode_LLVMFMul as FMUL, LLVMOpcode_LLVMFPExt as FPEXT, LLVMOpcode_LLVMFPToSI as FPTOSI,
+        LLVMOpcode_LLVMFPToUI as FPTOUI, LLVMOpcode_LLVMFPTrunc as FPTRUNC, LLVMOpcode_LLVMFRem as FREM,
+        LLVMOpcode_LLVMFSub as FSUB, LLVMOpcode_LLVMGetElementPtr as GETELEMENTPTR, LLVMOpcode_LLVMICmp as ICMP,
+        LLVMOpcode_LLVMInsertElement as INSERTELEMENT, LLVMOpcode_LLVMLShr as LSHR, LLVMOpcode_LLVMLoad as LOAD,
         LLVMOpcode_LLVMMul as MUL, LLVMOpcode_LLVMOr as OR, LLVMOpcode_LLVMPHI as PHI, LLVMOpcode_LLVMRet as RET,
         LLVMOpcode_LLVMSDiv as SDIV, LLVMOpcode_LLVMSExt as SEXT, LLVMOpcode_LLVMSIToFP as SITOFP,
         LLVMOpcode_LLVMSRem as SREM, LLVMOpcode_LLVMSelect as SELECT, LLVMOpcode_LLVMShl as SHL,
@@ -87,6 +89,11 @@ impl Module {
 
     pub(crate) fn add_function<'m>(&'m self, name: &str, signature: Type<'m>) -> Value<'m> {
         Value::new(unsafe { LLVMAddFunction(self.raw, c_string(name).as_ptr(), signature.raw()) })
+    }
+
+    pub(crate) fn find_function(&self, name: &str) -> Option<Value<'_>> {
+        let raw = unsafe { LLVMGetNamedFunction(self.raw, c_string(name).as_ptr()) };
+        (!raw.is_null()).then(|| Value::new(raw))
     }
 
     pub(crate) fn add_global<'m>(&'m self, name: &str, ty: Type<'m>, global: Global<'m>) -> Value<'m> {

@@ -25,9 +25,9 @@ pub(crate) enum ValueKind {
     Undefined,
     /// An array or struct of zeros.
     Zero,
-    /// An array of numbers.
+    /// An array or vector of numbers.
     Data,
-    /// Any other array or struct.
+    /// Any other array, vector or struct.
     Aggregate,
     Expression,
     MetadataString,
@@ -81,10 +81,12 @@ impl<'m> Value<'m> {
             LLVMValueKind_LLVMConstantIntValueKind | LLVMValueKind_LLVMConstantFPValueKind => ValueKind::Number,
             LLVMValueKind_LLVMUndefValueValueKind | LLVMValueKind_LLVMPoisonValueValueKind => ValueKind::Undefined,
             LLVMValueKind_LLVMConstantAggregateZeroValueKind => ValueKind::Zero,
-            LLVMValueKind_LLVMConstantDataArrayValueKind => ValueKind::Data,
-            LLVMValueKind_LLVMConstantArrayValueKind | LLVMValueKind_LLVMConstantStructValueKind => {
-                ValueKind::Aggregate
+            LLVMValueKind_LLVMConstantDataArrayValueKind | LLVMValueKind_LLVMConstantDataVectorValueKind => {
+                ValueKind::Data
             }
+            LLVMValueKind_LLVMConstantArrayValueKind
+            | LLVMValueKind_LLVMConstantVectorValueKind
+            | LLVMValueKind_LLVMConstantStructValueKind => ValueKind::Aggregate,
             LLVMValueKind_LLVMConstantExprValueKind => ValueKind::Expression,
             LLVMValueKind_LLVMMetadataAsValueValueKind if unsafe { LLVMIsAMDString(self.0) }.is_null() => {
                 ValueKind::MetadataNode

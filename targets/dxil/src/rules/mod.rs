@@ -8,10 +8,10 @@ mod stages;
 use crate::export::is_private;
 use crate::shader::Shader;
 use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};
-use hlsl_ir::property::TYPE;
+use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space};
 use hlsl_language::{Access, ResourceKind, ShaderModel, Stage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const GROUPSHARED_BYTES: u32 = 32 * 1024;
 const MESH_GROUPSHARED_BYTES: u32 = 28 * 1024;
@@ -31,17 +31,20 @@ use ensure;
 
 /// The entry point comes first in `functions`.
 pub(crate) fn check<'c>(module: Module<'c>, functions: &[Op<'c>], shader: &Shader) -> Result {
-    let mut rules =
-        Rules { shader, symbols: module.symbols(), steps: FxHashMap::default(), written: FxHashMap::default() };
+    let mut rules = Rules::new(module, shader);
     rules.entry_point(module, functions[0])?;
-    rules.globals(module)?;
-    module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))?;
+    rules.globals(module, functions)?;
     functions.iter().try_for_each(|function| function.try_walk(&mut |op| rules.operation(op)))?;
     if let &[entry_point, patch_function] = functions {
         rules.hull_function(entry_point, true)?;
         rules.hull_function(patch_function, false)?;
     }
     rules.outputs_are_written(module)
+}
+
+pub(crate) fn check_resources(module: Module<'_>, shader: &Shader) -> Result {
+    let rules = Rules::new(module, shader);
+    module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))
 }
 
 /// Fails unless the number of something lies in a range.
@@ -60,16 +63,33 @@ struct Rules<'a, 'c> {
     written: FxHashMap<&'c str, u32>,
 }
 
-impl<'c> Rules<'_, 'c> {
+impl<'a, 'c> Rules<'a, 'c> {
+    fn new(module: Module<'c>, shader: &'a Shader) -> Self {
+        Self { shader, symbols: module.symbols(), steps: FxHashMap::default(), written: FxHashMap::default() }
+    }
+
+    /// Whether the code has a thread group, or is an exported function whose callers may.
+    fn has_group(&self) -> bool {
+        self.shader.entry.threads.is_some() || self.shader.profile.stage == Stage::Library
+    }
+
     fn needs_model(&self, op: Op<'c>, minor: u8, what: &str) -> Result {
-        let (needed, profile) = (ShaderModel(6, minor), self.shader.profile);
+        let (needed, mut profile) = (ShaderModel(6, minor), self.shader.profile);
+        if self.shader.in_library {
+            profile.stage = Stage::Library;
+        }
         ensure!(op, profile.model >= needed, "{what} needs shader model {needed}, but the profile is {profile}");
         Ok(())
     }
 
-    fn globals(&self, module: Module<'c>) -> Result {
+    fn globals(&self, module: Module<'c>, functions: &[Op<'c>]) -> Result {
         let (stage, mut total) = (self.shader.profile.stage, 0u32);
-        for op in module.declarations(Declaration::Global) {
+        let mut named = FxHashSet::default();
+        for function in functions.iter().filter(|_| self.shader.in_library) {
+            function.walk(&mut |op| named.extend(op.try_get(keys::SYMBOL)));
+        }
+        let is_own = |op: &Op<'c>| !self.shader.in_library || op.has(keys::OWNER) || named.contains(op.get(NAME));
+        for op in self.shader.declarations(module, Declaration::Global).filter(is_own) {
             let (space, size) = (op.get(keys::MEMORY), self.shader.extent(op.get(TYPE)).0);
             if space == Space::Payload {
                 ensure!(op, matches!(stage, Stage::Mesh | Stage::Amplification), "a {stage} shader has no payload");
@@ -78,7 +98,7 @@ impl<'c> Rules<'_, 'c> {
             }
             let is_shared_payload = space == Space::Payload && stage == Stage::Amplification && !is_private(module, op);
             if space == Space::Groupshared || is_shared_payload {
-                ensure!(op, self.shader.entry.threads.is_some(), "a {stage} shader has no groupshared memory");
+                ensure!(op, self.has_group(), "a {stage} shader has no groupshared memory");
                 total = total.saturating_add(size);
                 let limit = if stage == Stage::Mesh { MESH_GROUPSHARED_BYTES } else { GROUPSHARED_BYTES };
                 within(op, "the bytes of groupshared memory", total, 0..=limit)?;
@@ -91,7 +111,8 @@ impl<'c> Rules<'_, 'c> {
     fn resource(&self, op: Op<'c>) -> Result {
         let ResourceProperties { kind, access, size, coherent, counter, .. } = ResourceProperties::of(op);
         ensure!(op, !(coherent && counter), "a buffer whose counter is used cannot be 'globallycoherent'");
-        let is_allowed = access != Access::Ordered || self.shader.profile.stage == Stage::Pixel;
+        let is_allowed =
+            access != Access::Ordered || self.shader.profile.stage == Stage::Pixel || self.shader.in_library;
         ensure!(op, is_allowed, "only a pixel shader can use a rasterizer-ordered view");
         match kind {
             ResourceKind::ConstantBuffer => {

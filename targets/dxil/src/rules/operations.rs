@@ -9,6 +9,11 @@ use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
 
 const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
+/// Whether an exported function, which knows nothing of its caller's stage, can have an operation.
+fn is_callable(form: &Form) -> bool {
+    crate::container::stages_of(form.opcode).contains(&Stage::Library)
+}
+
 impl<'c> Rules<'_, 'c> {
     pub(super) fn operation(&mut self, op: Op<'c>) -> Result {
         let may_take_undefined =
@@ -56,7 +61,8 @@ impl<'c> Rules<'_, 'c> {
     fn availability(&self, op: Op<'c>, operation: Operation) -> Result {
         let (form, stage) = (operation.form(), self.shader.profile.stage);
         let name = operation.info().name;
-        let is_in_stage = form.stages.is_empty() || form.stages.contains(&stage);
+        let is_in_stage =
+            form.stages.is_empty() || form.stages.contains(&stage) || stage == Stage::Library && is_callable(form);
         ensure!(op, is_in_stage, "a {stage} shader cannot use the operation '{name}'");
         if form.since > self.shader.profile.model {
             self.needs_model(op, form.since.1, &format!("the operation '{name}'"))?;
@@ -152,7 +158,7 @@ impl<'c> Rules<'_, 'c> {
         let stage = self.shader.profile.stage;
         ensure!(
             op,
-            !needs_group || self.shader.entry.threads.is_some(),
+            !needs_group || self.has_group(),
             "this barrier needs a thread group, which a {stage} shader lacks"
         );
         Ok(())

@@ -31,7 +31,8 @@ impl<'c> Rules<'_, 'c> {
             "a hull shader, and no other, has a patch function"
         );
         match stage {
-            Stage::Compute | Stage::Vertex => Ok(()),
+            Stage::Compute | Stage::Vertex | Stage::Library => Ok(()),
+            _ if stage.is_ray_tracing() => Ok(()),
             Stage::Pixel => self.conservative_depth(module),
             Stage::Geometry => self.geometry(function),
             Stage::Hull => self.hull(function).and_then(|()| self.patch(module, function)),
@@ -83,7 +84,7 @@ impl<'c> Rules<'_, 'c> {
         {
             return Ok(());
         }
-        module.declarations(Declaration::Input).zip(inputs.declared()).try_for_each(|(op, input)| {
+        self.shader.declarations(module, Declaration::Input).zip(inputs.declared()).try_for_each(|(op, input)| {
             let is_inside = input.system_value != SystemValue::Position
                 || input.interpolation == Interpolation::NoPerspectiveCentroid;
             ensure!(op, is_inside, "with a conservative depth output, 'SV_Position' must be 'centroid' or 'sample'");
@@ -152,7 +153,7 @@ impl<'c> Rules<'_, 'c> {
         for (value, count) in
             [SystemValue::TessellationFactor, SystemValue::InsideTessellationFactor].into_iter().zip(counts)
         {
-            let mut declared = module.declarations(Declaration::PatchOrPrimitive).zip(third.declared());
+            let mut declared = self.shader.declarations(module, Declaration::PatchOrPrimitive).zip(third.declared());
             let found = declared.find(|(_, element)| element.system_value == value);
             let (op, rows) = found.map_or((function, 0), |(op, element)| (op, element.rows()));
             let is_ignored = found.is_none() && self.shader.profile.stage == Stage::Domain;
@@ -191,16 +192,18 @@ impl<'c> Rules<'_, 'c> {
     pub(super) fn outputs_are_written(&self, module: Module<'c>) -> Result {
         let kind =
             if self.shader.profile.stage == Stage::Hull { Declaration::PatchOrPrimitive } else { Declaration::Output };
-        module.declarations(kind).zip(self.shader.signature(kind).declared()).try_for_each(|(op, output)| {
-            let may_be_partial = matches!(output.system_value, SystemValue::Arbitrary | SystemValue::Target);
-            let is_whole = self.written.get(op.get(NAME)) == Some(&((1 << output.columns) - 1));
-            ensure!(
-                op,
-                may_be_partial || is_whole,
-                "not all components of the output '{}' are written",
-                output.semantic
-            );
-            Ok(())
-        })
+        self.shader.declarations(module, kind).zip(self.shader.signature(kind).declared()).try_for_each(
+            |(op, output)| {
+                let may_be_partial = matches!(output.system_value, SystemValue::Arbitrary | SystemValue::Target);
+                let is_whole = self.written.get(op.get(NAME)) == Some(&((1 << output.columns) - 1));
+                ensure!(
+                    op,
+                    may_be_partial || is_whole,
+                    "not all components of the output '{}' are written",
+                    output.semantic
+                );
+                Ok(())
+            },
+        )
     }
 }

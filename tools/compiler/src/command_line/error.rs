@@ -27,8 +27,6 @@ pub enum UsageError {
         newest = ShaderModel::NEWEST
     )]
     ShaderModel(Profile),
-    #[error("the profile {0} is not supported yet: the graphics and compute stages are")]
-    Stage(Profile),
     #[error("more than one input file: '{first}' and '{second}'")]
     SecondInput { first: String, second: String },
 }

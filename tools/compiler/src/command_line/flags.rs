@@ -3,8 +3,8 @@
 use super::row::Form::{Joined, JoinedOrSeparate, Separate, Switch};
 use super::row::{Flag, heading, no_effect, set, unsupported};
 use super::values::{
-    append, define, descriptor, extension, keyword, layout, name, number, profile, register_binding, shift, store,
-    warning,
+    append, define, descriptor, exports, extension, keyword, layout, name, number, profile, register_binding, shift,
+    store, warning,
 };
 use super::{Action, Encoding};
 use hlsl_language::{BranchPreference, DebugLevel, HashInput, RegisterClass, Target, VulkanLayout};
@@ -149,6 +149,14 @@ pub(super) const FLAGS: &[Flag] = &[
     set(&["fspv-debug="], Joined("KIND"), "file, source, line, tool, or rich or vulkan with or without -with-source",
         |draft, values| append(&mut draft.options().debug.spirv, keyword(values[0])?)),
 
+    heading("Libraries"),
+    set(&["exports"], Separate("NAME[,...=FUNCTION][;...]"), "Export only these from a library, perhaps renamed",
+        |draft, values| exports(values[0]).map(|exports| draft.options().exports.extend(exports))),
+    set(&["export-shaders-only"], Switch, "Export only the entry points of a library",
+        |draft, _| store(&mut draft.options().export_shaders_only, true)),
+    set(&["default-linkage"], Separate("internal|external"), "Whether a library exports functions that lack 'export'",
+        |draft, values| store(&mut draft.source().default_linkage, Some(keyword(&values[0].to_lowercase())?))),
+
     heading("Containers"),
     set(&["dumpbin"], Switch, "Read a compiled shader instead of source", |draft, _| draft.ask(Action::ReadObject)),
     set(&["setrootsignature"], JoinedOrSeparate("FILE"), "Attach the root signature of a container",
@@ -247,7 +255,6 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["Ges"], Switch),
     no_effect(&["Qunused-arguments"], Switch),
     no_effect(&["enable_unbounded_descriptor_tables"], Switch),
-    no_effect(&["default-linkage"], Separate("LINKAGE")),
     no_effect(&["enable-lifetime-markers"], Switch),
     no_effect(&["disable-lifetime-markers"], Switch),
     no_effect(&["ffinite-math-only"], Switch),
@@ -278,8 +285,6 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["import-binding-table"], JoinedOrSeparate("FILE"), DXIL),
     unsupported(&["binding-table-define"], Separate("MACRO"), DXIL),
     unsupported(&["link"], Switch, BOTH),
-    unsupported(&["exports"], Separate("NAMES"), BOTH),
-    unsupported(&["export-shaders-only"], Switch, BOTH),
     unsupported(&["fno-finite-math-only"], Switch, BOTH),
     unsupported(&["ftime-report"], Switch, BOTH),
     unsupported(&["precise-output"], Separate("SEMANTIC"), DXIL),

@@ -81,6 +81,25 @@ pub(super) fn extension(text: &str) -> Read<String> {
     is_name.then(|| text.to_owned()).ok_or_else(|| "an extension such as SPV_KHR_multiview, or KHR".to_owned())
 }
 
+/// Groups between semicolons, each of them names between commas and perhaps `=FUNCTION`.
+pub(super) fn exports(text: &str) -> Read<Vec<hlsl_language::Export>> {
+    // A mangled name may be written with the escape that listings show before it.
+    let name = |text: &str| text.trim_start_matches("\\01").trim_start_matches('\u{1}').to_owned();
+    let mut exports = Vec::new();
+    for group in text.split(';').filter(|group| !group.is_empty()) {
+        let (names, function) =
+            group.split_once('=').map_or((group, None), |(names, function)| (names, Some(function)));
+        for exported in names.split(',') {
+            let [exported, function] = [exported, function.unwrap_or(exported)].map(name);
+            if exported.is_empty() || function.is_empty() {
+                return Err("names of functions, such as 'a;b,c=d'".to_owned());
+            }
+            exports.push(hlsl_language::Export { name: exported, function });
+        }
+    }
+    Ok(exports)
+}
+
 /// `NAME=TEXT`, or `NAME` for `NAME=1`.
 pub(super) fn define(text: &str) -> Read<(String, String)> {
     let (name, replacement) = text.split_once('=').unwrap_or((text, "1"));

@@ -5,6 +5,7 @@ use crate::build::Steps;
 use crate::checker::{Checked, Checker, Context, Instantiation, Refusal};
 use crate::expression::Actual;
 use crate::inline_spirv::{Passing, SpirvFunction};
+use crate::library::Declared;
 use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
 use crate::statement::can_complete;
 use crate::template::{Argument, TemplateId};
@@ -23,7 +24,7 @@ pub(crate) struct Callable<'a> {
     /// The function template that this is an instance of, unless it is specialised, and its arguments.
     pub(crate) origin: Option<(TemplateId, &'a [Argument])>,
     /// The function whose body this one has, with lengths for its array parameters.
-    original: Option<FunctionId>,
+    pub(crate) original: Option<FunctionId>,
     /// Those of all its declarations.
     pub(crate) attributes: Vec<&'a ast::Attribute<'a>>,
     pub(crate) result: Qualified,
@@ -34,10 +35,11 @@ pub(crate) struct Callable<'a> {
     pub(crate) required: usize,
     /// Whether it comes from a template and has not been called, so that its body stays unchecked.
     pub(crate) is_dormant: bool,
-    instantiation: Option<&'a Instantiation<'a>>,
+    pub(crate) instantiation: Option<&'a Instantiation<'a>>,
     pub(crate) calls: Vec<(FunctionId, Span)>,
     /// Why the entry point must not reach it.
     pub(crate) refusal: Option<Refusal>,
+    pub(crate) linkage: Declared<'a>,
 }
 
 /// The operators that a struct may not overload.
@@ -133,6 +135,7 @@ impl<'a> Checker<'a, '_> {
             return Err(Refusal::Reported);
         }
         kept.attributes.append(&mut merged.attributes);
+        kept.linkage.merge(&merged.linkage, kept.origin.filter(|_| merged.definition.is_some()));
         kept.defaults.iter_mut().zip(&merged.defaults).for_each(|(old, new)| *old = old.or(*new));
         let requirements = [kept.spirv.attributes.requirements, merged.spirv.attributes.requirements].concat();
         if merged.spirv.is_inline() || merged.definition.is_some() {
@@ -141,7 +144,7 @@ impl<'a> Checker<'a, '_> {
         kept.spirv.attributes.requirements = self.arena.alloc_slice_copy(&requirements);
         kept.required = kept.required.min(merged.required);
         if merged.definition.is_some() {
-            (kept.definition, kept.origin) = (merged.definition, None);
+            (kept.definition, kept.origin) = (merged.definition.take(), None);
             self.functions[earlier.index()] = Function { this: old.this, ..function };
             if kept.instantiation.is_none() {
                 self.schedule(earlier);
@@ -188,6 +191,7 @@ impl<'a> Checker<'a, '_> {
             result_precise: result.precise,
             result_interface: self.interface(&syntax.result, syntax.annotations, syntax.attributes)?,
             body: None,
+            link_name: None,
         };
         let callable = Callable {
             definition: syntax.body.map(|_| (syntax, scope)),
@@ -202,6 +206,7 @@ impl<'a> Checker<'a, '_> {
             instantiation: None,
             calls: Vec::new(),
             refusal: None,
+            linkage: Declared::new(syntax, owner, record.is_some() && !syntax.name.is_qualified()),
         };
         Ok(self.new_function(function, callable))
     }

@@ -23,6 +23,7 @@ pub(crate) struct Record<'a> {
     pub(crate) origin: Option<(TemplateId, &'a [Argument])>,
     pub(crate) is_anonymous: bool,
     is_interface: bool,
+    pub(crate) is_class: bool,
     pub(crate) holds_resources: bool,
     /// What `leaf_count` and `stored_count` give.
     pub(crate) leaves: u64,
@@ -85,6 +86,7 @@ impl<'a> Checker<'a, '_> {
             origin: None,
             is_anonymous: false,
             is_interface: false,
+            is_class: false,
             holds_resources: false,
             leaves: 0,
             stored: 0,
@@ -125,6 +127,7 @@ impl<'a> Checker<'a, '_> {
         let Some(members) = syntax.members else { return };
         let record = &mut self.records[id.index()];
         (record.state, record.is_interface) = (State::Open, syntax.kind == RecordKind::Interface);
+        record.is_class = syntax.kind == RecordKind::Class;
         let context = Context::at(record.scope, self.context.instantiation);
         let mut refusal = None;
         self.within(context, |this| {

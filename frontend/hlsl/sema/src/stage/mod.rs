@@ -11,7 +11,7 @@ pub(crate) use tessellation::tessellation_function;
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
 use crate::scope::{Overload, ScopeId};
-use crate::tree::{EntryPoint, FunctionId, Primitives, WaveSize};
+use crate::tree::{EntryPoint, FunctionId, WaveSize};
 use hlsl_language::{FragmentTest, Keyword, ShaderModel, Stage};
 use hlsl_syntax::{Span, ast};
 
@@ -19,14 +19,9 @@ use hlsl_syntax::{Span, ast};
 const MOST_THREADS: ([u32; 3], u64) = ([1024, 1024, 64], 1024);
 const MOST_MESH_THREADS: ([u32; 3], u64) = ([128, 128, 128], 128);
 
-impl<'a> Checker<'a, '_> {
-    pub(crate) fn entry_point(&mut self) -> Checked<EntryPoint<'a>> {
-        let stage = self.options.profile.stage;
-        if stage.prefix() == Stage::Library.prefix() {
-            return self.error(Span::NONE, "libraries are not supported yet");
-        }
-        let function = self.find_entry_point().inspect_err(|&refusal| self.insist(refusal))?;
-        let mut entry = EntryPoint {
+impl EntryPoint<'_> {
+    pub(crate) fn new(function: FunctionId, stage: Stage) -> Self {
+        Self {
             function,
             stage,
             threads: None,
@@ -35,16 +30,38 @@ impl<'a> Checker<'a, '_> {
             fragment_tests: &[],
             wave_ops_include_helper_lanes: false,
             root_signature: None,
-            primitives: Primitives::default(),
-        };
-        let attributes = self.callables[function.index()].attributes.clone();
-        let result =
-            attributes.iter().map(|attribute| self.entry_attribute(attribute, &mut entry)).fold(Ok(()), Result::and);
-        self.check_reach([function].into_iter().chain(entry.primitives.patch_function));
-        result?;
-        self.require_attributes(&entry)?;
-        self.check_parameters(&mut entry)?;
-        Ok(entry)
+            primitives: Default::default(),
+        }
+    }
+
+    /// Its own function, and its patch-constant function if it has one.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        [self.function].into_iter().chain(self.primitives.patch_function)
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The entry point of a shader, or those of a library.
+    pub(crate) fn entry_points(&mut self) -> Checked<Vec<EntryPoint<'a>>> {
+        if self.options.profile.is_library() {
+            return self.library();
+        }
+        let function = self.find_entry_point().inspect_err(|&refusal| self.insist(refusal))?;
+        let mut entry = EntryPoint::new(function, self.options.profile.stage);
+        let described = self.read_attributes(&mut entry);
+        self.check_reach(entry.functions());
+        described.and_then(|()| self.check_entry_point(&mut entry)).map(|()| vec![entry])
+    }
+
+    pub(crate) fn read_attributes(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
+        let attributes = self.callables[entry.function.index()].attributes.clone();
+        attributes.iter().map(|attribute| self.entry_attribute(attribute, entry)).fold(Ok(()), Result::and)
+    }
+
+    /// Checks a shader whose attributes have been read.
+    pub(crate) fn check_entry_point(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
+        self.require_attributes(entry)?;
+        self.check_parameters(entry)
     }
 
     fn require_attributes(&mut self, entry: &EntryPoint<'a>) -> Checked<()> {
@@ -129,16 +146,26 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    fn check_stage(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<()> {
-        let (name, span, profile) = (self.one_string(attribute)?, attribute.name.span, self.options.profile);
+    /// The stage that `[shader]` names.
+    pub(crate) fn named_stage(&mut self, attribute: &ast::Attribute<'a>) -> Checked<Stage> {
+        let name = self.one_string(attribute)?;
         match Stage::from_word(name).filter(|&named| named != Stage::Library) {
-            Some(named) if named == stage => Ok(()),
-            Some(_) => self.error(
-                span,
-                format!("entry type '{stage}' from profile '{profile}' conflicts with shader attribute type '{name}'"),
-            ),
-            None => self.error(span, format!("unknown shader type '{name}'")),
+            Some(stage) => Ok(stage),
+            None => self.error(attribute.name.span, format!("unknown shader type '{name}'")),
         }
+    }
+
+    fn check_stage(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<()> {
+        let message = match (self.named_stage(attribute)?, self.options.profile) {
+            (named, _) if named == stage => return Ok(()),
+            (named, profile) if profile.is_library() => {
+                format!("shader attribute type '{named}' conflicts with shader attribute type '{stage}'")
+            }
+            (named, profile) => {
+                format!("entry type '{stage}' from profile '{profile}' conflicts with shader attribute type '{named}'")
+            }
+        };
+        self.error(attribute.name.span, message)
     }
 
     fn thread_counts(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<[u32; 3]> {

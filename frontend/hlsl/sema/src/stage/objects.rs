@@ -7,7 +7,7 @@ use crate::template::Argument;
 use crate::tree::{ExpressionKind, Purpose, Storage, Type};
 use crate::type_syntax::Qualified;
 use crate::types::Kind;
-use hlsl_language::{Stage, Topology};
+use hlsl_language::Topology;
 use hlsl_syntax::ast::{self, Modifier, Modifiers};
 
 /// The most control points that a patch may have.
@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn purpose(&self, modifiers: Modifiers, ty: Type) -> Purpose {
         match self.types.kind(ty) {
             Kind::Stream { vertex, .. } => Purpose::Stream(vertex),
-            Kind::Patch { is_output: true, .. } if self.options.profile.stage == Stage::Hull => Purpose::OutputPatch,
+            Kind::Patch { is_output: true, .. } => Purpose::OutputPatch,
             Kind::Patch { .. } => Purpose::PerVertex,
             _ if modifiers.contains(Modifier::Primitives) => Purpose::PerPrimitive,
             _ if modifiers.contains(Modifier::Indices) => Purpose::Indices,

@@ -163,9 +163,12 @@ impl<'a> Checker<'a, '_> {
                     }
                     (_, Purpose::Plain) => Ok(()),
                     (Stage::Geometry, _) => self.geometry_parameter(declared, earlier, &mut entry.primitives),
-                    (Stage::Hull | Stage::Domain, _) => {
-                        self.patch_parameter(declared, earlier, function != entry.function, &mut entry.primitives)
-                    }
+                    (Stage::Hull | Stage::Domain, _) => self.patch_parameter(
+                        declared,
+                        earlier,
+                        (stage, function != entry.function),
+                        &mut entry.primitives,
+                    ),
                     (Stage::Mesh, _) => self.mesh_parameter(declared, earlier, &mut entry.primitives),
                     _ => Err(misplaced(stage)),
                 };
@@ -233,10 +236,9 @@ impl<'a> Checker<'a, '_> {
         &self,
         declared: &Declared<'a>,
         earlier: usize,
-        is_patch_function: bool,
+        (stage, is_patch_function): (Stage, bool),
         result: &mut Primitives,
     ) -> Result<(), String> {
-        let stage = self.options.profile.stage;
         let Kind::Patch { length, is_output, .. } = self.types.kind(declared.ty) else { return Err(misplaced(stage)) };
         let expected = match (stage, is_output) {
             _ if earlier > 0 => return Err("a function can take only one patch of each kind".to_owned()),

@@ -13,7 +13,7 @@ enum Visit {
 
 impl Checker<'_, '_> {
     /// Reports recursion, missing bodies and features that are not supported, in all that will be compiled.
-    pub(super) fn check_reach(&mut self, entries: impl Iterator<Item = FunctionId>) {
+    pub(crate) fn check_reach(&mut self, entries: impl Iterator<Item = FunctionId>) {
         let mut visits = vec![Visit::New; self.functions.len()];
         let mut roots = std::mem::take(&mut self.initializer_calls);
         roots.extend(entries.map(|entry| (entry, Span::NONE)));
@@ -47,6 +47,7 @@ impl Checker<'_, '_> {
         let (span, message) = match self.callables[id.index()].refusal {
             Some(refusal @ Refusal::Unsupported(_)) => return self.insist(refusal),
             Some(Refusal::Reported) => (function.span, format!("'{}' uses an invalid declaration", function.name)),
+            None if function.body.is_none() && self.may_be_external(id) => return self.give_link_name(id),
             None if function.body.is_none() => {
                 (call, format!("function '{}' is called but never defined", function.name))
             }

@@ -64,17 +64,28 @@ impl<'a> Checker<'a, '_> {
         if self.declared(library, name.symbol, Space::Values).is_some() {
             return;
         }
-        let mut primitives = Primitives::default();
-        if let (Stage::Hull, Ok(entry)) = (self.options.profile.stage, self.attempt(Self::find_entry_point)) {
-            let attributes = self.callables[entry.index()].attributes.clone();
-            for attribute in attributes.into_iter().filter(|attribute| is_named(attribute, "partitioning")) {
-                // A fault is reported with the other attributes.
-                self.attempt(|this| this.primitive_attribute(attribute, Stage::Hull, &mut primitives)).ok();
-            }
+        let hulls = match self.options.profile.stage {
+            Stage::Hull => self.attempt(Self::find_entry_point).into_iter().collect(),
+            Stage::Library => self.marked_shaders(),
+            _ => Vec::new(),
+        };
+        let attributes: Vec<_> =
+            hulls.iter().flat_map(|hull| self.callables[hull.index()].attributes.clone()).collect();
+        let mut partitionings = Vec::new();
+        for attribute in attributes.into_iter().filter(|attribute| is_named(attribute, "partitioning")) {
+            let mut primitives = Primitives::default();
+            // A fault is reported with the other attributes.
+            self.attempt(|this| this.primitive_attribute(attribute, Stage::Hull, &mut primitives)).ok();
+            partitionings.extend(primitives.partitioning);
         }
-        let entity = match primitives.partitioning {
-            Some(partitioning) => Entity::Value(self.number(partitioning.index() as i64, Basic::Int, Span::NONE)),
-            None => {
+        partitionings.dedup();
+        let entity = match partitionings[..] {
+            [_, _, ..] => {
+                let message = "correcting tessellation factors needs all hull shaders to have one partitioning";
+                Entity::Refused(self.refuse_if_reached(Span::NONE, message.to_owned()))
+            }
+            [partitioning] => Entity::Value(self.number(partitioning.index() as i64, Basic::Int, Span::NONE)),
+            [] => {
                 let message = "correcting tessellation factors needs a hull entry point with a partitioning attribute";
                 Entity::Refused(self.refuse_if_reached(Span::NONE, message.to_owned()))
             }

@@ -37,7 +37,7 @@ struct Pattern<'a> {
 
 pub(crate) struct Template<'a> {
     pub(crate) name: ast::Identifier<'a>,
-    owner: ScopeId,
+    pub(crate) owner: ScopeId,
     /// The first declaration, which has the default arguments.
     first: Pattern<'a>,
     definition: Option<Pattern<'a>>,

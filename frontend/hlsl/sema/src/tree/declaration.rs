@@ -19,6 +19,8 @@ pub struct Function<'a> {
     pub result_interface: Interface<'a>,
     /// Control may reach the end of a function that has a result, which is then undefined.
     pub body: Option<&'a [Statement<'a>]>,
+    /// The mangled name of a function that a library shows to others, or takes from them.
+    pub link_name: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,14 +37,14 @@ pub struct Parameter<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Plain,
-    /// An array: a geometry shader's primitive, the patch that a stage takes, or a mesh shader's `vertices`.
+    /// An array: a geometry shader's primitive, an `InputPatch`, or a mesh shader's `vertices`.
     PerVertex,
     /// An array: a mesh shader's `primitives`.
     PerPrimitive,
     /// An array: a mesh shader's `indices`.
     Indices,
     Payload,
-    /// An array: the `OutputPatch` of a patch-constant function.
+    /// An array: an `OutputPatch`.
     OutputPatch,
     /// A `uint` that stands for a geometry shader's stream of such vertices.
     Stream(Type),

@@ -47,8 +47,8 @@ identifiers! {
     Temporary,
 }
 
-/// A checked translation unit. What the entry point and the initialisers reach is free of errors and of recursion,
-/// and every function that they reach has a body. The other functions must not be read.
+/// A checked translation unit. What the entry points and the initialisers reach is free of errors and of recursion,
+/// and every function that they reach has a body or a link name. The other functions must not be read.
 pub struct Program<'a> {
     pub(crate) types: Types<'a>,
     pub functions: Vec<Function<'a>>,
@@ -60,7 +60,8 @@ pub struct Program<'a> {
     pub temporaries: usize,
     /// What runs before the entry point: the initialisation of statics whose values are not constant.
     pub initializers: Vec<Statement<'a>>,
-    pub entry_point: EntryPoint<'a>,
+    /// The one of a shader, or those of a library. An exported function is one of the stage `Library`.
+    pub entry_points: Vec<EntryPoint<'a>>,
 }
 
 impl<'a> Program<'a> {

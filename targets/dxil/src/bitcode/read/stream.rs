@@ -34,7 +34,7 @@ pub(super) fn module(bytes: &[u8]) -> Result<Vec<Item>> {
     ensure(bytes.starts_with(&MAGIC), "it does not start as LLVM's does")?;
     let mut stream = Stream { bytes, position: 32, shared: FxHashMap::default() };
     loop {
-        ensure(stream.fixed(2)? == abbreviation::ENTER_BLOCK.into(), "it has no module")?;
+        ensure(stream.fixed(2)? == u64::from(abbreviation::ENTER_BLOCK), "it has no module")?;
         if let (block::MODULE, items) = stream.block(1)? {
             return Ok(items);
         }

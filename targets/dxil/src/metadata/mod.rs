@@ -1,10 +1,14 @@
 //! The named metadata that describes a shader inside its LLVM module.
 
+mod library;
+
+pub(crate) use library::add_library;
+
 use crate::llvm::{self, Metadata, Module};
 use crate::numbers;
 use crate::shader::{Element, Resource, Shader, Signature};
 use hlsl_dx_dialect::{Declaration, ResourceProperties};
-use hlsl_language::{Access, Keyword, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
+use hlsl_language::{Access, Keyword, Profile, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
 use std::iter::once;
 
 /// The validator whose rules the output follows.
@@ -26,6 +30,10 @@ pub(crate) mod tag {
     pub(crate) const DOMAIN: u32 = 2;
     pub(crate) const HULL: u32 = 3;
     pub(crate) const THREADS: u32 = 4;
+    pub(crate) const AUTO_BINDING_SPACE: u32 = 5;
+    pub(crate) const PAYLOAD_BYTES: u32 = 6;
+    pub(crate) const ATTRIBUTE_BYTES: u32 = 7;
+    pub(crate) const STAGE: u32 = 8;
     pub(crate) const MESH: u32 = 9;
     pub(crate) const AMPLIFICATION: u32 = 10;
     pub(crate) const WAVE_SIZE: u32 = 11;
@@ -37,20 +45,19 @@ type Operand<'m> = Option<Metadata<'m>>;
 /// `functions` are the entry point and, in a hull shader, the patch function.
 pub(crate) fn add<'m>(module: &'m Module, shader: &Shader, functions: &[llvm::Value<'m>]) {
     let writer = Writer { module, shader };
-    let name = |name, node: Operand<'m>| node.inspect(|&node| module.add_named_metadata(name, node));
-    let [major, minor] = [shader.profile.model.0, shader.profile.model.1].map(u32::from);
-
-    name("llvm.ident", writer.node(&[writer.text(concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION")))]));
-    name("dx.version", writer.words([1, minor]));
-    name("dx.valver", writer.words(VALIDATOR_VERSION));
-    let stage = writer.text(shader.profile.stage.prefix());
-    name("dx.shaderModel", writer.node(&[stage, writer.word(major), writer.word(minor)]));
-    let resources = name("dx.resources", writer.resources());
+    let name = |name, node| writer.name(name, node);
+    writer.add_versions();
+    let resources = name("dx.resources", writer.resources(&resource_symbols(module, shader)));
     name("dx.viewIdState", writer.dependencies());
-    let signatures = writer.node(&Declaration::SIGNATURES.map(|kind| writer.signature(shader.signature(kind))));
     let properties = writer.properties(functions.get(1).map(|&function| function.into()));
-    let operands = [Some(functions[0].into()), writer.text(&shader.entry.name), signatures, resources, properties];
+    let operands =
+        [Some(functions[0].into()), writer.text(&shader.entry.name), writer.signatures(), resources, properties];
     name("dx.entryPoints", writer.node(&operands));
+}
+
+/// Declares a global for each resource.
+pub(crate) fn resource_symbols<'m>(module: &'m Module, shader: &Shader) -> Vec<llvm::Value<'m>> {
+    shader.resources.iter().map(|resource| Writer { module, shader }.symbol(resource)).collect()
 }
 
 struct Writer<'a, 'm> {
@@ -59,6 +66,20 @@ struct Writer<'a, 'm> {
 }
 
 impl<'m> Writer<'_, 'm> {
+    fn name(&self, name: &str, node: Operand<'m>) -> Operand<'m> {
+        node.inspect(|&node| self.module.add_named_metadata(name, node))
+    }
+
+    fn add_versions(&self) {
+        let Profile { stage, model } = self.shader.profile;
+        self.name("llvm.ident", self.node(&[self.text(concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION")))]));
+        self.name("dx.version", self.words([1, numbers::dxil_version(model)]));
+        // No validator is to accept a library that is only for linking.
+        self.name("dx.valver", self.words(if model == ShaderModel::OFFLINE { [0, 0] } else { VALIDATOR_VERSION }));
+        let [major, minor] = [model.0, model.1].map(|number| self.word(number.into()));
+        self.name("dx.shaderModel", self.node(&[self.text(stage.prefix()), major, minor]));
+    }
+
     fn integer(&self, bits: u32, value: u64) -> Operand<'m> {
         Some(self.module.integer(bits, value).into())
     }
@@ -94,17 +115,23 @@ impl<'m> Writer<'_, 'm> {
         condition.then(|| self.word(value)).flatten()
     }
 
-    fn resources(&self) -> Operand<'m> {
+    fn resources(&self, symbols: &[llvm::Value<'m>]) -> Operand<'m> {
         let list = |&class| {
-            let numbered = (0..).zip(self.shader.resources(class));
-            self.node(&numbered.map(|(id, resource)| self.resource(id, resource)).collect::<Vec<_>>())
+            let own = self.shader.resources.iter().zip(symbols).filter(|(it, _)| it.properties.class() == class);
+            self.node(
+                &(0..)
+                    .zip(own)
+                    .map(|(id, (resource, &symbol))| self.resource(id, resource, symbol))
+                    .collect::<Vec<_>>(),
+            )
         };
         self.node(&RegisterClass::ALL.iter().map(list).collect::<Vec<_>>())
     }
 
-    fn resource(&self, id: u32, resource: &Resource) -> Operand<'m> {
+    fn resource(&self, id: u32, resource: &Resource, symbol: llvm::Value<'m>) -> Operand<'m> {
         let Resource { binding, properties, .. } = resource;
-        let mut operands = vec![self.word(id), Some(self.symbol(resource).into()), self.text("")];
+        let name = if self.shader.in_library { resource.link_name() } else { "" };
+        let mut operands = vec![self.word(id), Some(symbol.into()), self.text(name)];
         operands.extend([binding.space, binding.register, binding.count.unwrap_or(u32::MAX)].map(|n| self.word(n)));
         let kind = properties.kind;
         match properties.class() {
@@ -154,6 +181,10 @@ impl<'m> Writer<'_, 'm> {
             1 => (scalar.to_string(), ty),
             count => (format!("{scalar}{count}"), ty.vector(count)),
         }
+    }
+
+    fn signatures(&self) -> Operand<'m> {
+        self.node(&Declaration::SIGNATURES.map(|kind| self.signature(self.shader.signature(kind))))
     }
 
     fn signature(&self, signature: &Signature) -> Operand<'m> {
@@ -223,12 +254,16 @@ impl<'m> Writer<'_, 'm> {
                 (tag::MESH, self.node(&state))
             }
             Stage::Amplification => (tag::AMPLIFICATION, self.node(&after(threads(), &[*payload_bytes]))),
+            Stage::AnyHit | Stage::ClosestHit | Stage::Miss | Stage::Callable => {
+                (tag::PAYLOAD_BYTES, self.word(*payload_bytes))
+            }
             _ => (tag::THREADS, threads()),
         }
     }
 
     fn properties(&self, patch_function: Operand<'m>) -> Operand<'m> {
-        let Shader { entry, flags, profile, .. } = self.shader;
+        let Shader { entry, flags, profile, in_library, .. } = self.shader;
+        let takes_attributes = matches!(profile.stage, Stage::AnyHit | Stage::ClosestHit);
         let wave_size = match entry.wave_size {
             Some(size) if profile.model >= ShaderModel(6, 8) => {
                 (tag::WAVE_SIZE_RANGE, self.words([size.minimum, size.maximum, size.preferred]))
@@ -237,7 +272,9 @@ impl<'m> Writer<'_, 'm> {
         };
         self.tagged([
             (tag::FLAGS, (flags.0 != 0).then(|| self.integer(64, flags.0)).flatten()),
+            (tag::STAGE, self.word_if(*in_library, profile.stage.index() as u32)),
             self.stage_state(patch_function),
+            (tag::ATTRIBUTE_BYTES, self.word_if(takes_attributes, self.shader.attribute_bytes)),
             wave_size,
         ])
     }

@@ -1,0 +1,93 @@
+//! Exports a library: each entry point as if it were a shader of its own, over resources that all of them share.
+
+use super::linkage::symbol_of;
+use super::{Exporter, add_attributes, declared_resources, declared_shader, empty_shader, new_module, require_lowered};
+use crate::flags::ShaderFlags;
+use crate::library::{Function, Library};
+use crate::{llvm, metadata, rules};
+use hlsl_dx_dialect::keys;
+use hlsl_ir::{Module, Op, Result};
+use hlsl_language::{Options, Stage};
+use std::mem;
+
+pub(crate) fn export_library(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Library)> {
+    require_lowered(source)?;
+    let module = new_module(options);
+    let mut current = empty_shader(options, declared_resources(source));
+    rules::check_resources(source, &current)?;
+    let mut exporter = Exporter::new(&module, &mut current, options);
+    let groups = exporter.declare_functions(source, options)?;
+    exporter.declare_symbols(source);
+    exporter.declare_externals(source);
+    exporter.linkage.resources = metadata::resource_symbols(&module, exporter.shader);
+
+    let mut functions = Vec::new();
+    for group in &groups {
+        functions.extend(exporter.entry_point(source, group, options)?);
+    }
+    let resources = mem::take(&mut exporter.linkage.resources);
+    drop(exporter);
+
+    let mut whole = empty_shader(options, current.resources);
+    whole.flags = ShaderFlags::declared(&whole, options);
+    functions.iter().for_each(|function| whole.flags.add(function.flags));
+    let library = Library { whole, auto_binding_space: options.auto_binding_space, functions };
+    metadata::add_library(&module, &library, &groups.concat(), &resources);
+    Ok((module, library))
+}
+
+/// An entry point and then its patch function, each with the function that it becomes.
+type Group<'c, 'm> = Vec<(Op<'c>, llvm::Value<'m>)>;
+
+impl<'c, 'm> Exporter<'_, 'c, 'm> {
+    fn declare_functions(&mut self, source: Module<'c>, options: &Options) -> Result<Vec<Group<'c, 'm>>> {
+        let (symbols, mut groups) = (source.symbols(), Vec::new());
+        for entry_point in source.functions().filter(|function| function.has(keys::STAGE)) {
+            let mut group = Vec::new();
+            for op in [entry_point].into_iter().chain(entry_point.try_get(keys::PATCH_FUNCTION).map(|it| symbols[it])) {
+                let symbol = symbol_of(op);
+                // Hull shaders that share a patch function have a copy each, which numbers their own signatures.
+                let is_copy = self.module.find_function(&symbol).is_some();
+                if is_copy && op == entry_point {
+                    return Err(op.error("another function of the library has the same link name"));
+                }
+                let function = self.declare_function(&symbol, op.try_get(keys::PARAMETERS));
+                if is_copy {
+                    function.make_internal();
+                }
+                add_attributes(self.module, op, function, options);
+                group.push((op, function));
+            }
+            groups.push(group);
+        }
+        let is_used = |function: &Op<'c>| groups.iter().flatten().any(|(op, _)| op == function);
+        match source.functions().find(|function| !is_used(function)) {
+            Some(stray) => Err(stray.error("a function of a library needs a stage")),
+            None => Ok(groups),
+        }
+    }
+
+    fn entry_point(&mut self, source: Module<'c>, group: &Group<'c, 'm>, options: &Options) -> Result<Vec<Function>> {
+        let ops: Vec<_> = group.iter().map(|&(op, _)| op).collect();
+        *self.shader = declared_shader(source, ops[0], options, mem::take(&mut self.shader.resources));
+        rules::check(source, &ops, self.shader)?;
+        self.declare_interface(source);
+        let mut functions = Vec::new();
+        for &(op, function) in group {
+            self.receive_parameters(op, function);
+            self.function(op, function)?;
+            let mut flags = mem::take(&mut self.shader.flags);
+            flags.add_if(ShaderFlags::NATIVE_16BIT, options.native_16bit);
+            flags.add_types(function, true);
+            functions.push(Function { symbol: function.name(), flags, shader: None });
+        }
+        if self.shader.profile.stage != Stage::Library {
+            let rest = empty_shader(options, mem::take(&mut self.shader.resources));
+            let mut shader = mem::replace(self.shader, rest);
+            shader.flags.add_if(ShaderFlags::EARLY_DEPTH_STENCIL, shader.entry.early_depth_stencil);
+            functions[0].flags.add(ShaderFlags::of_signatures(&shader));
+            functions[0].shader = Some(shader);
+        }
+        Ok(functions)
+    }
+}
