@@ -13,6 +13,8 @@ pub enum ReadError {
     MissingPart(crate::PartName),
     #[error("the container is corrupt: {0}")]
     Container(String),
+    #[error("the PDB is corrupt: {0}")]
+    Pdb(String),
     #[error("the bitcode is corrupt: {0}")]
     Bitcode(String),
     #[error("the program's metadata is corrupt: {0}")]

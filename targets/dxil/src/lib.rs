@@ -10,6 +10,7 @@
 
 pub mod bitcode;
 mod container;
+mod debug;
 mod dependencies;
 mod error;
 mod export;
@@ -26,6 +27,7 @@ mod shader;
 mod verify;
 
 pub use container::{Container, PartName};
+pub use debug::{CompilerVersion, DebugInfo, Pdb};
 pub use error::ReadError;
 
 use hlsl_ir::{Error, Module, Result};
@@ -34,21 +36,28 @@ use hlsl_language::Options;
 /// The module as LLVM 22 assembly, with DXIL's operations and metadata.
 pub fn export_llvm(module: Module<'_>, options: &Options) -> Result<String> {
     if options.profile.is_library() {
-        return Ok(export::export_library(module, options)?.0.text());
+        return Ok(export::export_library(module, options, None)?.0.text());
     }
-    Ok(export::export(module, options)?.0.text())
+    Ok(export::export(module, options, None)?.0.text())
 }
 
-/// The module as a DXIL container that Direct3D 12 can load.
-pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
-    let legalize =
-        |llvm: &_| legalize::legalize(llvm).map_err(|illegal| Error::new(module.location(), illegal.to_string()));
-    if options.profile.is_library() {
-        let (llvm, library) = export::export_library(module, options)?;
-        return Ok(container::write_library(&library, &legalize(&llvm)?));
-    }
-    let (llvm, shader) = export::export(module, options)?;
-    Ok(container::write(&shader, &bitcode::write(&legalize(&llvm)?)))
+/// The module as a DXIL container that Direct3D 12 can load, and its PDB if the options ask for one.
+pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<(Vec<u8>, Option<Pdb>)> {
+    let legalize = |llvm: &_, traces: &mut [_]| {
+        legalize::legalize(llvm, traces).map_err(|illegal| Error::new(module.location(), illegal.to_string()))
+    };
+    let mut traces = Vec::new();
+    let wanted = options.describes_variables().then_some(&mut traces);
+    let (container, legal) = if options.profile.is_library() {
+        let (llvm, library) = export::export_library(module, options, wanted)?;
+        let legal = legalize(&llvm, &mut traces)?;
+        (container::write_library(&library, &legal), legal)
+    } else {
+        let (llvm, shader) = export::export(module, options, wanted)?;
+        let legal = legalize(&llvm, &mut traces)?;
+        (container::write(&shader, &bitcode::write(&legal)), legal)
+    };
+    Ok(debug::attach(container, legal, module, &traces, options))
 }
 
 /// A container that holds only a root signature, as `CreateRootSignature` takes it.

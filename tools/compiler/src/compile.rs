@@ -109,13 +109,24 @@ pub fn load(source: Source<'_>, settings: &Settings) -> Result<Output, Error> {
     Ok(Output::from(source.contents.to_vec()).strip(&settings.options))
 }
 
+/// Reads the sources and the arguments out of a PDB, or out of a container that has debug information.
+pub fn debug_info(bytes: &[u8]) -> Result<crate::DebugInfo, crate::ReadError> {
+    crate::DebugInfo::read(bytes, crate::CommandLine::pair_up)
+}
+
 fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Output> {
+    let mut pdb = None;
     let bytes = guard("the exporter", || match format {
-        Format::Dxil => hlsl_dxil::export_dxil(module, options),
+        Format::Dxil => hlsl_dxil::export_dxil(module, options).map(|(container, made)| {
+            pdb = made;
+            container
+        }),
         Format::Llvm => hlsl_dxil::export_llvm(module, options).map(String::into_bytes),
         Format::Spirv => Ok(hlsl_spirv::export(module, options)?.into_iter().flat_map(u32::to_le_bytes).collect()),
     })?;
-    Ok(Output::from(bytes).strip(options))
+    let mut output = Output::from(bytes).strip(options);
+    output.pdb = pdb;
+    Ok(output)
 }
 
 /// Runs the front end and, unless that reports an error, `finish`.

@@ -9,9 +9,9 @@ pub mod pipeline;
 mod settings;
 
 pub use command_line::{Action, CommandLine, Edits, Files, FlagDescription, Shell, Support, UsageError};
-pub use compile::{Format, Source, compile, export, import, load, preprocess};
+pub use compile::{Format, Source, compile, debug_info, export, import, load, preprocess};
 pub use diagnostic::{Diagnostic, Error};
-pub use hlsl_dxil::{Container, PartName, ReadError};
+pub use hlsl_dxil::{CompilerVersion, Container, DebugInfo, PartName, Pdb, ReadError};
 pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;
 pub use hlsl_syntax::report::{DiagnosticFormat, DiagnosticStyle};

@@ -12,6 +12,8 @@ pub struct Output {
     pub warnings: Vec<Diagnostic>,
     /// The files that were read through the [`Includes`](crate::Includes), each once, in that order.
     pub dependencies: Vec<Dependency>,
+    /// With `-Zi` or `-Zs`, for DXIL.
+    pub pdb: Option<hlsl_dxil::Pdb>,
     /// The parts that the options have taken out of the container, which are still wanted as files of their own.
     stripped: Vec<(PartName, Vec<u8>)>,
 }
@@ -25,7 +27,11 @@ impl From<Vec<u8>> for Output {
 impl Output {
     /// Takes the parts that the `-Qstrip_*` flags name out of a container.
     pub(crate) fn strip(mut self, options: &Options) -> Self {
-        let unwanted = [(*b"RTS0", options.strip_root_signature), (*b"STAT", options.strip_reflection)];
+        let unwanted = [
+            (*b"RTS0", options.strip_root_signature),
+            (*b"STAT", options.strip_reflection),
+            (*b"ILDB", options.debug.strip),
+        ];
         let Ok(mut container) = Container::parse_ignoring_checksum(&self.bytes) else { return self };
         for (name, _) in unwanted.into_iter().filter(|&(_, is_unwanted)| is_unwanted) {
             self.stripped.extend(container.remove_part(name).map(|data| (name, data.into_owned())));

@@ -130,6 +130,9 @@ pub fn compiled(command: &CommandLine, output: &Output) -> Outcome {
             outcome.add(kind, blob::binary(contents), name.clone());
         }
     }
+    if let Some(pdb) = &output.pdb {
+        outcome.add(Kind::Pdb, blob::binary(pdb.bytes.clone()), Some(pdb.name.clone()));
+    }
     outcome
 }
 
@@ -248,12 +251,19 @@ impl IDxcCompiler2 for Compiler {
         pdb: OutObject,
     ) -> Result {
         pdb_name.offer(Raw::default);
-        pdb.offer(|| None);
+        let mut wants_pdb = false;
+        pdb.offer(|| {
+            wants_pdb = true;
+            None
+        });
         result.object(|| {
             let names = [name.optional()?, entry_point.optional()?, profile.optional()?];
             let (arguments, defines) =
                 (arguments::read(arguments, count)?, arguments::read_defines(defines, define_count)?);
-            let arguments = arguments::combine(names, arguments, defines);
+            let mut arguments = arguments::combine(names, arguments, defines);
+            if !wants_pdb && parse(&arguments).is_ok_and(|command| command.has_unplaced_debug_info()) {
+                arguments.push("-Qembed_debug".to_owned());
+            }
             let outcome = run(&blob::text(source.get()?)?, &arguments, includes.optional())?;
             if let Some((contents, name)) = outcome.get(Kind::Pdb) {
                 pdb.offer(|| Some(contents.clone()));

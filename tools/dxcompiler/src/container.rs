@@ -68,10 +68,14 @@ fn nth<'c>(container: &'c Container<'_>, index: u32) -> Result<(PartName, &'c [u
 
 impl IDxcContainerReflection for Viewer {
     fn load(&self, container: Borrowed) -> Result {
-        if let Some(container) = container.optional() {
-            parse(blob::bytes(container)?).map_err(|_| Status::INVALID_ARGUMENT)?;
+        let mut container = container.optional().cloned();
+        if let Some(given) = &mut container {
+            if let Ok((_, inside)) = hlsl_mlir::Pdb::contents(blob::bytes(given)?) {
+                *given = blob::binary(inside);
+            }
+            parse(blob::bytes(given)?).map_err(|_| Status::INVALID_ARGUMENT)?;
         }
-        *self.0.lock() = container.optional().cloned();
+        *self.0.lock() = container;
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod com;
 mod compiler;
 mod container;
 mod includes;
+mod pdb;
 mod result;
 mod stream;
 mod text;
@@ -23,6 +24,7 @@ const CLASSES: &[(Guid, fn() -> Com)] = &[
     (Guid::new(0xb9f54489_55b8_400c_ba3a_1675e4728b91), container::create_viewer),
     (Guid::new(0x94134294_411f_4574_b4d0_8741e25240d2), container::create_builder),
     (Guid::new(0x8ca3e215_f728_4cf3_8cdd_88af917587a1), container::create_validator),
+    (Guid::new(0x54621dfb_f2ce_457e_ae8c_ec355faeec7c), pdb::create),
 ];
 
 #[unsafe(export_name = "DxcCreateInstance")]

@@ -150,8 +150,10 @@ impl IDxcUtils for Utils {
         })
     }
 
-    fn get_pdb_contents(&self, _pdb: Borrowed, _hash: OutObject, _container: OutObject) -> Result {
-        Err(Status::NOT_IMPLEMENTED)
+    fn get_pdb_contents(&self, pdb: Borrowed, hash: OutObject, container: OutObject) -> Result {
+        let (digest, contents) = hlsl_mlir::Pdb::contents(blob::bytes(pdb.get()?)?).map_err(|_| Status::FAILED)?;
+        hash.offer(|| Some(blob::binary(digest.to_vec())));
+        container.object(|| Ok(blob::binary(contents)))
     }
 }
 

@@ -59,7 +59,13 @@ pub fn report_diagnostic(diagnostic: &Diagnostic) {
 
 /// Reads DXC's arguments, and reports the warnings about them.
 pub fn read_command_line(program: &str, arguments: &[String]) -> Result<CommandLine, Failure> {
-    let command = CommandLine::parse(arguments)?;
+    let mut command = CommandLine::parse(arguments)?;
+    if command.has_unplaced_debug_info() {
+        command.settings.options.debug.embed = true;
+        command
+            .warnings
+            .push("without -Fd, the debug information goes into the container; -Qembed_debug says so".into());
+    }
     DIAGNOSTIC_STYLE.get_or_init(|| command.diagnostics);
     if !command.settings.warnings.silenced {
         command.warnings.iter().for_each(|warning| report(format_args!("{program}: warning: {warning}")));

@@ -16,7 +16,7 @@ const SINES: [u32; 64] = [
 ];
 
 /// Plain MD5, which names a program in the `HASH` part.
-pub(super) fn md5(data: &[u8]) -> [u8; 16] {
+pub(crate) fn md5(data: &[u8]) -> [u8; 16] {
     digest(data, |tail| {
         tail.resize((tail.len() + 8).next_multiple_of(BLOCK) - 8, 0);
         tail.extend((data.len() as u64 * 8).to_le_bytes());

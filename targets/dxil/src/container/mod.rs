@@ -7,7 +7,9 @@ mod pipeline_state;
 mod runtime_data;
 mod signature;
 
+pub(crate) use hash::md5;
 pub use parts::{Container, PartName};
+pub(crate) use parts::{Fields, program_bitcode};
 
 use crate::library::Library;
 use crate::shader::Shader;
@@ -16,35 +18,38 @@ use hlsl_language::{Keyword, ShaderModel};
 use hlsl_root_signature::RootSignature;
 pub(crate) use runtime_data::stages_of;
 
+/// Before the bitcode of a program.
+const HEADER_WORDS: u32 = 6;
+
 /// Little-endian bytes.
 #[derive(Default)]
-struct Bytes(Vec<u8>);
+pub(crate) struct Bytes(pub(crate) Vec<u8>);
 
 impl Bytes {
-    fn word(&mut self, word: u32) {
+    pub(crate) fn word(&mut self, word: u32) {
         self.0.extend(word.to_le_bytes());
     }
 
-    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
+    pub(crate) fn words(&mut self, words: impl IntoIterator<Item = u32>) {
         self.0.extend(words.into_iter().flat_map(u32::to_le_bytes));
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend(bytes);
     }
 
     /// Adds text with its terminator, and gives its offset.
-    fn text(&mut self, text: &str) -> u32 {
+    pub(crate) fn text(&mut self, text: &str) -> u32 {
         let offset = self.length();
         self.0.extend(text.bytes().chain([0]));
         offset
     }
 
-    fn pad_to_word(&mut self) {
+    pub(crate) fn pad_to_word(&mut self) {
         self.0.resize(self.0.len().next_multiple_of(4), 0);
     }
 
-    fn length(&self) -> u32 {
+    pub(crate) fn length(&self) -> u32 {
         self.0.len() as u32
     }
 }
@@ -91,7 +96,6 @@ fn root_signature(signature: &RootSignature) -> (&'static [u8; 4], Bytes) {
 }
 
 fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
-    const HEADER_WORDS: u32 = 6;
     const BITCODE_OFFSET: u32 = 16;
 
     let ShaderModel(major, minor) = shader.profile.model;
@@ -101,6 +105,14 @@ fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
     part.bytes(b"DXIL");
     part.words([1 << 8 | crate::numbers::dxil_version(shader.profile.model), BITCODE_OFFSET, size]);
     part.bytes(bitcode);
+    part
+}
+
+/// A part that has the header of another's program, and this bitcode.
+pub(crate) fn with_bitcode(program: &[u8], bitcode: &[u8]) -> Vec<u8> {
+    let mut part = [&program[..4 * HEADER_WORDS as usize], bitcode].concat();
+    let (words, size) = (part.as_chunks_mut().0, bitcode.len() as u32);
+    (words[1], words[5]) = ((HEADER_WORDS + size / 4).to_le_bytes(), size.to_le_bytes());
     part
 }
 

@@ -32,6 +32,7 @@ pub(super) struct Flow<'c, 'm> {
     is_announced: bool,
     /// The outputs of a mesh that are written before it is announced.
     early_outputs: Vec<(Op<'c>, llvm::Block<'m>)>,
+    pub(super) notes: Vec<super::trace::Note<'c, 'm>>,
 }
 
 struct Loop<'c> {
@@ -63,6 +64,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         self.flow = Flow::default();
         self.builder.enter(function);
         self.block(source.block(0))?;
+        self.finish_trace(source, function);
         match self.flow.early_outputs.first() {
             Some((op, _)) => {
                 Err(op.error("'SetMeshOutputCounts' must be called on every way to an output of the mesh"))
@@ -98,8 +100,10 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     }
 
     fn block(&mut self, block: Block<'c>) -> Result {
-        for op in block.code() {
+        for op in block.ops() {
+            self.note(op);
             match op.role() {
+                Role::Plain if op.is_record() => {}
                 Role::If => self.conditional(op)?,
                 Role::Switch => self.switch(op)?,
                 Role::Loop => self.repetition(op)?,

@@ -1,7 +1,9 @@
 //! Exports a library: each entry point as if it were a shader of its own, over resources that all of them share.
 
 use super::linkage::symbol_of;
-use super::{Exporter, add_attributes, declared_resources, declared_shader, empty_shader, new_module, require_lowered};
+use super::{
+    Exporter, Traces, add_attributes, declared_resources, declared_shader, empty_shader, new_module, require_lowered,
+};
 use crate::flags::ShaderFlags;
 use crate::library::{Function, Library};
 use crate::{llvm, metadata, rules};
@@ -10,12 +12,16 @@ use hlsl_ir::{Module, Op, Result};
 use hlsl_language::{Options, Stage};
 use std::mem;
 
-pub(crate) fn export_library(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Library)> {
+pub(crate) fn export_library<'c>(
+    source: Module<'c>,
+    options: &Options,
+    traces: Traces<'_, 'c>,
+) -> Result<(llvm::Module, Library)> {
     require_lowered(source)?;
     let module = new_module(options);
     let mut current = empty_shader(options, declared_resources(source));
     rules::check_resources(source, &current)?;
-    let mut exporter = Exporter::new(&module, &mut current, options);
+    let mut exporter = Exporter::new(&module, &mut current, options, traces);
     let groups = exporter.declare_functions(source, options)?;
     exporter.declare_symbols(source);
     exporter.declare_externals(source);

@@ -7,8 +7,10 @@ mod instructions;
 mod library;
 mod linkage;
 mod memory;
+mod trace;
 mod usage;
 
+use crate::debug::Trace;
 use crate::flags::ShaderFlags;
 use crate::llvm::{self, Attribute, Builder};
 use crate::shader::{Element, Resource, Shader, Signature};
@@ -27,7 +29,14 @@ const TRIPLE: &str = "dxil-ms-dx";
 const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 const MINIMUM_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 
-pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Module, Shader)> {
+/// Where a trace of each function goes, if debug information is wanted.
+type Traces<'a, 'c> = Option<&'a mut Vec<Trace<'c>>>;
+
+pub(crate) fn export<'c>(
+    source: Module<'c>,
+    options: &Options,
+    traces: Traces<'_, 'c>,
+) -> Result<(llvm::Module, Shader)> {
     let functions = functions(source)?;
     let mut shader = declared_shader(source, functions[0], options, declared_resources(source));
     rules::check_resources(source, &shader)?;
@@ -38,7 +47,7 @@ pub(crate) fn export(source: Module<'_>, options: &Options) -> Result<(llvm::Mod
     let declare = |&function: &Op<'_>| module.add_function(function.get(NAME), module.void_type().function(&[]));
     let exported: Vec<_> = functions.iter().map(declare).collect();
     functions.iter().zip(&exported).for_each(|(&function, &new)| add_attributes(&module, function, new, options));
-    let mut exporter = Exporter::new(&module, &mut shader, options);
+    let mut exporter = Exporter::new(&module, &mut shader, options, traces);
     exporter.declare_symbols(source);
     exporter.declare_interface(source);
     functions.iter().zip(&exported).try_for_each(|(&function, &body)| exporter.function(function, body))?;
@@ -167,10 +176,11 @@ struct Exporter<'a, 'c, 'm> {
     functions: FxHashMap<(&'static str, Option<Scalar>), llvm::Value<'m>>,
     flow: control::Flow<'c, 'm>,
     linkage: linkage::State<'c, 'm>,
+    traces: Traces<'a, 'c>,
 }
 
 impl<'a, 'c, 'm> Exporter<'a, 'c, 'm> {
-    fn new(module: &'m llvm::Module, shader: &'a mut Shader, options: &Options) -> Self {
+    fn new(module: &'m llvm::Module, shader: &'a mut Shader, options: &Options, traces: Traces<'a, 'c>) -> Self {
         Self {
             module,
             builder: Builder::new(module),
@@ -185,6 +195,7 @@ impl<'a, 'c, 'm> Exporter<'a, 'c, 'm> {
             functions: FxHashMap::default(),
             flow: control::Flow::default(),
             linkage: linkage::State::default(),
+            traces,
         }
     }
 

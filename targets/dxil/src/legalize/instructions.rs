@@ -3,6 +3,7 @@
 use super::pointers::Adjustment;
 use super::{Illegal, Legalizer, Result};
 use crate::bitcode::{Attachment, BITCAST, BlockId, Body, Constant, FAST, Instruction, Type, TypeId, Value, ValueId};
+use crate::debug::Trace;
 use crate::llvm::{self, codes};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,11 @@ use rustc_hash::FxHashMap;
 const UNSIGNED_MINIMUM: u32 = 10;
 
 /// The body of `function`, unless it is only declared.
-pub(super) fn body<'m>(legalizer: &mut Legalizer<'m>, function: llvm::Value<'m>) -> Result<Option<Body>> {
+pub(super) fn body<'m>(
+    legalizer: &mut Legalizer<'m>,
+    function: llvm::Value<'m>,
+    trace: Option<&mut Trace<'_>>,
+) -> Result<Option<Body>> {
     let blocks: FxHashMap<_, _> = function.blocks().zip(0..).collect();
     if blocks.is_empty() {
         return Ok(None);
@@ -18,14 +23,17 @@ pub(super) fn body<'m>(legalizer: &mut Legalizer<'m>, function: llvm::Value<'m>)
     let body = Body { blocks: blocks.len() as u32, ..Body::default() };
     let mut this = BodyLegalizer { legalizer, blocks, body, results: 0, phis: Vec::new() };
     this.declare_parameters(function)?;
+    let mut places = Vec::new();
     for source in function.blocks().flat_map(llvm::Block::instructions) {
         let mut ty = this.legalizer.ty(source.ty())?;
         let instruction = this.instruction(source, &mut ty)?;
         this.attach_metadata(source)?;
+        places.extend(trace.is_some().then_some(this.body.instructions.len() as u32));
         let result = this.push(instruction, ty);
         this.legalizer.values.insert(source, result);
     }
     this.fill_phis()?;
+    trace.into_iter().for_each(|trace| trace.renumber(&places));
     Ok(Some(this.body))
 }
 

@@ -11,6 +11,7 @@ mod instructions;
 mod pointers;
 
 use crate::bitcode::{self, AttributeGroup, Constant, MetadataId, TypeId, ValueId};
+use crate::debug::Trace;
 use crate::llvm::{self, TypeKind, ValueKind, codes};
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,8 @@ type Result<T> = std::result::Result<T, Illegal>;
 /// The kinds of metadata that DXIL's instructions may carry.
 const ATTACHED_KINDS: [&str; 4] = ["dx.precise", "dx.nonuniform", "dx.controlflow.hints", "llvm.loop"];
 
-pub(crate) fn legalize(source: &llvm::Module) -> Result<bitcode::Module> {
+/// `traces` are made to follow the instructions of their functions.
+pub(crate) fn legalize(source: &llvm::Module, traces: &mut [Trace<'_>]) -> Result<bitcode::Module> {
     let mut legalizer = Legalizer {
         module: bitcode::Module::default(),
         attached_kinds: ATTACHED_KINDS.map(|name| (source.metadata_kind(name), name)),
@@ -45,7 +47,8 @@ pub(crate) fn legalize(source: &llvm::Module) -> Result<bitcode::Module> {
         legalizer.module.named_metadata.push((name, nodes));
     }
     for (index, function) in source.functions().enumerate() {
-        legalizer.module.functions[index].body = instructions::body(&mut legalizer, function)?;
+        let trace = traces.iter_mut().find(|trace| trace.name == legalizer.module.functions[index].name);
+        legalizer.module.functions[index].body = instructions::body(&mut legalizer, function, trace)?;
     }
     Ok(legalizer.module)
 }

@@ -290,6 +290,10 @@ impl Value<'_> {
 }
 
 impl<'m> Block<'m> {
+    pub(crate) fn last(self) -> Option<Value<'m>> {
+        Value::optional(unsafe { LLVMGetLastInstruction(self.0) })
+    }
+
     pub(crate) fn instructions(self) -> impl Iterator<Item = Value<'m>> {
         Value::chain(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction)
     }

@@ -15,7 +15,7 @@ pub use request::{Action, Edits, Files, Shell};
 
 use crate::Settings;
 use flags::FLAGS;
-use hlsl_language::{LanguageVersion, ShaderModel};
+use hlsl_language::{DebugLevel, LanguageVersion, Options, ShaderModel, Target};
 use row::{Effect, Flag, Form};
 use std::path::Path;
 
@@ -112,6 +112,29 @@ impl CommandLine {
         (flags, others)
     }
 
+    /// Each flag and its value, as a PDB has them. What is not known as a flag has no name.
+    pub(crate) fn pair_up(mut arguments: &[&str]) -> Vec<(String, String)> {
+        let mut pairs = Vec::new();
+        while let Some(&argument) = arguments.split_off_first() {
+            let Some((flag, joined)) = find(argument) else {
+                pairs.push((String::new(), argument.to_owned()));
+                continue;
+            };
+            let separate = (flag.form.values() - usize::from(joined.is_some())).min(arguments.len());
+            pairs
+                .extend(flag.pairs(&[joined.as_slice(), arguments.split_off(..separate).unwrap_or_default()].concat()));
+        }
+        pairs
+    }
+
+    /// Whether `-Zi` has made debug information that no flag gives a place. DXC's program, and its older interfaces,
+    /// then put that into the container.
+    pub fn has_unplaced_debug_info(&self) -> bool {
+        let Options { target, debug, .. } = &self.settings.options;
+        (self.action, *target, debug.level) == (Action::Compile, Target::Dxil, DebugLevel::Full)
+            && !(debug.embed || debug.strip || debug.pdb.is_some())
+    }
+
     /// The file that the rule of a dependency file is for: the first output that is named, or else the input.
     pub fn main_output(&self) -> &str {
         let Files { object, header, listing, preprocessed, .. } = &self.files;
@@ -170,7 +193,10 @@ impl Draft {
             return Err(UsageError::MissingValue { usage: flag.usage() });
         }
         self.given.push(flag);
-        self.arguments.extend(flag.recorded(values));
+        // Where output goes must not change that output.
+        if !flag.names[0].starts_with(['F', 'M']) {
+            self.arguments.extend(flag.pairs(values));
+        }
         match flag.effect {
             Effect::Set { apply, .. } => apply(self, values).map_err(|expected| UsageError::InvalidValue {
                 flag: flag.names[0].trim_end_matches('='),

@@ -83,11 +83,10 @@ impl Flag {
         Self { note: Note::New, ..self }
     }
 
-    /// The flag as pairs of a name and a value. Where output goes is left out, so that it cannot change that output.
-    pub fn recorded(&self, values: &[&str]) -> Vec<(String, String)> {
+    /// The flag as pairs of a name and a value. A further value has no name.
+    pub fn pairs(&self, values: &[&str]) -> Vec<(String, String)> {
         let name = self.names[0];
         match self.form {
-            _ if name.starts_with(['F', 'M']) => Vec::new(),
             Form::Switch | Form::Joined(_) => vec![(format!("{name}{}", values.concat()), String::new())],
             _ => values.iter().zip([name, "", "", ""]).map(|(&value, name)| (name.into(), value.into())).collect(),
         }

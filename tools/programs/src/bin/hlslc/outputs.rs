@@ -8,7 +8,7 @@ use hlsl_tools::files::{self, Input, STANDARD_STREAM};
 type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;
 
 pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(), Failure> {
-    let files = &command.files;
+    let (files, pdb) = (&command.files, pdb_path(command, &output));
     let mut outputs = Outputs::new();
     if command.show_includes {
         outputs.push((STANDARD_STREAM, output.include_report().into_bytes()));
@@ -20,7 +20,7 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     match command.action {
         Action::ListDependencies => {}
         Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
-        _ => add_products(command, output, &mut outputs)?,
+        _ => add_products(command, &pdb, output, &mut outputs)?,
     }
     if command.action != Action::ReadObject && outputs.iter().any(|(path, _)| *path == input.name) {
         return Err(Failure::new(format!("the output would replace the input, '{}'", input.name)));
@@ -28,8 +28,20 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     outputs.iter().try_for_each(|(path, contents)| files::write(path, contents))
 }
 
+/// Where `-Fd` wants the PDB. In a folder, it has the name by which the container refers to it.
+fn pdb_path(command: &CommandLine, output: &Output) -> Option<String> {
+    let path = command.settings.options.debug.pdb.as_ref()?;
+    let in_folder = path.strip_suffix(['/', '\\']).zip(output.pdb.as_ref());
+    Some(in_folder.map_or_else(|| path.clone(), |(folder, pdb)| format!("{folder}/{}", pdb.name)))
+}
+
 /// The object, and what is derived from it.
-fn add_products<'c>(command: &'c CommandLine, output: Output, outputs: &mut Outputs<'c>) -> Result<(), Failure> {
+fn add_products<'c>(
+    command: &'c CommandLine,
+    pdb: &'c Option<String>,
+    output: Output,
+    outputs: &mut Outputs<'c>,
+) -> Result<(), Failure> {
     let files = &command.files;
     let mut add = |path: &'c Option<String>, what: &str, contents: &dyn Fn() -> Option<Vec<u8>>| {
         let Some(path) = path else { return Ok(()) };
@@ -39,6 +51,9 @@ fn add_products<'c>(command: &'c CommandLine, output: Output, outputs: &mut Outp
     add(&files.reflection_part, "reflection part", &|| output.reflection_parts())?;
     add(&files.root_signature, "root signature", &|| output.root_signature())?;
     add(&files.hash, "hash", &|| output.part(*b"HASH"))?;
+    add(pdb, "debug information", &|| {
+        output.pdb.as_ref().map(|pdb| pdb.bytes.clone()).or_else(|| output.part(*b"ILDB"))
+    })?;
     add(&files.private_data, "private data", &|| output.part(*b"PRIV"))?;
     if command.edits.extract_root_signature {
         return add(&files.object, "root signature", &|| output.root_signature());
