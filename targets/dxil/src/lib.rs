@@ -17,18 +17,20 @@ mod export;
 mod flags;
 mod legalize;
 mod library;
+mod listing;
 mod llvm;
 mod metadata;
-mod numbers;
+pub mod numbers;
 pub mod program;
 mod root_signature;
 mod rules;
 mod shader;
 mod verify;
 
-pub use container::{Container, PartName};
+pub use container::{Container, LibraryFunction, PartName};
 pub use debug::{CompilerVersion, DebugInfo, Pdb};
 pub use error::ReadError;
+pub use listing::disassemble;
 
 use hlsl_ir::{Error, Module, Result};
 use hlsl_language::Options;

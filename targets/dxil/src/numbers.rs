@@ -1,9 +1,17 @@
-//! The numbers that DXIL has for kinds of resources, for types and for primitives.
+//! The numbers that DXIL and Direct3D have for kinds of resources, for types and for primitives.
 
-use hlsl_dx_dialect::{EntryPoint, ResourceProperties};
+use hlsl_dx_dialect::{EntryPoint, ResourceProperties, SystemValue};
 use hlsl_language::{
-    Access, InputPrimitive, Keyword, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Topology,
+    Access, Domain, InputPrimitive, Keyword, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Topology,
 };
+
+/// The order in which Direct3D lists the resources of a shader.
+pub const BINDING_ORDER: [RegisterClass; 4] = [
+    RegisterClass::ConstantBuffer,
+    RegisterClass::Sampler,
+    RegisterClass::ShaderResource,
+    RegisterClass::UnorderedAccess,
+];
 
 pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
     match kind {
@@ -94,7 +102,7 @@ pub(crate) fn annotation(properties: &ResourceProperties) -> [u32; 2] {
 }
 
 /// What a stage gives: a list or strip of a geometry shader, a mesh's primitive, or the tessellator's.
-pub(crate) fn topology(entry: &EntryPoint, stage: Stage) -> u32 {
+pub fn topology(entry: &EntryPoint, stage: Stage) -> u32 {
     match (stage, entry.topology) {
         (_, None) | (Stage::Mesh, Some(Topology::Point)) => 0,
         (Stage::Geometry, Some(Topology::Line)) => 3,
@@ -106,7 +114,7 @@ pub(crate) fn topology(entry: &EntryPoint, stage: Stage) -> u32 {
     }
 }
 
-pub(crate) fn input_primitive(entry: &EntryPoint) -> u32 {
+pub fn input_primitive(entry: &EntryPoint) -> u32 {
     match entry.input_primitive {
         Some(InputPrimitive::LineWithAdjacency) => 6,
         Some(InputPrimitive::TriangleWithAdjacency) => 7,
@@ -122,11 +130,55 @@ pub(crate) fn hull_input_points(entry: &EntryPoint) -> u32 {
 }
 
 /// A domain or a partitioning, which are declared in DXIL's order. 0 stands for none.
-pub(crate) fn counted_from_one(value: Option<impl Keyword>) -> u32 {
+pub fn counted_from_one(value: Option<impl Keyword>) -> u32 {
     value.map_or(0, |value| value.index() as u32 + 1)
 }
 
 /// The minor version of the DXIL that a shader model is written in.
 pub(crate) fn dxil_version(model: hlsl_language::ShaderModel) -> u32 {
     model.min(hlsl_language::ShaderModel::NEWEST).1.into()
+}
+
+/// Direct3D's `D3D_NAME`.
+pub fn system_value(value: SystemValue, domain: Option<Domain>, row: u32) -> u32 {
+    let is_inside = u32::from(value == SystemValue::InsideTessellationFactor);
+    match value {
+        SystemValue::TessellationFactor | SystemValue::InsideTessellationFactor => match domain {
+            Some(Domain::Quad) => 11 + is_inside,
+            Some(Domain::Triangle) => 13 + is_inside,
+            // The density of the lines comes first, and then their detail.
+            _ => 16 - row.min(1),
+        },
+        SystemValue::Position => 1,
+        SystemValue::ClipDistance => 2,
+        SystemValue::CullDistance => 3,
+        SystemValue::RenderTargetArrayIndex => 4,
+        SystemValue::ViewportArrayIndex => 5,
+        SystemValue::VertexId => 6,
+        SystemValue::PrimitiveId => 7,
+        SystemValue::InstanceId => 8,
+        SystemValue::IsFrontFace => 9,
+        SystemValue::SampleIndex => 10,
+        SystemValue::Barycentrics => 23,
+        SystemValue::ShadingRate => 24,
+        SystemValue::CullPrimitive => 25,
+        SystemValue::Target => 64,
+        SystemValue::Depth => 65,
+        SystemValue::Coverage => 66,
+        SystemValue::DepthGreaterEqual => 67,
+        SystemValue::DepthLessEqual => 68,
+        SystemValue::StencilRef => 69,
+        SystemValue::InnerCoverage => 70,
+        _ => 0,
+    }
+}
+
+/// Direct3D's `D3D_MIN_PRECISION`.
+pub fn minimum_precision(scalar: Scalar) -> u32 {
+    match scalar {
+        Scalar::F16 => 1,
+        Scalar::I16 => 4,
+        Scalar::U16 => 5,
+        _ => 0,
+    }
 }

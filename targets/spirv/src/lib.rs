@@ -7,9 +7,14 @@ mod declarations;
 mod inline;
 mod instructions;
 mod linkage;
+mod listing;
+mod read;
 mod requirements;
 mod types;
 mod writer;
+
+pub use listing::disassemble;
+pub use read::{ReadError, is_module, parse};
 
 use hlsl_ir::{Module, Result};
 use hlsl_language::Options;

@@ -14,6 +14,7 @@ pub use diagnostic::{Diagnostic, Error};
 pub use hlsl_dxil::{CompilerVersion, Container, DebugInfo, PartName, Pdb, ReadError};
 pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;
+pub use hlsl_reflection as reflection;
 pub use hlsl_syntax::report::{DiagnosticFormat, DiagnosticStyle};
 pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity, decode};
 pub use includes::FileIncludes;

@@ -1,5 +1,6 @@
 //! What a call produces, and the files that are derived from it.
 
+use crate::reflection::{self, Reflection};
 use crate::{Dependency, Diagnostic};
 use hlsl_dxil::{Container, PartName};
 use hlsl_language::Options;
@@ -60,6 +61,16 @@ impl Output {
         let with_header =
             |name| self.part(name).map(|data| [&name, &(data.len() as u32).to_le_bytes(), &*data].concat());
         Some([with_header(*b"STAT")?, with_header(*b"RDAT").unwrap_or_default()].concat())
+    }
+
+    /// The entry points, bindings and layouts of the object, also if its reflection was stripped.
+    pub fn reflection(&self) -> Result<Reflection, reflection::Error> {
+        Reflection::of_object(self.reflection_parts().as_ref().unwrap_or(&self.bytes))
+    }
+
+    /// What `-Fc` writes: DXC's listing of a container, or SPIR-V assembly.
+    pub fn listing(&self) -> Result<String, reflection::Error> {
+        reflection::disassemble(&self.bytes)
     }
 
     /// The lines that DXC's `-H` prints.

@@ -151,8 +151,11 @@ fn text(command: &CommandLine, text: &str) -> Com {
     if command.wide_text { blob::wide(text) } else { blob::utf8(text) }
 }
 
-fn listing(_object: &[u8]) -> Outcome {
-    Outcome::failure(Status::NOT_IMPLEMENTED, "error: listings are not supported yet")
+fn listing(object: &[u8]) -> Outcome {
+    match hlsl_mlir::reflection::disassemble(object) {
+        Ok(text) => Outcome::new(Kind::Disassembly, blob::utf8(text), None),
+        Err(error) => Outcome::failure(Status::INVALID_CONTAINER, format_args!("error: {error}")),
+    }
 }
 
 impl IDxcCompiler3 for Compiler {

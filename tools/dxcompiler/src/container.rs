@@ -96,10 +96,10 @@ impl IDxcContainerReflection for Viewer {
         index.fill(|| self.look(|_, container| Ok(find(container).ok_or(Status::NOT_FOUND)? as u32)))
     }
 
-    fn get_part_reflection(&self, index: u32, _id: Option<&Guid>, reflection: OutObject) -> Result {
+    fn get_part_reflection(&self, index: u32, id: Option<&Guid>, reflection: OutObject) -> Result {
         reflection.object(|| {
-            self.look(|_whole, container| match &nth(container, index)?.0 {
-                b"DXIL" | b"ILDB" | b"STAT" => Err(Status::NOT_IMPLEMENTED),
+            self.look(|whole, container| match &nth(container, index)?.0 {
+                b"DXIL" | b"ILDB" | b"STAT" => crate::reflection::create(blob::bytes(whole)?, id),
                 _ => Err(Status::NOT_IMPLEMENTED),
             })
         })

@@ -9,6 +9,7 @@ mod compiler;
 mod container;
 mod includes;
 mod pdb;
+mod reflection;
 mod result;
 mod stream;
 mod text;

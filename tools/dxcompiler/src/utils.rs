@@ -127,8 +127,8 @@ impl IDxcUtils for Utils {
         start.set(Raw::of(part.as_ptr())).and(size.set(part.len() as u32))
     }
 
-    fn create_reflection(&self, _container: Option<&Buffer>, _id: Option<&Guid>, _result: OutObject) -> Result {
-        Err(Status::NOT_IMPLEMENTED)
+    fn create_reflection(&self, container: Option<&Buffer>, id: Option<&Guid>, result: OutObject) -> Result {
+        result.object(|| crate::reflection::create(container.ok_or(Status::INVALID_ARGUMENT)?.bytes()?, id))
     }
 
     fn build_arguments(

@@ -5,16 +5,19 @@ mod order;
 mod parts;
 mod pipeline_state;
 mod runtime_data;
+mod runtime_tables;
 mod signature;
 
 pub(crate) use hash::md5;
 pub use parts::{Container, PartName};
 pub(crate) use parts::{Fields, program_bitcode};
+pub use runtime_tables::LibraryFunction;
+pub(crate) use runtime_tables::RuntimeTables;
 
 use crate::library::Library;
 use crate::shader::Shader;
 use hlsl_dx_dialect::Declaration;
-use hlsl_language::{Keyword, ShaderModel};
+use hlsl_language::{Keyword, Profile, ShaderModel};
 use hlsl_root_signature::RootSignature;
 pub(crate) use runtime_data::stages_of;
 
@@ -67,14 +70,19 @@ pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
     parts.push((b"PSV0", pipeline_state::part(shader)));
     parts.extend(shader.root_signature.as_ref().map(root_signature));
     parts.push(digest(bitcode));
-    parts.push((b"DXIL", program(shader, bitcode)));
+    parts.push((b"DXIL", program(shader.profile, bitcode)));
     assemble(&parts)
 }
 
 pub(crate) fn write_library(library: &Library, module: &crate::bitcode::Module) -> Vec<u8> {
     let bitcode = crate::bitcode::write(module);
     let runtime_data = (b"RDAT", runtime_data::part(library, module));
-    assemble(&[features(&library.whole), runtime_data, digest(&bitcode), (b"DXIL", program(&library.whole, &bitcode))])
+    assemble(&[
+        features(&library.whole),
+        runtime_data,
+        digest(&bitcode),
+        (b"DXIL", program(library.whole.profile, &bitcode)),
+    ])
 }
 
 fn features(shader: &Shader) -> (&'static [u8; 4], Bytes) {
@@ -95,15 +103,15 @@ fn root_signature(signature: &RootSignature) -> (&'static [u8; 4], Bytes) {
     (b"RTS0", Bytes(signature.to_bytes()))
 }
 
-fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
+fn program(profile: Profile, bitcode: &[u8]) -> Bytes {
     const BITCODE_OFFSET: u32 = 16;
 
-    let ShaderModel(major, minor) = shader.profile.model;
+    let ShaderModel(major, minor) = profile.model;
     let (major, minor, size) = (u32::from(major), u32::from(minor), bitcode.len() as u32);
     let mut part = Bytes::default();
-    part.words([(shader.profile.stage.index() as u32) << 16 | major << 4 | minor, HEADER_WORDS + size / 4]);
+    part.words([(profile.stage.index() as u32) << 16 | major << 4 | minor, HEADER_WORDS + size / 4]);
     part.bytes(b"DXIL");
-    part.words([1 << 8 | crate::numbers::dxil_version(shader.profile.model), BITCODE_OFFSET, size]);
+    part.words([1 << 8 | crate::numbers::dxil_version(profile.model), BITCODE_OFFSET, size]);
     part.bytes(bitcode);
     part
 }

@@ -58,6 +58,30 @@ impl<'a> Container<'a> {
         Ok(Self { parts: (0..count).map(&mut part).collect::<Result<_>>()? })
     }
 
+    /// Takes a container, the parts of a reflection blob, a PDB, a program with its header, or bitcode alone.
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let mut container = Self::default();
+        match bytes.first_chunk() {
+            Some(b"STAT" | b"DXIL" | b"ILDB") => {
+                let mut fields = Fields::new(bytes, "a part");
+                while !fields.rest.is_empty() {
+                    let [name, size] = fields.words()?;
+                    container.parts.push((name.to_le_bytes(), fields.bytes(size)?.into()));
+                }
+            }
+            Some(b"BC\xC0\xDE") => container.set_part(*b"DXIL", super::program(Default::default(), bytes).0),
+            _ if crate::Pdb::is_one(bytes) => {
+                let (_, inner) = crate::Pdb::contents(bytes)?;
+                container
+                    .parts
+                    .extend(Container::parse(&inner)?.parts().map(|(name, part)| (name, part.to_vec().into())));
+            }
+            _ if !Self::is_one(bytes) && program_bitcode(bytes).is_ok() => container.set_part(*b"DXIL", bytes),
+            _ => return Self::parse(bytes),
+        }
+        Ok(container)
+    }
+
     pub fn parts(&self) -> impl ExactSizeIterator<Item = (PartName, &[u8])> {
         self.parts.iter().map(|(name, data)| (*name, &**data))
     }
@@ -119,6 +143,11 @@ impl<'a> Container<'a> {
     pub fn bitcode(&self, name: PartName) -> Result<&[u8]> {
         program_bitcode(self.part(name).ok_or(ReadError::MissingPart(name))?)
     }
+
+    /// The bitcode that says most about resources. Without a `STAT` part, it may lack their names and types.
+    pub fn reflected_bitcode(&self) -> Result<&[u8]> {
+        self.bitcode(*b"STAT").or_else(|_| self.bitcode(*b"ILDB")).or_else(|_| self.bitcode(*b"DXIL"))
+    }
 }
 
 /// The bytes that the header claims. Others may follow them.
@@ -171,6 +200,12 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn bytes(&mut self, count: u32) -> Result<&'a [u8]> {
         self.rest.split_off(..count as usize).ok_or_else(|| self.too_short())
+    }
+
+    /// The text up to its terminator.
+    pub(crate) fn text(self) -> Result<String> {
+        let text = std::ffi::CStr::from_bytes_until_nul(self.rest).map_err(|_| self.too_short())?;
+        Ok(text.to_string_lossy().into_owned())
     }
 
     pub(crate) fn word(&mut self) -> Result<u32> {

@@ -11,13 +11,6 @@ const INFORMATION_SIZE: u32 = 52;
 const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 
-const CLASS_ORDER: [RegisterClass; 4] = [
-    RegisterClass::ConstantBuffer,
-    RegisterClass::Sampler,
-    RegisterClass::ShaderResource,
-    RegisterClass::UnorderedAccess,
-];
-
 pub(super) fn part(shader: &Shader) -> Bytes {
     let mut tables = Tables::default();
     tables.strings.text("");
@@ -33,7 +26,7 @@ pub(super) fn part(shader: &Shader) -> Bytes {
 
     part.word(shader.resources.len() as u32);
     part.words((!shader.resources.is_empty()).then_some(RESOURCE_SIZE));
-    part.words(CLASS_ORDER.into_iter().flat_map(|class| shader.resources(class)).flat_map(resource));
+    part.words(numbers::BINDING_ORDER.into_iter().flat_map(|class| shader.resources(class)).flat_map(resource));
 
     part.word(tables.strings.length());
     part.bytes(&tables.strings.0);

@@ -4,8 +4,8 @@ use super::Bytes;
 use super::order::sort_as_dxc;
 use crate::numbers;
 use crate::shader::Shader;
-use hlsl_dx_dialect::{Declaration, SystemValue};
-use hlsl_language::{Domain, Scalar, Stage};
+use hlsl_dx_dialect::Declaration;
+use hlsl_language::Stage;
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
@@ -43,10 +43,10 @@ pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
             register: declared.place.map_or(NO_REGISTER, |place| place.register + row),
             name: HEADER_SIZE + count * RECORD_SIZE + offset,
             index,
-            system_value: system_value(declared.system_value, shader.entry.domain, row),
+            system_value: numbers::system_value(declared.system_value, shader.entry.domain, row),
             ty: numbers::register_type(declared.scalar),
             masks: present | usage << 8,
-            precision: if shader.native_16bit { 0 } else { minimum_precision(declared.scalar) },
+            precision: if shader.native_16bit { 0 } else { numbers::minimum_precision(declared.scalar) },
         }));
     }
     sort_as_dxc(&mut records, |record| (record.stream, record.register, record.name));
@@ -59,48 +59,4 @@ pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
     part.bytes(&names.0);
     part.pad_to_word();
     part
-}
-
-/// Direct3D's `D3D_NAME`.
-fn system_value(value: SystemValue, domain: Option<Domain>, row: u32) -> u32 {
-    let is_inside = u32::from(value == SystemValue::InsideTessellationFactor);
-    match value {
-        SystemValue::TessellationFactor | SystemValue::InsideTessellationFactor => match domain {
-            Some(Domain::Quad) => 11 + is_inside,
-            Some(Domain::Triangle) => 13 + is_inside,
-            // The density of the lines comes first, and then their detail.
-            _ => 16 - row.min(1),
-        },
-        SystemValue::Position => 1,
-        SystemValue::ClipDistance => 2,
-        SystemValue::CullDistance => 3,
-        SystemValue::RenderTargetArrayIndex => 4,
-        SystemValue::ViewportArrayIndex => 5,
-        SystemValue::VertexId => 6,
-        SystemValue::PrimitiveId => 7,
-        SystemValue::InstanceId => 8,
-        SystemValue::IsFrontFace => 9,
-        SystemValue::SampleIndex => 10,
-        SystemValue::Barycentrics => 23,
-        SystemValue::ShadingRate => 24,
-        SystemValue::CullPrimitive => 25,
-        SystemValue::Target => 64,
-        SystemValue::Depth => 65,
-        SystemValue::Coverage => 66,
-        SystemValue::DepthGreaterEqual => 67,
-        SystemValue::DepthLessEqual => 68,
-        SystemValue::StencilRef => 69,
-        SystemValue::InnerCoverage => 70,
-        _ => 0,
-    }
-}
-
-/// Direct3D's `D3D_MIN_PRECISION`.
-fn minimum_precision(scalar: Scalar) -> u32 {
-    match scalar {
-        Scalar::F16 => 1,
-        Scalar::I16 => 4,
-        Scalar::U16 => 5,
-        _ => 0,
-    }
 }

@@ -10,11 +10,6 @@ use crate::numbers;
 use hlsl_dx_dialect::{EntryPoint, Place, SIGNATURE_REGISTERS, STREAMS, SignatureElement, WaveSize};
 use hlsl_language::{Keyword, Stage};
 
-/// The tags that only the entry points of libraries have.
-const PAYLOAD_SIZE: u32 = 6;
-const ATTRIBUTE_SIZE: u32 = 7;
-const STAGE: u32 = 8;
-
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// A place in the module's functions.
@@ -45,7 +40,7 @@ pub struct Element {
 impl Entry {
     pub(super) fn read(module: &Module, stage: Stage, node: Node) -> Result<Self> {
         let (function, tags) = (node.function(0), node.node(4));
-        let stage = tags.tagged_word(STAGE)?.map_or(Ok(stage), |number| nth(number, "the stage"))?;
+        let stage = tags.tagged_word(tag::STAGE)?.map_or(Ok(stage), |number| nth(number, "the stage"))?;
         let signature = |index| node.node(2).node(index).nodes().map(Element::read).collect::<Result<_>>();
         let flags = tags.tagged(tag::FLAGS).map_or(Ok(0), |flags| flags.bits(0))?;
         let attributes = function.and_then(|place| module.functions[place as usize].attributes);
@@ -64,8 +59,8 @@ impl Entry {
             },
             patch_function: None,
             signatures: [signature(0)?, signature(1)?, signature(2)?],
-            payload_bytes: tags.tagged_word(PAYLOAD_SIZE)?.unwrap_or(0),
-            attribute_bytes: tags.tagged_word(ATTRIBUTE_SIZE)?.unwrap_or(0),
+            payload_bytes: tags.tagged_word(tag::PAYLOAD_BYTES)?.unwrap_or(0),
+            attribute_bytes: tags.tagged_word(tag::ATTRIBUTE_BYTES)?.unwrap_or(0),
         };
         for tag in [tag::THREADS, tag::GEOMETRY, tag::DOMAIN, tag::HULL, tag::MESH, tag::AMPLIFICATION] {
             tags.tagged(tag).map_or(Ok(()), |state| entry.read_state(tag, state.node(0)))?;

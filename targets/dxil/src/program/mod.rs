@@ -1,9 +1,11 @@
 //! What the `dx.*` metadata of a module says: its entry points, their signatures, and its resources.
 
+pub(crate) mod annotations;
 mod entry_points;
 mod node;
 mod resources;
 
+pub use annotations::{Annotations, Field, Matrix, Struct};
 pub use entry_points::{Element, Entry};
 pub use node::Node;
 pub use resources::{Resource, annotated_properties};
@@ -59,6 +61,17 @@ impl Program {
     /// The resources of one class.
     pub fn resources(&self, class: RegisterClass) -> impl Iterator<Item = &Resource> {
         self.resources.iter().filter(move |resource| resource.properties.class() == class)
+    }
+
+    /// The entry point whose function has this name in the module.
+    pub fn entry_point(&self, module: &Module, name: &str) -> Option<&Entry> {
+        let has_name = |place: u32| module.functions[place as usize].name == name;
+        self.entry_points.iter().find(|entry| entry.function.is_some_and(has_name))
+    }
+
+    /// What a device must support, as the bits of the `SFI0` part.
+    pub fn features(&self) -> u64 {
+        ShaderFlags(self.flags).features()
     }
 
     /// Whether the 16-bit types are that wide, and not only of that least precision.

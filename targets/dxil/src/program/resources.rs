@@ -74,6 +74,15 @@ impl Resource {
         declared_type(module, self.symbol)
     }
 
+    /// How many dimensions its array has.
+    pub fn dimensions(&self, module: &Module) -> usize {
+        let types = std::iter::successors(Some(module.ty(self.symbol.ty)), |ty| match **ty {
+            Type::Pointer { pointee: inner, .. } | Type::Array(_, inner) => Some(module.ty(inner)),
+            _ => None,
+        });
+        types.filter(|ty| matches!(ty, Type::Array(..))).count()
+    }
+
     /// The type of a texel, or of an element of a structured buffer.
     pub fn contents(&self, module: &Module) -> Option<TypeId> {
         contents(module, self.declared_type(module))

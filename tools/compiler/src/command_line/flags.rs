@@ -46,6 +46,8 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, values| name(&mut draft.options().debug.pdb, values)),
     set(&["Fre"], JoinedOrSeparate("FILE"), "The reflection part",
         |draft, values| name(&mut draft.command.files.reflection_part, values)),
+    set(&["-reflect"], Separate("FILE"), "Entry points, bindings and layouts as JSON, for either target",
+        |draft, values| name(&mut draft.command.files.reflection, values)).new_here(),
     set(&["Frs"], JoinedOrSeparate("FILE"), "The root signature",
         |draft, values| name(&mut draft.command.files.root_signature, values)),
     set(&["Fsh"], JoinedOrSeparate("FILE"), "The shader's hash",

@@ -50,6 +50,8 @@ pub struct Files {
     pub messages: Option<String>,
     /// `--reproducer`.
     pub reproducer: Option<String>,
+    /// `--reflect`.
+    pub reflection: Option<String>,
     /// `-Fre`.
     pub reflection_part: Option<String>,
     /// `-Frs`.

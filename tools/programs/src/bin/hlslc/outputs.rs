@@ -20,7 +20,7 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     match command.action {
         Action::ListDependencies => {}
         Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
-        _ => add_products(command, &pdb, output, &mut outputs)?,
+        _ => add_products(command, input, &pdb, output, &mut outputs)?,
     }
     if command.action != Action::ReadObject && outputs.iter().any(|(path, _)| *path == input.name) {
         return Err(Failure::new(format!("the output would replace the input, '{}'", input.name)));
@@ -38,11 +38,19 @@ fn pdb_path(command: &CommandLine, output: &Output) -> Option<String> {
 /// The object, and what is derived from it.
 fn add_products<'c>(
     command: &'c CommandLine,
+    input: &Input,
     pdb: &'c Option<String>,
     output: Output,
     outputs: &mut Outputs<'c>,
 ) -> Result<(), Failure> {
     let files = &command.files;
+    let unreadable = |error| Failure::new(format!("'{}': {error}", input.name));
+    if let Some(path) = &files.listing {
+        outputs.push((path, output.listing().map_err(unreadable)?.into_bytes()));
+    }
+    if let Some(path) = &files.reflection {
+        outputs.push((path, output.reflection().map_err(unreadable)?.to_json().into_bytes()));
+    }
     let mut add = |path: &'c Option<String>, what: &str, contents: &dyn Fn() -> Option<Vec<u8>>| {
         let Some(path) = path else { return Ok(()) };
         let lacking = || Failure::new(format!("the shader has no {what} to write to '{path}'"));

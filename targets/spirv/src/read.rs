@@ -1,0 +1,69 @@
+//! Reads a binary module from any compiler.
+
+use rspirv::binary::{Consumer, ParseAction};
+use rspirv::dr::{Instruction, ModuleHeader};
+use spirv::Op;
+
+pub(crate) const HEADER_WORDS: usize = 5;
+
+/// Why stored bytes could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the SPIR-V module cannot be read: {0}")]
+pub struct ReadError(String);
+
+impl ReadError {
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}
+
+/// Whether `bytes` start as a module does.
+pub fn is_module(bytes: &[u8]) -> bool {
+    bytes.starts_with(&spirv::MAGIC_NUMBER.to_le_bytes())
+}
+
+/// The instructions of a module. Each has the operands that the grammar asks for, and nothing more is checked.
+pub fn parse(bytes: &[u8]) -> Result<Vec<Instruction>, ReadError> {
+    check_lengths(bytes)?;
+    let parse = || {
+        let mut instructions = Instructions(Vec::new());
+        rspirv::binary::parse_bytes(bytes, &mut instructions).map(|()| instructions.0)
+    };
+    // The parser asserts that an `OpSpecConstantOp` names an operation that can be one.
+    let parsed = std::panic::catch_unwind(parse).map_err(|_| ReadError::new("an instruction is malformed"))?;
+    parsed.map_err(|error| ReadError::new(error.to_string()))
+}
+
+/// The parser takes a module that ends early for a whole one.
+fn check_lengths(bytes: &[u8]) -> Result<(), ReadError> {
+    let (words, rest) = bytes.as_chunks();
+    let (mut place, mut last) = (HEADER_WORDS, 0);
+    while let Some(word) = words.get(place).map(|&word| u32::from_le_bytes(word)) {
+        place += (word as usize >> 16).max(1);
+        last = word & 0xFFFF;
+    }
+    let is_whole = rest.is_empty() && place == words.len();
+    let ends_well = [Op::FunctionEnd, Op::NoLine, Op::Line, Op::ExtInst].iter().any(|&op| op as u32 == last);
+    if is_whole && ends_well { Ok(()) } else { Err(ReadError::new("it is truncated")) }
+}
+
+struct Instructions(Vec<Instruction>);
+
+impl Consumer for Instructions {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, _: ModuleHeader) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        self.0.push(instruction);
+        ParseAction::Continue
+    }
+}
