@@ -17,6 +17,7 @@ pub mod control;
 pub mod debug;
 mod error;
 mod ffi;
+mod fingerprint;
 mod handle;
 pub mod inline_spirv;
 mod location;

@@ -92,7 +92,7 @@ fn slot_of(attribute: Attribute<'_>) -> Option<Slot> {
     Some(Slot(attribute.raw().ptr as u64))
 }
 
-fn attribute_in(context: &Context, slot: Slot) -> Attribute<'_> {
+pub(crate) fn attribute_in(context: &Context, slot: Slot) -> Attribute<'_> {
     Attribute::wrap(context, MlirAttribute { ptr: slot.0 as ffi::Raw })
 }
 

@@ -29,7 +29,28 @@ pub enum Format {
 }
 
 /// Compiles HLSL to a signed DXIL container or to SPIR-V.
-pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Includes + Send)) -> Result<Output, Error> {
+pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut dyn Includes) -> Result<Output, Error> {
+    compile_with(source, settings, includes, |_| None)
+}
+
+/// Compiles for a host that keeps results. After the front end, `known` gets bytes that identify the program and its
+/// options within this release. If it gives the output of an earlier call that got the same, the rest is skipped.
+pub fn compile_unless_known(
+    source: Source<'_>,
+    settings: &Settings,
+    includes: &mut dyn Includes,
+    known: &mut dyn FnMut(&[u8]) -> Option<Output>,
+) -> Result<Output, Error> {
+    let has_lines = settings.options.describes_sources();
+    compile_with(source, settings, includes, |module| known(&module.fingerprint(has_lines)))
+}
+
+fn compile_with(
+    source: Source<'_>,
+    settings: &Settings,
+    includes: &mut dyn Includes,
+    known: impl FnOnce(Module<'_>) -> Option<Output>,
+) -> Result<Output, Error> {
     let options = &settings.options;
     if settings.only_root_signature {
         let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature).into());
@@ -40,6 +61,9 @@ pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Incl
         settings,
         |input| hlsl_emit::import(input, includes),
         |module| {
+            if let Some(output) = known(module.module()) {
+                return Ok(output);
+            }
             pipeline::lower(module, options)?;
             let format = match options.target {
                 Target::Dxil => Format::Dxil,
@@ -51,11 +75,7 @@ pub fn compile(source: Source<'_>, settings: &Settings, includes: &mut (dyn Incl
 }
 
 /// Expands includes and macros, to UTF-8 text that compiles to the same shader.
-pub fn preprocess(
-    source: Source<'_>,
-    settings: &Settings,
-    includes: &mut (dyn Includes + Send),
-) -> Result<Output, Error> {
+pub fn preprocess(source: Source<'_>, settings: &Settings, includes: &mut dyn Includes) -> Result<Output, Error> {
     let front_end = |input: Input<'_>| {
         let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
         let text = hlsl_syntax::preprocess(input, includes, &mut sources, &mut diagnostics);
@@ -69,7 +89,7 @@ pub fn preprocess(
 pub fn import(
     source: Source<'_>,
     settings: &Settings,
-    includes: &mut (dyn Includes + Send),
+    includes: &mut dyn Includes,
     printing: Printing,
 ) -> Result<Output, Error> {
     if settings.only_root_signature {
@@ -133,8 +153,8 @@ fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Resu
 fn with_imported<T>(
     source: Source<'_>,
     settings: &Settings,
-    front_end: impl FnOnce(Input<'_>) -> Imported<T> + Send,
-    finish: impl FnOnce(&mut T) -> hlsl_ir::Result<Output> + Send,
+    front_end: impl FnOnce(Input<'_>) -> Imported<T>,
+    finish: impl FnOnce(&mut T) -> hlsl_ir::Result<Output>,
 ) -> Result<Output, Error> {
     settings.check().map_err(|error| Diagnostic::without_place(error.to_string()))?;
     on_large_stack(|| {

@@ -11,14 +11,15 @@ use std::fmt;
 const MOST_ERRORS: usize = 100;
 
 /// An error or a warning. It displays as `file:line:column: error: message`, with the source line and its notes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(from = "Report", into = "Report")]
 #[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub position: Option<Position>,
     pub message: String,
     /// What follows `-W` in the flag that controls a warning.
-    pub flag: Option<&'static str>,
+    pub flag: Option<String>,
     report: Box<Report>,
 }
 
@@ -63,7 +64,7 @@ impl Diagnostic {
                 )));
                 break;
             }
-            shown.extend(severity.map(|severity| Self::new(Report { severity, ..sources.explain(diagnostic) })));
+            shown.extend(severity.map(|severity| Self::from(Report { severity, ..sources.explain(diagnostic) })));
         }
         shown
     }
@@ -78,7 +79,7 @@ impl Diagnostic {
         let note = |note: &Message| Note { span: span(note).unwrap_or(Span::NONE), message: note.text.clone() };
         let (notes, message) = (error.notes.iter().map(note).collect(), error.message.text);
         let found = hlsl_syntax::Diagnostic { severity: Severity::Error, span: place, message, flag: None, notes };
-        Self::new(sources.explain(&found))
+        Self::from(sources.explain(&found))
     }
 
     /// An error about IR that was read from a file, shown with its lines where it points into that text.
@@ -96,13 +97,21 @@ impl Diagnostic {
     }
 
     fn error(message: Remark, notes: Vec<Remark>) -> Self {
-        Self::new(Report { severity: Severity::Error, flag: None, message, included_from: Vec::new(), notes })
+        Self::from(Report { severity: Severity::Error, flag: None, message, included_from: Vec::new(), notes })
     }
+}
 
-    fn new(report: Report) -> Self {
-        let Report { severity, flag, ref message, .. } = report;
+impl From<Diagnostic> for Report {
+    fn from(diagnostic: Diagnostic) -> Self {
+        *diagnostic.report
+    }
+}
+
+impl From<Report> for Diagnostic {
+    fn from(report: Report) -> Self {
+        let Report { severity, ref flag, ref message, .. } = report;
         let (position, message) = (message.place.as_ref().map(position), message.text.clone());
-        Self { severity, position, message, flag, report: Box::new(report) }
+        Self { severity, position, message, flag: flag.clone(), report: Box::new(report) }
     }
 }
 

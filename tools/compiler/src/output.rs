@@ -5,10 +5,11 @@ use crate::{Dependency, Diagnostic};
 use hlsl_dxil::{Container, PartName};
 use hlsl_language::Options;
 
-/// What a call produced.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// What a call produced. Its serialised form is for caches, and may differ in each release.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Output {
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub warnings: Vec<Diagnostic>,
     /// The files that were read through the [`Includes`](crate::Includes), each once, in that order.
@@ -80,10 +81,14 @@ impl Output {
         self.dependencies.iter().map(line).collect()
     }
 
-    /// The rule for Make or Ninja that says what `target` is built from: the source and its dependencies.
+    /// The [`make_rule`] that says that `target` is built from `source` and the dependencies.
     pub fn make_rule(&self, target: &str, source: &str) -> String {
-        let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-        let paths = std::iter::once(source).chain(self.dependencies.iter().map(|dependency| &*dependency.path));
-        format!("{}: {}\n", escape(target), paths.map(escape).collect::<Vec<_>>().join(" \\\n "))
+        make_rule(target, std::iter::once(source).chain(self.dependencies.iter().map(|dependency| &*dependency.path)))
     }
+}
+
+/// A dependency file for Make or Ninja.
+pub fn make_rule<'p>(target: &str, sources: impl Iterator<Item = &'p str>) -> String {
+    let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    format!("{}: {}\n", escape(target), sources.map(escape).collect::<Vec<_>>().join(" \\\n "))
 }

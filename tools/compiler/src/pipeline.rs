@@ -3,7 +3,8 @@
 use hlsl_ir::{DialectTable, Error, Module, OwnedModule, Result};
 use hlsl_language::Options;
 use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub static DIALECTS: &[&DialectTable] =
     &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT, &hlsl_spirv_dialect::DIALECT];
@@ -28,12 +29,17 @@ pub fn guard<T>(step: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Runs recursive work on a stack of its own, since the caller's may be small. It stays on the caller's thread.
+/// Calls within it use the same stack, so a loop around many compilations touches its pages only once.
 pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
-    match corosensei::stack::DefaultStack::new(STACK_SIZE) {
-        Ok(mut stack) => corosensei::on_stack(&mut stack, action),
-        // The caller's stack still holds any ordinary shader.
-        Err(_) => action(),
-    }
+    thread_local!(static IS_ON_IT: Cell<bool> = const { Cell::new(false) });
+
+    // Where none can be had, the caller's stack still holds any ordinary shader.
+    let stack = (!IS_ON_IT.get()).then(|| corosensei::stack::DefaultStack::new(STACK_SIZE).ok()).flatten();
+    let Some(mut stack) = stack else { return action() };
+    IS_ON_IT.set(true);
+    let outcome = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(action)));
+    IS_ON_IT.set(false);
+    outcome.unwrap_or_else(|payload| resume_unwind(payload))
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.

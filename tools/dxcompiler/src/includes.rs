@@ -33,10 +33,7 @@ pub fn read_file(name: WideText) -> Result<Vec<u8>> {
 
 /// Runs a compilation with the includes of a handler. The handler is called on this thread and on its stack, because
 /// hosts keep state in both, and no reference to it is kept.
-pub fn with_handler<T: Send>(
-    handler: Option<&Com>,
-    compile: impl FnOnce(&mut (dyn Includes + Send)) -> T + Send,
-) -> Result<T> {
+pub fn with_handler<T: Send>(handler: Option<&Com>, compile: impl FnOnce(&mut dyn Includes) -> T + Send) -> Result<T> {
     let Some(handler) = handler else { return Ok(compile(&mut NoIncludes)) };
     let ((questions, asked), (answered, answers)) = (channel(), channel());
     std::thread::scope(|scope| {

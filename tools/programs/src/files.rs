@@ -4,6 +4,7 @@ use crate::Failure;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The name that stands for standard input or standard output.
 pub const STANDARD_STREAM: &str = "-";
@@ -33,7 +34,7 @@ pub fn read(path: &str) -> Result<Input, Failure> {
     } else {
         (path, fs::read(path))
     };
-    let contents = contents.map_err(|error| failure("read", name, &error))?;
+    let contents = contents.map_err(|error| Failure::of_file("read", name, &error))?;
     Ok(Input { name: name.to_owned(), contents })
 }
 
@@ -48,13 +49,35 @@ pub fn write(path: &str, contents: &[u8]) -> Result<(), Failure> {
     match result {
         // The reader has seen enough, as `head` does.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.map_err(|error| failure("write", name, &error)),
+        result => result.map_err(|error| Failure::of_file("write", name, &error)),
     }
 }
 
-fn failure(verb: &str, name: &str, error: &io::Error) -> Failure {
-    let reason = error.to_string();
-    Failure::new(format!("cannot {verb} '{name}': {}", reason.split(" (os error").next().unwrap_or_default()))
+/// Replaces a file unless it has these contents already, so that what is built from it is not built again.
+pub fn update<R: Read>(path: &Path, contents: impl Fn() -> R) -> Result<(), Failure> {
+    let is_current = File::open(path).and_then(|file| are_equal(file, contents()));
+    if is_current.unwrap_or(false) {
+        return Ok(());
+    }
+    replace(path, None, &mut contents()).map_err(|error| Failure::of_file("write", path, &error))
+}
+
+fn are_equal(mut first: impl Read, mut second: impl Read) -> io::Result<bool> {
+    let (mut ours, mut theirs) = ([0; 16 << 10], [0; 16 << 10]);
+    loop {
+        let count = first.read(&mut ours)?;
+        if count == 0 {
+            return Ok(second.read(&mut theirs)? == 0);
+        }
+        second.read_exact(&mut theirs[..count])?;
+        if ours[..count] != theirs[..count] {
+            return Ok(false);
+        }
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(path).map_err(|error| Failure::of_file("create", path, &error))
 }
 
 fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -62,7 +85,7 @@ fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     for _ in 0..MOST_LINKS {
         let existing = match fs::symlink_metadata(&path) {
             Ok(existing) => existing,
-            Err(error) if error.kind() == ErrorKind::NotFound => return replace(&path, None, contents),
+            Err(error) if error.kind() == ErrorKind::NotFound => return replace(&path, None, &mut &*contents),
             Err(error) => return Err(error),
         };
         // These name an open descriptor, which would keep pointing at the old file.
@@ -71,7 +94,7 @@ fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
             return File::options().append(true).open(&path)?.write_all(contents);
         }
         if existing.is_file() {
-            return replace(&path, Some(existing.permissions()), contents);
+            return replace(&path, Some(existing.permissions()), &mut &*contents);
         }
         path = path.with_file_name(fs::read_link(&path)?);
     }
@@ -79,23 +102,31 @@ fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 /// Writes beside the file, since only a rename within one file system is atomic.
-fn replace(path: &Path, permissions: Option<fs::Permissions>, contents: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, permissions: Option<fs::Permissions>, contents: &mut impl Read) -> io::Result<()> {
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("the file is read-only"));
     }
     let (temporary, mut file) = create_beside(path)?;
-    let written = file.write_all(contents).and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)));
+    let written =
+        io::copy(contents, &mut file).and_then(|_| permissions.map_or(Ok(()), |old| file.set_permissions(old)));
     drop(file);
     written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
-/// Compilers in different containers can share both a folder and a process number.
-fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0;
+/// Whether [`create_beside`] gives such names.
+pub fn is_temporary(name: &str) -> bool {
+    name.starts_with(".hlsl-") && name.ends_with(".tmp")
+}
+
+/// A new file in the same folder. Compilers in different containers can share both a folder and a process number.
+pub fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
+    // No name is used twice, so a file that a cache has trimmed away is never confused with a later one.
+    static ATTEMPTS: AtomicUsize = AtomicUsize::new(0);
     loop {
+        let attempt = ATTEMPTS.fetch_add(1, Ordering::Relaxed);
         let temporary = path.with_file_name(format!(".hlsl-{}-{attempt}.tmp", std::process::id()));
         match File::create_new(&temporary) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             result => return Ok((temporary, result?)),
         }
     }

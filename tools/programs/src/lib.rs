@@ -27,6 +27,21 @@ impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
         Self::Message(message.into())
     }
+
+    /// "cannot VERB 'PATH': REASON".
+    pub fn of_file(verb: &str, path: impl AsRef<std::path::Path>, error: &std::io::Error) -> Self {
+        let (path, reason) = (path.as_ref().display(), error.to_string());
+        Self::new(format!("cannot {verb} '{path}': {}", reason.split(" (os error").next().unwrap_or_default()))
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Message(text) => write!(formatter, "error: {text}"),
+            Self::Reported => Ok(()),
+        }
+    }
 }
 
 impl From<UsageError> for Failure {
@@ -49,12 +64,17 @@ pub fn report(text: impl std::fmt::Display) {
 
 /// Writes to standard error, in the style that the command line has asked for.
 pub fn report_diagnostic(diagnostic: &Diagnostic) {
+    report(render_diagnostic(diagnostic));
+}
+
+/// The text that [`report_diagnostic`] writes.
+pub fn render_diagnostic(diagnostic: &Diagnostic) -> String {
     let mut style = DIAGNOSTIC_STYLE.get().copied().unwrap_or_default();
     style.color.get_or_insert_with(|| {
         let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         !is_refused && std::io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|name| name != "dumb")
     });
-    report(diagnostic.render(style));
+    diagnostic.render(style)
 }
 
 /// Reads DXC's arguments, and reports the warnings about them.

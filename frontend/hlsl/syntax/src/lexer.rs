@@ -1,5 +1,6 @@
 //! Splits the text of one file into preprocessing tokens.
 
+use crate::lexed::{Replay, Step};
 use crate::token::{Kind, Token};
 use crate::{Interner, Span};
 use memchr::{memchr2, memmem};
@@ -21,6 +22,18 @@ impl Lexer {
     /// The place that the lexer has reached.
     pub(crate) fn span(&self) -> Span {
         Span { offset: self.base + self.position as u32, expansion: 0 }
+    }
+
+    pub(crate) fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Moves past a token that is already known, as [`Self::next`] would.
+    #[inline]
+    pub(crate) fn replay<'a>(&mut self, replay: &mut Replay<'a>, step: Step, interner: &Interner<'a>) -> Token<'a> {
+        let token = replay.token(step, self.base, interner);
+        self.position = step.end as usize;
+        Token { starts_line: std::mem::take(&mut self.at_line_start) || token.starts_line, ..token }
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 pub mod ast;
 mod builtin_names;
 mod diagnostic;
+mod lexed;
 mod lexer;
 mod literal;
 mod parser;
@@ -20,6 +21,7 @@ pub mod warning;
 
 pub use builtin_names::{BuiltinName, NumericName, ScalarName, VULKAN_TYPE_TEMPLATES, builtin_name};
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
+pub use lexed::SourceFile;
 pub use preprocessor::{Includes, NoIncludes};
 pub use source::{Dependency, Position, SourceMap, decode};
 pub use span::Span;

@@ -2,6 +2,7 @@
 
 use crate::Severity;
 use hlsl_language::keywords;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 /// How many bytes of a long line are shown on either side of the caret.
@@ -34,23 +35,23 @@ pub struct DiagnosticStyle {
     pub hides_flags: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub severity: Severity,
-    pub flag: Option<&'static str>,
+    pub flag: Option<String>,
     pub message: Remark,
     /// The `#include`s that lead to the message's file, outermost first.
     pub included_from: Vec<Place>,
     pub notes: Vec<Remark>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remark {
     pub place: Option<Place>,
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: u32,
@@ -115,7 +116,7 @@ impl Report {
             Severity::Error => (("error:", RED), "-Werror,"),
             Severity::Warning => (("warning:", MAGENTA), ""),
         };
-        let flag = self.flag.filter(|_| !style.hides_flags).map(|flag| format!(" [{promotion}-W{flag}]"));
+        let flag = self.flag.as_ref().filter(|_| !style.hides_flags).map(|flag| format!(" [{promotion}-W{flag}]"));
         let text = self.message.text.clone() + &flag.unwrap_or_default();
         let include = |place: &Place| format!("In file included from {}:{}:", printable(&place.file), place.line);
         let mut lines: Vec<_> = self.included_from.iter().map(include).collect();

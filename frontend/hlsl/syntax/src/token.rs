@@ -234,6 +234,8 @@ pub(crate) struct Tokens<'a> {
     pub list: Vec<Token<'a>>,
     /// Each `#pragma pack_matrix`, with the index of the token that follows it.
     pub pack_matrix: Vec<(usize, Orientation)>,
+    /// The text of each pragma that controls warnings, likewise.
+    pub warning_pragmas: Vec<(usize, String)>,
     /// The expansion of the macro that `-rootsig-define` names.
     pub root_signature: Option<Vec<Token<'a>>>,
 }

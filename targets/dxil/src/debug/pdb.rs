@@ -8,7 +8,7 @@ const HEADER_STREAM: usize = 1;
 const CONTAINER_STREAM: usize = 5;
 
 /// The debug information of a DXIL shader, as a file of its own.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Pdb {
     /// The name by which the shader's container refers to it.

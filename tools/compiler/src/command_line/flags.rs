@@ -3,10 +3,10 @@
 use super::row::Form::{Joined, JoinedOrSeparate, Separate, Switch};
 use super::row::{Flag, heading, no_effect, set, unsupported};
 use super::values::{
-    append, define, descriptor, exports, extension, keyword, layout, name, number, profile, register_binding, shift,
-    store, warning,
+    append, define, descriptor, exports, extension, keyword, keywords, layout, name, number, profile, register_binding,
+    shift, size, store, warning,
 };
-use super::{Action, Encoding};
+use super::{Action, BatchRequest, Encoding};
 use hlsl_language::{BranchPreference, DebugLevel, HashInput, RegisterClass, Target, VulkanLayout};
 
 const BOTH: Option<Target> = None;
@@ -175,6 +175,26 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.options().strip_reflection, true)),
     set(&["Qstrip_priv"], Switch, "Remove the private data",
         |draft, _| store(&mut draft.command.edits.strip_private_data, true)),
+
+    heading(BatchRequest::GROUP),
+    set(&["-batch"], Separate("FILE"), "Compile each permutation in a ShaderMake configuration",
+        |draft, values| name(&mut draft.command.batch.file, values)).new_here(),
+    set(&["-out-dir"], Separate("FOLDER"), "Where the batch's outputs go",
+        |draft, values| name(&mut draft.command.batch.folder, values)).new_here(),
+    set(&["-out-ext"], Separate("TEXT"), "The end of their names (default: .dxil or .spirv)",
+        |draft, values| name(&mut draft.command.batch.extension, values)).new_here(),
+    set(&["-targets"], Separate("LIST"), "dxil, spirv or dxil,spirv",
+        |draft, values| store(&mut draft.command.batch.targets, keywords(values[0])?)).new_here(),
+    set(&["-shader-model"], Separate("MODEL"), "For the lines without -m (default: 6_5)",
+        |draft, values| name(&mut draft.command.batch.shader_model, values)).new_here(),
+    set(&["-blobs"], Switch, "Write the permutations of a shader as one of ShaderMake's blobs",
+        |draft, _| store(&mut draft.command.batch.blobs, true)).new_here(),
+    set(&["-jobs"], Separate("COUNT"), "How many threads compile (default: one for each core)",
+        |draft, values| store(&mut draft.command.batch.jobs, Some(values[0].parse().map_err(|_| "a number above 0")?))).new_here(),
+    set(&["-cache"], Separate("FOLDER"), "Keep results there, and use those that are still right",
+        |draft, values| name(&mut draft.command.cache.folder, values)).new_here(),
+    set(&["-cache-size"], Separate("SIZE"), "The most that the cache holds (default: 2G)",
+        |draft, values| store(&mut draft.command.cache.size, size(values[0])?)).new_here(),
 
     heading("Diagnostics"),
     set(&["no-warnings", "w"], Switch, "Show no warnings",

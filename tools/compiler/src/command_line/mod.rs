@@ -11,7 +11,7 @@ mod values;
 
 pub use describe::{FlagDescription, Support};
 pub use error::UsageError;
-pub use request::{Action, Edits, Files, Shell};
+pub use request::{Action, BatchRequest, CacheRequest, Edits, Files, Shell};
 
 use crate::Settings;
 use flags::FLAGS;
@@ -36,6 +36,8 @@ pub struct CommandLine {
     pub input: Option<String>,
     pub files: Files,
     pub edits: Edits,
+    pub batch: BatchRequest,
+    pub cache: CacheRequest,
     /// `-Vn`.
     pub header_variable: Option<String>,
     /// `-H`.
@@ -194,7 +196,7 @@ impl Draft {
         }
         self.given.push(flag);
         // Where output goes must not change that output.
-        if !flag.names[0].starts_with(['F', 'M']) {
+        if !flag.names[0].starts_with(['F', 'M']) && !flag.names[0].starts_with("-cache") {
             self.arguments.extend(flag.pairs(values));
         }
         match flag.effect {
@@ -209,7 +211,7 @@ impl Draft {
 
     /// Finds the input, and names the files that are named after it.
     fn place_files(&mut self) -> Result<(), UsageError> {
-        let CommandLine { action, input, files, .. } = &mut self.command;
+        let CommandLine { action, input, files, batch, .. } = &mut self.command;
         // DXC's older form is `-P OUTPUT INPUT`.
         if *action == Action::Preprocess && files.preprocessed.is_none() && self.inputs.len() == 2 {
             let after_flag =
@@ -226,6 +228,11 @@ impl Draft {
         };
         if *action == Action::Preprocess {
             files.preprocessed = files.preprocessed.take().or_else(|| beside("i"));
+        }
+        if batch.file.is_none() && *batch != BatchRequest::default() {
+            return Err(UsageError::Conflict(
+                "--out-dir, --out-ext, --targets, --shader-model, --blobs and --jobs need --batch",
+            ));
         }
         if self.default_dependency_file {
             files.dependencies = files.dependencies.take().or_else(|| beside("d"));
@@ -250,7 +257,9 @@ impl Draft {
             return Err(UsageError::Opposites(first, second));
         }
         match profile {
-            None if command.action == Action::Compile => return Err(UsageError::MissingProfile),
+            None if command.action == Action::Compile && command.batch.file.is_none() => {
+                return Err(UsageError::MissingProfile);
+            }
             None => {}
             Some(values::Product::Shader(profile)) => options.profile = profile,
             Some(values::Product::RootSignature(version)) => {

@@ -81,3 +81,44 @@ pub struct Edits {
     /// `-Qstrip_priv`.
     pub strip_private_data: bool,
 }
+
+/// What `--batch` and the flags that go with it ask for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BatchRequest {
+    /// `--batch`.
+    pub file: Option<String>,
+    /// `--out-dir`.
+    pub folder: Option<String>,
+    /// `--out-ext`.
+    pub extension: Option<String>,
+    /// `--targets`. Without any, `-spirv` decides.
+    pub targets: Vec<hlsl_language::Target>,
+    /// `--shader-model`.
+    pub shader_model: Option<String>,
+    /// `--blobs`.
+    pub blobs: bool,
+    /// `--jobs`.
+    pub jobs: Option<std::num::NonZeroUsize>,
+}
+
+impl BatchRequest {
+    /// The [group](super::FlagDescription::group) of these flags and those of the cache.
+    pub const GROUP: &str = "Batches and the cache";
+}
+
+/// Where results are kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheRequest {
+    /// `--cache`.
+    pub folder: Option<String>,
+    /// `--cache-size`, in bytes.
+    pub size: u64,
+}
+
+impl Default for CacheRequest {
+    fn default() -> Self {
+        Self { folder: None, size: 2 << 30 }
+    }
+}

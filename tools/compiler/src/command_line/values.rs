@@ -147,3 +147,16 @@ pub(super) fn register_binding(values: &[&str]) -> Read<RegisterBinding> {
         .ok_or_else(|| "a register such as t0".to_owned())?;
     Ok(RegisterBinding { class, register, space: number(values[1])?, descriptor: descriptor(&values[2..])? })
 }
+
+/// A number of bytes, which may end in `K`, `M` or `G`.
+pub(super) fn size(text: &str) -> Read<u64> {
+    let unit = ['K', 'M', 'G'].into_iter().zip(1..).find_map(|(unit, power)| Some((text.strip_suffix(unit)?, power)));
+    let (digits, power) = unit.unwrap_or((text, 0));
+    let bytes = digits.parse::<u64>().ok().and_then(|count| count.checked_mul(1 << (10 * power)));
+    bytes.ok_or_else(|| "a size such as 500M or 2G".to_owned())
+}
+
+/// Words with commas between them. One that is repeated counts once.
+pub(super) fn keywords<K: Keyword + Ord>(text: &str) -> Read<Vec<K>> {
+    Ok(text.split(',').map(keyword).collect::<Read<std::collections::BTreeSet<K>>>()?.into_iter().collect())
+}

@@ -1,5 +1,7 @@
 //! The programs as their users run them, where lit cannot tell enough: exit statuses, files and pictures.
 
+mod batches;
+mod caches;
 mod errors;
 mod inputs;
 mod outputs;

@@ -69,7 +69,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     /// Reads the name that a directive is about.
     pub(super) fn macro_name(&mut self) -> Option<(Symbol<'a>, Span)> {
-        let token = self.file.lexer.next_in_line(self.interner);
+        let token = self.file.next_in_line(self.interner);
         match token.identifier() {
             Some(name) if name != "defined" => return Some((name, token.span)),
             Some(_) => self.error(token.span, "'defined' cannot be used as a macro name"),

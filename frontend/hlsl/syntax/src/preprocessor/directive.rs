@@ -16,7 +16,7 @@ pub(super) struct Conditional {
 impl<'a> Preprocessor<'a, '_> {
     /// Handles the line after a `#`, and any lines that it says to skip.
     pub(super) fn directive(&mut self) {
-        let name = self.file.lexer.next_in_line(self.interner);
+        let name = self.file.next_in_line(self.interner);
         let is_first = self.file.guard == Guard::Start;
         if self.file.conditionals.is_empty() {
             self.file.guard = Guard::Broken;
@@ -101,7 +101,7 @@ impl<'a> Preprocessor<'a, '_> {
     fn skip_groups(&mut self) {
         let mut depth = 0u32;
         while self.file.lexer.skip_to_directive() {
-            let name = self.file.lexer.next_in_line(self.interner);
+            let name = self.file.next_in_line(self.interner);
             match name.text() {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,

@@ -2,9 +2,9 @@
 
 use super::expand::spell;
 use super::{Guard, OpenFile, Preprocessor};
-use crate::source::{File, decode};
+use crate::source::File;
 use crate::token::Token;
-use crate::{Dependency, Span, Symbol};
+use crate::{Dependency, SourceFile, Span, Symbol};
 use rustc_hash::FxHashMap;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
@@ -17,6 +17,11 @@ const INCLUSIONS: usize = 1 << 16;
 pub trait Includes {
     /// The bytes of a file. With [`ErrorKind::NotFound`] the search goes on; other errors are reported.
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The file that the preprocessor reads. A host that compiles many shaders can keep it, and give clones.
+    fn open(&mut self, path: &str) -> io::Result<SourceFile> {
+        Ok(SourceFile::new(path, &self.read(path)?))
+    }
 
     /// A name that all paths of one file share, for `#pragma once`. Without one, paths are compared after `.` and
     /// `..` have been resolved.
@@ -65,9 +70,9 @@ impl<'p> Headers<'_, 'p> {
         if let Some(&known) = self.by_path.get(path) {
             return Ok(known);
         }
-        let index = match self.includes.read(path) {
-            Ok(bytes) => {
-                self.list.push(Header { file: File::new(path, &decode(&bytes)), guard: None, identity: None });
+        let index = match self.includes.open(path) {
+            Ok(SourceFile(file)) => {
+                self.list.push(Header { file, guard: None, identity: None });
                 Some(self.list.len() - 1)
             }
             Err(error) => match error.kind() {

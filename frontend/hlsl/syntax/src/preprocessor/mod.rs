@@ -16,6 +16,7 @@ mod print;
 pub use include::{Includes, NoIncludes};
 pub(crate) use print::print;
 
+use crate::lexed::Replay;
 use crate::lexer::Lexer;
 use crate::source::{File, decode};
 use crate::stray;
@@ -57,6 +58,7 @@ struct Preprocessor<'a, 'p> {
 struct OpenFile<'a> {
     file: Arc<File>,
     lexer: Lexer,
+    replay: Option<Replay<'a>>,
     /// Its index in [`Headers`], unless it is the command line.
     header: Option<usize>,
     conditionals: Vec<directive::Conditional>,
@@ -117,9 +119,30 @@ pub(crate) fn run<'a>(
     (!preprocessor.stopped).then_some(preprocessor.output)
 }
 
-impl OpenFile<'_> {
+impl<'a> OpenFile<'a> {
     fn new(file: Arc<File>, base: u32, header: Option<usize>) -> Self {
-        Self { lexer: Lexer::new(file.text.clone(), base), file, header, conditionals: Vec::new(), guard: Guard::Start }
+        let (lexer, replay) = (Lexer::new(file.text.clone(), base), file.lexed.get().cloned().map(Replay::new));
+        Self { lexer, replay, file, header, conditionals: Vec::new(), guard: Guard::Start }
+    }
+
+    #[inline(always)]
+    fn next(&mut self, interner: &Interner<'a>) -> Token<'a> {
+        if let Some(replay) = &mut self.replay
+            && let Some(step) = replay.step(self.lexer.position())
+        {
+            return self.lexer.replay(replay, step, interner);
+        }
+        self.lexer.next(interner)
+    }
+
+    fn next_in_line(&mut self, interner: &Interner<'a>) -> Token<'a> {
+        if let Some(replay) = &mut self.replay
+            && let Some(step) = replay.step(self.lexer.position())
+            && !step.starts_line
+        {
+            return self.lexer.replay(replay, step, interner);
+        }
+        self.lexer.next_in_line(interner)
     }
 }
 
@@ -176,7 +199,7 @@ impl<'a> Preprocessor<'a, '_> {
             self.pop_buffer();
         }
         while !self.stopped {
-            let token = self.file.lexer.next(self.interner);
+            let token = self.file.next(self.interner);
             match token.kind {
                 Kind::Hash if token.starts_line => self.directive(),
                 Kind::End => return token,
@@ -225,7 +248,7 @@ impl<'a> Preprocessor<'a, '_> {
     fn line(&mut self) -> Vec<Token<'a>> {
         let mut tokens = self.new_list();
         loop {
-            let token = self.file.lexer.next_in_line(self.interner);
+            let token = self.file.next_in_line(self.interner);
             match token.kind {
                 Kind::End => return tokens,
                 Kind::OpenComment => self.stop(token.span, "unterminated /* comment"),

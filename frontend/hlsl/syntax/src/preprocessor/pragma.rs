@@ -1,6 +1,7 @@
 //! `#pragma` and `_Pragma`. Unknown pragmas are ignored, as DXC ignores them.
 
 use super::Preprocessor;
+use super::expand::spell;
 use crate::ast::Orientation;
 use crate::lexer::Lexer;
 use crate::literal;
@@ -33,6 +34,7 @@ impl<'a> Preprocessor<'a, '_> {
             "dxc" | "clang" | "GCC" => {
                 if let Some(pragma) = warning_pragma(rest) {
                     self.sources.add_warning_pragma(name.span, pragma);
+                    self.output.warning_pragmas.push((self.output.list.len(), spell(line)));
                 }
             }
             _ => {}

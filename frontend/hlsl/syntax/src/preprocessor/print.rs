@@ -1,5 +1,6 @@
 //! Preprocessed tokens as text.
 
+use super::expand::spell;
 use crate::ast::Orientation;
 use crate::token::{Kind, Token, Tokens};
 use crate::{SourceMap, lexer, literal};
@@ -10,13 +11,18 @@ const EMPTY_LINES: u32 = 8;
 /// `root_signature` names the one macro that is still needed afterwards.
 pub(crate) fn print(tokens: &Tokens<'_>, root_signature: Option<&str>, sources: &SourceMap) -> String {
     let mut text = String::new();
-    let mut pragmas = tokens.pack_matrix.iter().peekable();
+    let packing = tokens.pack_matrix.iter().map(|&(before, orientation)| {
+        let word = if orientation == Orientation::RowMajor { "row_major" } else { "column_major" };
+        (before, format!("pack_matrix({word})"))
+    });
+    let mut pragmas: Vec<_> = packing.chain(tokens.warning_pragmas.iter().cloned()).collect();
+    pragmas.sort_by_key(|pragma| pragma.0);
+    let mut pragmas = pragmas.into_iter().peekable();
     let mut place = None;
     let mut previous: Option<&Token<'_>> = None;
     for (index, token) in tokens.list.iter().enumerate().filter(|(_, token)| token.kind != Kind::End) {
-        while let Some((_, orientation)) = pragmas.next_if(|&&(before, _)| before <= index) {
-            let word = if *orientation == Orientation::RowMajor { "row_major" } else { "column_major" };
-            text += &format!("\n#pragma pack_matrix({word})");
+        while let Some((_, pragma)) = pragmas.next_if(|pragma| pragma.0 <= index) {
+            text += &format!("\n#pragma {pragma}");
             place = None;
         }
         if let Some(position) = sources.position(token.span) {
@@ -38,7 +44,7 @@ pub(crate) fn print(tokens: &Tokens<'_>, root_signature: Option<&str>, sources: 
         previous = Some(token);
     }
     if let Some((name, body)) = root_signature.zip(tokens.root_signature.as_deref()) {
-        text += &format!("\n#define {name} {}", super::expand::spell(body));
+        text += &format!("\n#define {name} {}", spell(body));
     }
     text + "\n"
 }

@@ -17,7 +17,7 @@ impl SourceMap {
         includes.pop();
         Report {
             severity,
-            flag,
+            flag: flag.map(str::to_owned),
             message: remark(span, message),
             included_from: includes.into_iter().filter_map(|offset| self.place(offset)).collect(),
             notes: self.macro_notes(span).chain(notes.iter().map(|note| remark(note.span, &note.message))).collect(),

@@ -22,7 +22,7 @@ pub struct Position<'s> {
 }
 
 /// A file that a compilation has read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Dependency {
     /// As it was passed to [`Includes::read`](crate::Includes::read).
@@ -46,6 +46,7 @@ pub struct SourceMap {
 pub(crate) struct File {
     pub name: String,
     pub text: Arc<str>,
+    pub lexed: OnceLock<Arc<crate::lexed::Lexed>>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -76,7 +77,12 @@ struct Expansion {
 
 impl File {
     pub(crate) fn new(name: &str, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.to_owned(),
+            text: text.into(),
+            lexed: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     fn line_starts(&self) -> &[u32] {

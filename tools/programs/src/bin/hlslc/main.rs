@@ -2,6 +2,8 @@
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+mod batch;
+mod cache;
 mod edits;
 mod help;
 mod outputs;
@@ -9,6 +11,7 @@ mod outputs;
 mod process;
 mod reproducer;
 
+use cache::Cache;
 use hlsl_mlir::{Action, CommandLine, FileIncludes, Output};
 use hlsl_tools::files::{self, Input, STANDARD_STREAM};
 use hlsl_tools::{Failure, VERSION, read_command_line, report_diagnostic};
@@ -21,11 +24,14 @@ fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Does the work that gives the main product.
-fn translate(command: &CommandLine, input: &Input) -> Result<Output, hlsl_mlir::Error> {
+fn translate(command: &CommandLine, input: &Input, cache: Option<&Cache>) -> Result<Output, hlsl_mlir::Error> {
     let (source, settings) = (input.source(), &command.settings);
     match command.action {
         Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
         Action::ReadObject => hlsl_mlir::load(source, settings),
+        _ if let Some(cache) = cache => {
+            cache.compile(source, &cache::key(&[source.contents]), settings).map(|(output, _)| output)
+        }
         _ => hlsl_mlir::compile(source, settings, &mut FileIncludes),
     }
 }
@@ -51,12 +57,17 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         Action::Completions(shell) => return print(&help::completions(shell)),
         _ => {}
     }
+    if let Some(path) = &command.batch.file {
+        return batch::run(&command, path, &arguments);
+    }
     let path = command.input.as_deref().ok_or_else(|| Failure::new("no input file"))?;
     let input = files::read(path)?;
     if let Some(path) = &command.files.reproducer {
         reproducer::write(path, &arguments, &command, &input)?;
     }
-    match translate(&command, &input) {
+    let cache =
+        command.cache.folder.as_ref().map(|folder| Cache::open(folder.as_ref(), command.cache.size)).transpose()?;
+    match translate(&command, &input, cache.as_ref()) {
         Ok(mut output) => {
             show(&command, &output.warnings)?;
             edits::apply(&command.edits, &input.name, &mut output.bytes)?;

@@ -1,6 +1,6 @@
 //! The files of one run. All their contents are made before the first is written.
 
-use hlsl_mlir::{Action, CommandLine, Output};
+use hlsl_mlir::{Action, CommandLine, Output, Settings};
 use hlsl_tools::Failure;
 use hlsl_tools::files::{self, Input, STANDARD_STREAM};
 
@@ -8,7 +8,7 @@ use hlsl_tools::files::{self, Input, STANDARD_STREAM};
 type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;
 
 pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(), Failure> {
-    let (files, pdb) = (&command.files, pdb_path(command, &output));
+    let (files, pdb) = (&command.files, pdb_path(&command.settings, &output));
     let mut outputs = Outputs::new();
     if command.show_includes {
         outputs.push((STANDARD_STREAM, output.include_report().into_bytes()));
@@ -29,8 +29,8 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
 }
 
 /// Where `-Fd` wants the PDB. In a folder, it has the name by which the container refers to it.
-fn pdb_path(command: &CommandLine, output: &Output) -> Option<String> {
-    let path = command.settings.options.debug.pdb.as_ref()?;
+pub fn pdb_path(settings: &Settings, output: &Output) -> Option<String> {
+    let path = settings.options.debug.pdb.as_ref()?;
     let in_folder = path.strip_suffix(['/', '\\']).zip(output.pdb.as_ref());
     Some(in_folder.map_or_else(|| path.clone(), |(folder, pdb)| format!("{folder}/{}", pdb.name)))
 }

@@ -1,0 +1,3 @@
+#include "tint.hlsli"
+
+float4 main(float4 color : COLOR) : SV_Target { return tinted(color); }

@@ -1,0 +1,191 @@
+//! `--batch`: every permutation of a ShaderMake configuration, on all cores. `docs/building-many.md` describes it.
+
+mod config;
+mod index;
+mod job;
+mod plan;
+mod report;
+mod spool;
+
+use crate::cache::{Cache, Origin};
+use config::Config;
+use hlsl_mlir::language::Target;
+use hlsl_mlir::{BatchRequest, CommandLine, Output, Source};
+use hlsl_tools::Failure;
+use hlsl_tools::files::{self, STANDARD_STREAM};
+use job::Job;
+use plan::Plan;
+use report::Report;
+use spool::{Piece, Spool};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+/// Where the cache is in the output folder, unless `--cache` names another.
+const OWN_CACHE: &str = ".cache";
+
+/// What is asked for.
+struct Batch<'c> {
+    /// Of the configuration.
+    path: &'c str,
+    request: &'c BatchRequest,
+    config: Config,
+    targets: Vec<Target>,
+    /// Those of the command line that apply to each job.
+    flags: Vec<String>,
+}
+
+/// What the threads share.
+struct Build<'b> {
+    batch: &'b Batch<'b>,
+    plan: Plan,
+    folder: &'b Path,
+    cache: Cache,
+    spool: Spool,
+    next: AtomicUsize,
+    results: Mutex<Results>,
+}
+
+struct Results {
+    report: Report,
+    /// For each job, its entry in the index and its entry in a blob. What it lacks is empty.
+    pieces: Vec<[Piece; 2]>,
+    dependencies: BTreeSet<String>,
+}
+
+pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<(), Failure> {
+    let request = &command.batch;
+    let folder = Path::new(request.folder.as_deref().ok_or_else(|| Failure::new("--batch needs --out-dir"))?);
+    let batch = Batch::read(command, path, arguments)?;
+    let plan = Plan::new(&batch).map_err(|mistakes| plan::refuse(path, mistakes))?;
+    plan.folders.iter().try_for_each(|inner| files::create_folder(&folder.join(inner)))?;
+
+    let cache_folder = command.cache.folder.as_ref().map_or_else(|| folder.join(OWN_CACHE), PathBuf::from);
+    let mut cache = Cache::open(&cache_folder, command.cache.size)?;
+    cache.sources.keeps_tokens = true;
+    let spool =
+        Spool::beside(&folder.join(index::FILE)).map_err(|error| Failure::of_file("write in", folder, &error))?;
+    let report = Report::new(batch.job_count() - plan.repeated.len());
+    let results =
+        Results { report, pieces: vec![Default::default(); batch.job_count()], dependencies: BTreeSet::new() };
+    let build =
+        Build { batch: &batch, plan, folder, cache, spool, next: AtomicUsize::new(0), results: Mutex::new(results) };
+
+    let threads = request.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        // Where a thread cannot be had, the others do its share.
+        for _ in 1..threads.min(batch.job_count()) {
+            drop(std::thread::Builder::new().spawn_scoped(scope, || build.work()));
+        }
+        build.work();
+    });
+    build.finish(command.files.dependencies.as_deref())
+}
+
+impl<'c> Batch<'c> {
+    fn read(command: &'c CommandLine, path: &'c str, arguments: &[String]) -> Result<Self, Failure> {
+        let request = &command.batch;
+        let is_defined = |name: &str| command.settings.source.defines.iter().any(|define| define.0 == name);
+        let config = Config::parse(&hlsl_mlir::decode(&files::read(path)?.contents), is_defined);
+        let config = config.map_err(|mistakes| plan::refuse(path, mistakes))?;
+        let targets =
+            if request.targets.is_empty() { vec![command.settings.options.target] } else { request.targets.clone() };
+        if request.extension.is_some() && targets.len() > 1 {
+            return Err(Failure::new("--out-ext would give both targets the same files"));
+        }
+        let is_own = |flag: &hlsl_mlir::FlagDescription| {
+            flag.group == BatchRequest::GROUP || ["MF", "spirv"].contains(&flag.names[0])
+        };
+        let flags = CommandLine::flags()
+            .filter(is_own)
+            .fold(arguments.to_vec(), |rest, flag| CommandLine::without(flag.names[0], rest));
+        Ok(Self { path, request, config, targets, flags })
+    }
+
+    /// Once the plan has checked them all.
+    fn checked_job(&self, index: usize) -> Job {
+        self.job(index).unwrap_or_else(|(line, message)| panic!("line {line} was checked, but {message}"))
+    }
+}
+
+impl Build<'_> {
+    fn work(&self) {
+        let indices = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
+        let indices = indices.take_while(|&index| index < self.batch.job_count());
+        // One stack serves all of a thread's compilations, whose pages are then touched only once.
+        hlsl_mlir::pipeline::on_large_stack(|| {
+            indices.filter(|index| !self.plan.repeated.contains(index)).for_each(|index| self.run_job(index));
+        });
+    }
+
+    fn run_job(&self, index: usize) {
+        let (job, start) = (self.batch.checked_job(index), Instant::now());
+        let outcome = self.compile(&job).and_then(|(output, origin)| {
+            let pieces = self.deliver(index, &job, &output).map_err(|failure| vec![failure.to_string()])?;
+            Ok((pieces, output, origin))
+        });
+        let (pieces, origin, messages, dependencies) = match outcome {
+            Ok((pieces, output, origin)) => {
+                (pieces, Some(origin), report::render(&output.warnings), output.dependencies)
+            }
+            Err(errors) => {
+                let entry = self.spool(index::entry(index == 0, &job, Err(&errors)).as_bytes());
+                ([entry.unwrap_or_default(), Piece::default()], None, errors, Vec::new())
+            }
+        };
+        let mut results = self.results.lock().expect("no job panics");
+        results.pieces[index] = pieces;
+        results.dependencies.extend(dependencies.into_iter().map(|dependency| dependency.path).chain([job.source]));
+        results.report.add(index, origin, start.elapsed(), messages);
+    }
+
+    fn compile(&self, job: &Job) -> Result<(Output, Origin), Vec<String>> {
+        let unreadable =
+            |error: std::sync::Arc<_>| vec![Failure::of_file("read", Path::new(&job.source), &error).to_string()];
+        let contents = self.cache.sources.read(&job.source).map_err(unreadable)?;
+        let source = Source { name: &job.source, contents: &contents.bytes };
+        self.cache.compile(source, &contents.hash, &job.settings).map_err(|error| report::render(&error.diagnostics))
+    }
+
+    /// Writes the files of a job, and spools its parts of the index and of a blob.
+    fn deliver(&self, index: usize, job: &Job, output: &Output) -> Result<[Piece; 2], Failure> {
+        if let Some((path, pdb)) = crate::outputs::pdb_path(&job.settings, output).zip(output.pdb.as_ref()) {
+            files::update(path.as_ref(), || &*pdb.bytes)?;
+        }
+        let (file, bytes) = if self.batch.request.blobs && !job.defines.is_empty() {
+            (&job.blob, self.spool(&index::blob_entry(job, &output.bytes))?)
+        } else {
+            files::update(&self.folder.join(&job.file), || &*output.bytes)?;
+            (&job.file, Piece::default())
+        };
+        Ok([self.spool(index::entry(index == 0, job, Ok((file, output))).as_bytes())?, bytes])
+    }
+
+    fn spool(&self, bytes: &[u8]) -> Result<Piece, Failure> {
+        self.spool.push(bytes).map_err(|error| Failure::of_file("write in", self.folder, &error))
+    }
+
+    /// Writes what depends on many jobs. A blob of which a permutation has failed stays as it was.
+    fn finish(self, dependency_file: Option<&str>) -> Result<(), Failure> {
+        let Results { report, pieces, dependencies } = self.results.into_inner().expect("no job panics");
+        let summary = report.finish(self.batch.path, |index| self.batch.checked_job(index));
+        for (name, jobs) in &self.plan.blobs {
+            let entries = || jobs.iter().map(|&index| pieces[index][1]);
+            if entries().all(|piece| piece.length > 0) {
+                files::update(&self.folder.join(name), || self.spool.read(index::BLOB_MAGIC, entries(), b""))?;
+            }
+        }
+        // Build systems take the index for the output, so it is always renewed.
+        let index = self.folder.join(index::FILE);
+        let mut entries = self.spool.read(index::OPENING, pieces.iter().map(|pieces| pieces[0]), index::CLOSING);
+        files::replace(&index, None, &mut entries).map_err(|error| Failure::of_file("write", &index, &error))?;
+        if let Some(path) = dependency_file {
+            let sources = std::iter::once(self.batch.path).chain(dependencies.iter().map(String::as_str));
+            files::write(path, hlsl_mlir::make_rule(&index.to_string_lossy(), sources).as_bytes())?;
+        }
+        files::write(STANDARD_STREAM, summary.as_bytes())?;
+        if report.failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
