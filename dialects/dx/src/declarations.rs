@@ -1,6 +1,8 @@
 //! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
 
-use crate::keys::{INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE, STAGE};
+use crate::keys::{
+    INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE, SOURCE_NAME, STAGE,
+};
 use crate::linkage::verify_signature;
 use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
 use crate::{SIGNATURE_REGISTERS, STREAMS, flat_array, types};
@@ -100,7 +102,8 @@ operations! {
         /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes. In a library it
         /// may have no `register` yet.
         Resource = OpInfo::declaration("resource").verify(verify_resource).properties(with_resource_properties!(
-            [NAME.required()], [REGISTER.optional(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional()]
+            [NAME.required()],
+            [REGISTER.optional(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional(), SOURCE_NAME.optional()]
         )),
         /// An element of the input signature: a row of `components` scalars for each semantic index. Without a
         /// `register`, it is not packed.

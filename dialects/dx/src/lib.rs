@@ -9,6 +9,7 @@ mod interface;
 mod linkage;
 mod operation;
 mod structure;
+mod tracing;
 mod types;
 
 pub use declarations::Declaration;
@@ -17,6 +18,7 @@ pub use interface::*;
 pub use linkage::Linkage;
 pub use operation::{BIASES, Form, Kind, Operation, Parameter, Returns};
 pub use structure::{AtomicOperation, Structure, constant_of, is_undefined};
+pub use tracing::Tracing;
 pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
 
 use hlsl_ir::{Dialect, DialectTable};
@@ -25,11 +27,13 @@ use hlsl_ir::{Dialect, DialectTable};
 pub mod keys {
     use crate::{AtomicOperation, Predicate};
     use hlsl_ir::Space;
-    use hlsl_ir::property::{Flag, Key, Literal, Reference, Word};
+    use hlsl_ir::property::{Flag, Key, Literal, Reference, Text, Word};
 
     pub use crate::linkage::SCALAR;
     pub use hlsl_dialect::{INDEX, LINK_NAME, OWNER, PARAMETERS, SIGNATURE, STAGE};
 
+    /// A resource's name in the source, where others share it.
+    pub const SOURCE_NAME: Key<Text> = Key::new("source_name");
     /// The operation may be reassociated and contracted, and may assume finite values.
     pub const FAST: Key<Flag> = Key::new("fast");
     pub const VALUE: Key<Literal> = Key::new("value");
@@ -46,10 +50,17 @@ pub mod keys {
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Dx,
     operations: || {
-        [Declaration::rows(), Structure::rows(), Linkage::rows(), Instruction::rows(), Operation::rows()]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Declaration::rows(),
+            Structure::rows(),
+            Linkage::rows(),
+            Tracing::rows(),
+            Instruction::rows(),
+            Operation::rows(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     },
     verify_type: types::verify,
 };

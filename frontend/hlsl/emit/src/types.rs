@@ -59,6 +59,7 @@ impl<'c, 'p> Types<'c, 'p> {
             .flag(decoration::ROW_MAJOR, member.row_major)
             .flag(decoration::PRECISE, member.precise)
             .number(decoration::PACK_OFFSET, member.pack_offset)
+            .number(decoration::PAYLOAD_ACCESS, member.payload_access.map(|access| access.0))
             .number(decoration::VULKAN_OFFSET, member.vulkan_offset);
         decorations.member(member.name, self.get(member.ty))
     }

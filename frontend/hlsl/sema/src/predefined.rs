@@ -87,6 +87,10 @@ pub(crate) fn is_node_type(name: &str) -> bool {
         .any(|ending| name.ends_with(ending))
 }
 
+pub(crate) fn is_predefined_struct(name: &str) -> bool {
+    STRUCTS.iter().any(|known| known.0 == name)
+}
+
 impl<'a> Checker<'a, '_> {
     /// Declares a built-in struct at file scope, the first time that it is named.
     pub(crate) fn predefined_struct(&mut self, name: Symbol<'a>) -> Option<Qualified> {

@@ -9,9 +9,13 @@ pub enum Level {
 }
 
 /// Warnings with the wider name that controls them too.
-const GROUPS: [(&str, &str); 4] = [
+const GROUPS: [(&str, &str); 8] = [
     ("constant-conversion", "conversion"),
     ("literal-conversion", "conversion"),
+    ("payload-access-call", "payload-access-qualifier"),
+    ("payload-access-perf", "payload-access-qualifier"),
+    ("payload-access-shader", "payload-access-qualifier"),
+    ("payload-access-trace", "payload-access-qualifier"),
     ("unused-comparison", "unused-value"),
     ("unused-value", "unused"),
 ];

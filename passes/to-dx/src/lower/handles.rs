@@ -19,6 +19,8 @@ impl<'c> Lowering<'_, 'c> {
                 self.constant_layout.declare_block(block);
             }
             let new = self.declare(old, Declaration::Resource);
+            let name = old.try_get(keys::SOURCE_NAME).unwrap_or(old.get(NAME));
+            new.with_optional(keys::SOURCE_NAME, (name != new.get(NAME)).then_some(name));
             self.properties(old, handle).store(new);
             registers::binding(old)?.store(new);
         }

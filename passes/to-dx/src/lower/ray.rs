@@ -1,9 +1,10 @@
 //! Ray tracing. DXIL gives a vector or a matrix component by component, from operations that are named as HLSL's are.
 
 use super::{Lowering, unsupported};
-use hlsl_dialect::{COMMITTED, QUERY_FLAGS, RAY_VALUE, Ray};
-use hlsl_dx_dialect::Operation;
-use hlsl_ir::{Effects, Op, Result, Value, Values};
+use hlsl_dialect::{COMMITTED, QUERY_FLAGS, RAY_VALUE, Ray, scalars_of};
+use hlsl_dx_dialect::{Operation, Tracing};
+use hlsl_ir::property::TYPE;
+use hlsl_ir::{Effects, Op, Result, Types, Value, Values};
 use hlsl_language::{Scalar, Shape};
 
 impl<'c> Lowering<'_, 'c> {
@@ -11,7 +12,9 @@ impl<'c> Lowering<'_, 'c> {
         let operands: Values = op.operands().into_iter().flat_map(|operand| self.scalars(operand)).collect();
         let operation = match kind {
             Ray::Value | Ray::QueryValue => return self.ray_value(op, operands.first().copied()),
-            Ray::Trace | Ray::CallShader | Ray::ReportHit => return Err(unsupported(op)),
+            Ray::Trace => return Ok(self.run_shaders(op, Tracing::TraceRay, &operands)),
+            Ray::CallShader => return Ok(self.run_shaders(op, Tracing::CallShader, &operands)),
+            Ray::ReportHit => return Ok(self.run_shaders(op, Tracing::ReportHit, &operands)),
             Ray::IgnoreHit => Operation::IgnoreHit,
             Ray::AcceptHitAndEndSearch => Operation::AcceptHitAndEndSearch,
             Ray::AllocateQuery => Operation::AllocateRayQuery,
@@ -22,6 +25,15 @@ impl<'c> Lowering<'_, 'c> {
             Ray::CommitProcedural => Operation::RayQueryCommitProceduralPrimitiveHit,
         };
         Ok(self.builder.operation(operation, Scalar::Bool, &operands, op.try_get(QUERY_FLAGS).as_slice()).results())
+    }
+
+    fn run_shaders(&mut self, op: Op<'c>, kind: Tracing, operands: &[Value<'c>]) -> Values<'c> {
+        let results: Types = scalars_of(op.value().ty()).into_iter().map(|scalar| self.builder.ty(scalar)).collect();
+        self.builder
+            .inner
+            .create(kind, operands, &results)
+            .with(TYPE, op.operand(op.operand_count() - 1).ty())
+            .results()
     }
 
     fn ray_value(&mut self, op: Op<'c>, query: Option<Value<'c>>) -> Result<Values<'c>> {

@@ -6,7 +6,7 @@ use super::{Lowering, formats};
 use crate::descriptors::{array_length, counter_set, handle_of, has_descriptor};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Type, TypeKind, Value};
-use hlsl_language::{Access, Keyword, ResourceKind, Scalar, Stage, VulkanLayout, ray};
+use hlsl_language::{Access, Keyword, ResourceKind, Scalar, Stage, VulkanLayout};
 use hlsl_resource_dialect::{self as resource, Handle, Place, Resource};
 use hlsl_spirv_dialect::{Annotation, NON_UNIFORM, SpirvType, Storage, StructMember};
 use spirv::Decoration;
@@ -162,7 +162,7 @@ impl<'c> Lowering<'c, '_> {
             kind if kind.is_subpass_input() && self.stage() != Stage::Pixel => {
                 return Err(self.error("only a pixel shader has subpass inputs"));
             }
-            _ if declaration.has(resource::SHADER_RECORD) && !ray::STAGES.contains(&self.stage()) => {
+            _ if declaration.has(resource::SHADER_RECORD) && !self.stage().takes_arguments() => {
                 return Err(self.error("only a ray-tracing shader has a shader record"));
             }
             ResourceKind::AccelerationStructure => SpirvType::AccelerationStructure,

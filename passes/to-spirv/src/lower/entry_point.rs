@@ -33,6 +33,7 @@ impl<'c> Lowering<'c, '_> {
         self.plan_interface(old)?;
         self.declare_preserved()?;
         self.receive_payload()?;
+        self.declare_incoming()?;
         let is_interlocked = self.body(old)?;
 
         self.builder.location = self.entry_point.location();

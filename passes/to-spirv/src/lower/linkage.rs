@@ -19,7 +19,12 @@ impl<'c> Lowering<'c, '_> {
 
     /// Lowers `hlsl.parameter` or `hlsl.set_parameter`.
     pub fn access_parameter(&mut self, op: Op<'c>) -> Result<Option<Value<'c>>> {
-        let pointer = self.function.block(0).argument(op.get(hlsl::INDEX) as usize);
+        let index = op.get(hlsl::INDEX);
+        let pointer = if self.stage().is_ray_tracing() {
+            self.incoming(index)?
+        } else {
+            self.function.block(0).argument(index as usize)
+        };
         if op.operand_count() == 0 {
             return Ok(Some(self.load(pointer)));
         }

@@ -55,7 +55,7 @@ impl<'c> Lowering<'c, '_> {
                     (!decorations.is_empty()).then(|| Annotation::list(self.context, decorations)),
                 )
         });
-        if let Global::Declared(_) | Global::Descriptor(..) = global {
+        if let Global::Declared(_) | Global::Descriptor(..) | Global::Ray(..) = global {
             self.declared.insert(global, declaration);
         }
         let (name, pointer) = (declaration.get(NAME), self.types.pointer(storage, ty));

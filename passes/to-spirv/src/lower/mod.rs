@@ -216,7 +216,7 @@ impl<'c, 'o> Lowering<'c, 'o> {
                 let pointer = self.pointer(op.operand(0))?;
                 self.atomic(op, pointer)?
             }
-            Hlsl::Parameter | Hlsl::SetParameter if self.stage() == Stage::Library => return self.access_parameter(op),
+            Hlsl::Parameter | Hlsl::SetParameter => return self.access_parameter(op),
             Hlsl::EmitVertex | Hlsl::RestartStrip => return self.stream_operation(op).map(|()| None),
             Hlsl::SetMeshOutputCounts => return self.set_mesh_output_counts(op).map(|()| None),
             Hlsl::LoadInput | Hlsl::LoadOutput => self.load_input(op, attributes::Reading::Plain)?,

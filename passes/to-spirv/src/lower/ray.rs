@@ -2,7 +2,7 @@
 
 use super::memory::Global;
 use super::{Lowering, unexpected};
-use hlsl_dialect::{RAY_VALUE, Ray};
+use hlsl_dialect::{PARAMETERS, RAY_VALUE, Ray, split_signature};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Op, Result, Type, TypeKind, Value, Values};
 use hlsl_language::Stage;
@@ -60,7 +60,8 @@ impl<'c> Lowering<'c, '_> {
 
     fn require_stage(&self, stages: &[Stage], function: &str) -> Result {
         let stage = self.stage();
-        if stages.contains(&stage) {
+        // An exported function leaves the question to whoever calls it.
+        if stages.contains(&stage) || stage == Stage::Library {
             Ok(())
         } else {
             Err(self.error(format!("{stage} shaders cannot call '{function}'")))
@@ -79,7 +80,7 @@ impl<'c> Lowering<'c, '_> {
     /// Whether a built-in may change while a ray-tracing shader runs: a thread may resume in another wave.
     pub fn changes_between_rays(&self, built_in: BuiltIn) -> bool {
         match built_in {
-            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => ray::STAGES.contains(&self.stage()),
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => self.stage().is_ray_tracing(),
             BuiltIn::RayTmaxKHR => self.stage() == Stage::Intersection,
             _ => false,
         }
@@ -95,6 +96,23 @@ impl<'c> Lowering<'c, '_> {
         let location = is_outgoing.then(|| Annotation::new(Decoration::Location, &[self.location_of(storage, ty)]));
         let name = if let TypeKind::Struct { name, .. } = old.kind() { name } else { "" };
         Ok(self.declare(global, &format!("{storage}.{name}"), ty, storage, location.as_slice()).1)
+    }
+
+    /// The variable that holds a parameter of the stage.
+    pub fn incoming(&mut self, index: u32) -> Result<Value<'c>> {
+        let storage = match self.stage() {
+            Stage::Callable => Storage::IncomingCallableData,
+            _ if index == 0 => Storage::IncomingRayPayload,
+            _ => Storage::HitAttribute,
+        };
+        self.ray_variable(storage, split_signature(self.entry_point.try_get(PARAMETERS)).0[index as usize].ty)
+    }
+
+    /// The payload must match the caller's, so it is declared even if it is not used.
+    pub fn declare_incoming(&mut self) -> Result {
+        let count = split_signature(self.entry_point.try_get(PARAMETERS)).0.len() as u32;
+        let declared = if self.options.vulkan.preserve_interface { count } else { count.min(1) };
+        (0..declared).try_for_each(|index| self.incoming(index).map(drop))
     }
 
     /// Each type has a location of its own in the module.
@@ -140,7 +158,9 @@ impl<'c> Lowering<'c, '_> {
             true => ("IgnoreHit", Spirv::IgnoreIntersection, Core::IgnoreIntersectionNV),
             false => ("AcceptHitAndEndSearch", Spirv::TerminateRay, Core::TerminateRayNV),
         };
-        self.require_stage(&[Stage::AnyHit], name)?;
+        if self.stage() != Stage::AnyHit {
+            return Err(self.error(format!("only an any-hit shader can call '{name}'")));
+        }
         if !self.options.vulkan.has_nvidia_ray_tracing() {
             return Ok(terminator);
         }

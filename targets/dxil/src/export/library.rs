@@ -32,13 +32,14 @@ pub(crate) fn export_library<'c>(
         functions.extend(exporter.entry_point(source, group, options)?);
     }
     let resources = mem::take(&mut exporter.linkage.resources);
+    let payloads = exporter.qualified_payloads();
     drop(exporter);
 
     let mut whole = empty_shader(options, current.resources);
     whole.flags = ShaderFlags::declared(&whole, options);
     functions.iter().for_each(|function| whole.flags.add(function.flags));
     let library = Library { whole, auto_binding_space: options.auto_binding_space, functions };
-    metadata::add_library(&module, &library, &groups.concat(), &resources);
+    metadata::add_library(&module, &library, &groups.concat(), &resources, &payloads);
     Ok((module, library))
 }
 

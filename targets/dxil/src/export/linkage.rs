@@ -21,6 +21,8 @@ pub(super) struct State<'c, 'm> {
     externals: FxHashMap<&'c str, (Op<'c>, Option<llvm::Value<'m>>)>,
     /// The parameters of the function that is being exported, and then its result.
     slots: Vec<Slot<'c, 'm>>,
+    /// The word that each `bool` was read from, which goes back to memory as it came.
+    pub(super) words: FxHashMap<llvm::Value<'m>, llvm::Value<'m>>,
 }
 
 struct Slot<'c, 'm> {
@@ -126,7 +128,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let cell = &slot.cells[place as usize];
         match (&slot.holder, stored) {
             (&Holder::Memory(ty, base), Some(value)) => self.store_cell(ty, base, cell, value),
-            (&Holder::Memory(ty, base), None) => _ = self.values.insert(op.value(), self.load_cell(ty, base, cell)),
+            (&Holder::Memory(ty, base), None) => self.load_cell(ty, base, &cell.clone(), op.value()),
             (&Holder::Value(value), _) => _ = self.values.insert(op.value(), self.component(value, place)),
             (Holder::Result(_), _) => {
                 if let (Holder::Result(scalars), Some(value)) = (&mut self.linkage.slots[index].holder, stored) {

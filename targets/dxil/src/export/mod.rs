@@ -7,6 +7,7 @@ mod instructions;
 mod library;
 mod linkage;
 mod memory;
+mod rays;
 mod trace;
 mod usage;
 
@@ -87,7 +88,7 @@ fn new_module(options: &Options) -> llvm::Module {
 
 fn declared_resources(source: Module<'_>) -> Vec<Resource> {
     let resource = |op: Op<'_>| Resource {
-        name: op.get(NAME).to_owned(),
+        name: op.try_get(keys::SOURCE_NAME).unwrap_or(op.get(NAME)).to_owned(),
         binding: Binding::of(op),
         properties: ResourceProperties::of(op),
         has_64bit_atomics: false,

@@ -13,11 +13,13 @@ pub(crate) fn add_library<'m>(
     library: &Library,
     functions: &[(Op<'_>, llvm::Value<'m>)],
     resources: &[llvm::Value<'m>],
+    payloads: &[(llvm::Type<'m>, Vec<u32>)],
 ) {
     let writer = Writer { module, shader: &library.whole };
     writer.add_versions();
     let resources = writer.name("dx.resources", writer.resources(resources));
     writer.name("dx.typeAnnotations", writer.function_annotations(functions));
+    writer.name("dx.dxrPayloadAnnotations", writer.payload_annotations(payloads));
 
     let flags = library.whole.flags.0;
     let properties = writer.tagged([
@@ -64,6 +66,19 @@ impl<'m> Writer<'_, 'm> {
             operands.extend([Some(function.into()), self.node(&list)]);
         }
         self.node(&operands).filter(|_| !functions.is_empty())
+    }
+
+    /// The access qualifiers of each field of each payload.
+    fn payload_annotations(&self, payloads: &[(llvm::Type<'m>, Vec<u32>)]) -> Operand<'m> {
+        const OF_STRUCTS: u32 = 0;
+        const ACCESS: u32 = 0;
+
+        let mut operands = vec![self.word(OF_STRUCTS)];
+        for (ty, masks) in payloads {
+            let fields: Vec<_> = masks.iter().map(|&mask| self.words([ACCESS, mask])).collect();
+            operands.extend([Some(ty.undefined().into()), self.node(&fields)]);
+        }
+        self.node(&operands).filter(|_| !payloads.is_empty())
     }
 
     fn parameter_annotation(&self, member: Option<Member<'_>>, direction: u32) -> Operand<'m> {

@@ -2,7 +2,8 @@
 
 use super::{Rules, ensure};
 use hlsl_dx_dialect::{
-    BIASES, Form, Instruction, Kind, Operation, Returns, Structure, constant_of, is_undefined, keys, stored_scalar,
+    BIASES, Form, Instruction, Kind, Operation, Returns, Structure, Tracing, constant_of, is_undefined, keys,
+    stored_scalar,
 };
 use hlsl_ir::{Op, OpKind, Result, Role};
 use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
@@ -16,6 +17,12 @@ fn is_callable(form: &Form) -> bool {
 
 impl<'c> Rules<'_, 'c> {
     pub(super) fn operation(&mut self, op: Op<'c>) -> Result {
+        if let Some(kind) = op.kind::<Tracing>() {
+            let (stage, name) = (self.shader.profile.stage, kind.info().name);
+            let is_in_stage = crate::container::stages_of(kind.opcode_and_class().0).contains(&stage);
+            ensure!(op, is_in_stage, "a {stage} shader cannot use the operation '{name}'");
+            return Ok(());
+        }
         let may_take_undefined =
             op.kind::<Operation>().is_some() || op.role().is_terminator() || op.role() == Role::Loop;
         ensure!(op, may_take_undefined || !op.operands().into_iter().any(is_undefined), "an undefined value is read");

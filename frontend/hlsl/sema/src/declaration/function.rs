@@ -237,6 +237,7 @@ impl<'a> Checker<'a, '_> {
     fn parameter(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Parameter<'a>> {
         let (name, has) = (syntax.name.last.name, |modifier| syntax.ty.modifiers.contains(modifier));
         self.check_modifiers(&syntax.ty, Site::Parameter)?;
+        self.refuse_payload_access(syntax);
         let qualified = self.resolve_type(&syntax.ty)?;
         let direction = match (has(Modifier::In), has(Modifier::Out)) {
             _ if has(Modifier::InOut) => Direction::InOut,

@@ -63,6 +63,7 @@ impl<'a> Member<'a> {
             precise: false,
             pack_offset: None,
             vulkan_offset: None,
+            payload_access: None,
             interface,
         }
     }
@@ -145,6 +146,9 @@ impl<'a> Checker<'a, '_> {
             }
         });
         self.records[id.index()].state = refusal.map_or(State::Complete, State::Refused);
+        if refusal.is_none() {
+            self.qualify_payload(id, syntax);
+        }
     }
 
     fn base(&mut self, id: StructId, syntax: &ast::Type<'a>) -> Checked<()> {

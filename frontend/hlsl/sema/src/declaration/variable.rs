@@ -17,6 +17,7 @@ const ZEROED: Storage<'static> = Storage::Static { initial: None, constant: fals
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn variable(&mut self, syntax: &'a ast::Variable<'a>, steps: &mut Steps<'a>) -> Checked<()> {
+        self.refuse_payload_access(syntax);
         if syntax.name.is_qualified() {
             return self.static_member_definition(syntax);
         }

@@ -1,6 +1,10 @@
 //! Ray tracing: the intrinsics of its stages, and what they share with ray queries.
 
+mod payload_uses;
+mod payload_warnings;
+mod qualifiers;
 mod query;
+mod stage;
 
 use crate::build::{Steps, Values};
 use crate::checker::{Checked, Checker, Value};

@@ -60,6 +60,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Checks a shader whose attributes have been read.
     pub(crate) fn check_entry_point(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
+        if entry.stage.is_ray_tracing() {
+            self.check_ray_stage(entry)?;
+        }
         self.require_attributes(entry)?;
         self.check_parameters(entry)
     }

@@ -1,6 +1,7 @@
 //! Types as they are at run time.
 
 use super::{Interface, StructId, Type};
+use hlsl_language::ray::PayloadAccess;
 use hlsl_language::{Access, Feedback, ResourceKind, Scalar};
 use hlsl_syntax::Span;
 
@@ -63,5 +64,8 @@ pub struct Member<'a> {
     pub pack_offset: Option<u32>,
     /// `[[vk::offset]]`, in bytes.
     pub vulkan_offset: Option<u32>,
+    /// Every member of a `[raypayload]` struct has this, where the qualifiers are heeded. One that is such a struct
+    /// itself allows nothing, since its own members decide.
+    pub payload_access: Option<PayloadAccess>,
     pub interface: Interface<'a>,
 }
