@@ -40,6 +40,20 @@ pub fn take_apart<'c>(record: Record<'c>, runs: impl IntoIterator<Item = Run<'c>
     }
 }
 
+/// Lets the records of a composite, which may yet be lost, name a value that is the same as one of its parts.
+pub fn add_part<'c>(whole: Value<'c>, part: u32, value: Value<'c>) {
+    for record in whole.records() {
+        if let Holding::Value(_, skip) = record.holding() {
+            describe(
+                record,
+                record.op().after(),
+                skip as i64 - whole.ty().scalars_before(part) as i64,
+                [all_of(value)],
+            );
+        }
+    }
+}
+
 /// Prepares for an operation to be erased: the records of its result turn to what that was made of, where they can.
 pub fn salvage(op: Op<'_>) {
     let records = if op.result_count() == 1 { op.value().records() } else { Vec::new() };

@@ -63,6 +63,14 @@ pub struct DebugOptions {
     pub arguments: Vec<(String, String)>,
 }
 
+/// The words of a command line, from [recorded arguments](DebugOptions::arguments).
+pub fn command_line(arguments: &[(String, String)]) -> Vec<String> {
+    let words = |(name, value): &(String, String)| {
+        [(!name.is_empty()).then(|| format!("-{name}")), (!value.is_empty()).then(|| value.clone())]
+    };
+    arguments.iter().flat_map(words).flatten().collect()
+}
+
 impl DebugOptions {
     /// Whether SPIR-V gets any of these kinds of information.
     pub fn spirv_has(&self, kinds: &[SpirvDebug]) -> bool {

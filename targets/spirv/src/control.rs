@@ -49,6 +49,7 @@ impl<'c> Writer<'c, '_> {
     pub fn region(&mut self, block: Block<'c>) -> Result {
         for op in block.ops() {
             self.location = op.location();
+            self.describe(op)?;
             match op.kind() {
                 Some(Spirv::If) => self.selection(op)?,
                 Some(Spirv::Switch) => self.switch(op)?,
@@ -82,6 +83,7 @@ impl<'c> Writer<'c, '_> {
     fn open(&mut self, label: Id) {
         self.code.add(Code::Label, &[label]);
         self.block = Some(label);
+        self.debug.current = Default::default();
     }
 
     fn close(&mut self, code: Code, operands: &[u32]) {

@@ -103,6 +103,7 @@ impl<'c> Writer<'c, '_> {
         let pointer = self.type_id(storage.pointer(ty))?;
         let initial = op.try_get(INITIAL).map(|bits| self.initializer(ty, bits)).transpose()?;
         self.globals.add_parts(Code::Variable, &[&[pointer, id, storage.class() as u32], initial.as_slice()]);
+        self.describe_global(op, id)?;
         annotations(op.try_get(DECORATIONS)).iter().try_for_each(|decoration| self.decoration(id, decoration))
     }
 
@@ -161,6 +162,7 @@ impl<'c> Writer<'c, '_> {
             None => self.functions.add(Code::Function, &[void, id, FunctionControl::NONE.bits(), ty]),
         }
         self.block = Some(entry);
+        self.describe_function(op, id)?;
         self.region(op.block(0))?;
         self.functions.add(Code::Label, &[entry]);
         self.functions.append(mem::take(&mut self.locals));

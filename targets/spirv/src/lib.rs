@@ -3,6 +3,7 @@
 //! Types, constants and ids are made as they are first needed, so the words depend on the order of operations alone.
 
 mod control;
+mod debug;
 mod declarations;
 mod inline;
 mod instructions;
@@ -24,6 +25,7 @@ use hlsl_language::Options;
 /// It is an error for the module to need a newer Vulkan, or other extensions, than `options` allow.
 pub fn export(module: Module<'_>, options: &Options) -> Result<Vec<u32>> {
     let mut writer = writer::Writer::new(module, options);
+    writer.start_debug_information(module)?;
     writer.module(module)?;
     writer.finish()
 }

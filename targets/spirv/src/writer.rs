@@ -6,7 +6,7 @@ use hlsl_ir::{Context, Error, Location, Module, Op, Result, Type, Value};
 use hlsl_language::Options;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Code, SourceLanguage};
+use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Code};
 
 pub(crate) type Id = u32;
 pub(crate) type Words = SmallVec<[u32; 12]>;
@@ -72,6 +72,7 @@ pub(crate) struct Writer<'c, 'o> {
     pub entry_points: Section,
     pub modes: Section,
     pub strings: Section,
+    pub sources: Section,
     pub names: Section,
     pub decorations: Section,
     /// Types, constants and global variables.
@@ -92,6 +93,7 @@ pub(crate) struct Writer<'c, 'o> {
     pub joins: Joins<'c>,
     /// The label of the block that is open.
     pub block: Option<Id>,
+    pub debug: crate::debug::Debug<'c>,
 }
 
 impl<'c, 'o> Writer<'c, 'o> {
@@ -106,6 +108,7 @@ impl<'c, 'o> Writer<'c, 'o> {
             entry_points: Section::default(),
             modes: Section::default(),
             strings: Section::default(),
+            sources: Section::default(),
             names: Section::default(),
             decorations: Section::default(),
             globals: Section::default(),
@@ -120,6 +123,7 @@ impl<'c, 'o> Writer<'c, 'o> {
             values: FxHashMap::default(),
             joins: Joins::default(),
             block: None,
+            debug: Default::default(),
         }
     }
 
@@ -162,6 +166,8 @@ impl<'c, 'o> Writer<'c, 'o> {
     }
 
     pub fn finish(mut self) -> Result<Vec<u32>> {
+        self.finish_sources();
+        self.globals.append(std::mem::take(&mut self.debug.declarations));
         let requirements = &self.requirements;
         let mut all = Section::default();
         all.words.reserve(256 + self.functions.words.len() + 2 * self.globals.words.len());
@@ -174,11 +180,9 @@ impl<'c, 'o> Writer<'c, 'o> {
         let is_vulkan = requirements.capabilities.contains(&Capability::VulkanMemoryModel);
         let memory = if is_vulkan { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         self.imports.add(Code::MemoryModel, &[addressing as u32, memory as u32]);
-        let hlsl_language::ShaderModel(major, minor) = self.options.profile.model;
-        self.strings.add(Code::Source, &[SourceLanguage::HLSL as u32, u32::from(major) * 100 + u32::from(minor) * 10]);
 
-        let Self { imports, entry_points, modes, strings, names, decorations, globals, functions, .. } = self;
-        for section in [imports, entry_points, modes, strings, names, decorations, globals, functions] {
+        let Self { imports, entry_points, modes, strings, sources, names, decorations, globals, functions, .. } = self;
+        for section in [imports, entry_points, modes, strings, sources, names, decorations, globals, functions] {
             all.append(section);
         }
         if all.overflowed {

@@ -37,7 +37,9 @@ impl<'c> Folder<'_, 'c> {
             return None;
         }
         let pointer = self.builder.replace(load).member(load.operand(0), extract.get(PART));
-        Some(self.load(pointer))
+        let member = self.load(pointer);
+        hlsl_dialect::records::add_part(load.value(), extract.get(PART), member);
+        Some(member)
     }
 
     /// Loads one element in place of the whole array. The index may come later, so the memory must not change.

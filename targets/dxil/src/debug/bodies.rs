@@ -57,7 +57,7 @@ struct Piece {
     expression: Link,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Statement {
     Value(Value),
     /// An address, and the node that says how its elements are spread over the variable, if they are.
@@ -74,6 +74,8 @@ struct Rebuilder<'d, 'a, 'c> {
     body: Body,
     /// What is to be said before the next instruction. Of two statements about one piece, the later stands.
     pending: IndexMap<Piece, Statement, FxBuildHasher>,
+    /// What has been said since the block began.
+    said: FxHashMap<Piece, Statement>,
     /// Only what has been known can be lost.
     known: FxHashSet<Piece>,
     /// Places in [`Body::metadata`].
@@ -93,8 +95,9 @@ impl<'c> Describer<'_, 'c> {
             _ => Vec::new(),
         };
         let results = old.iter().map(|(_, ty)| ty.and_then(&mut local)).collect();
-        let (function, (pending, known, wrapped)) = (Scope::of(trace.function), Default::default());
-        let mut rebuilder = Rebuilder { describer: self, function, parameters, results, body, pending, known, wrapped };
+        let (function, (pending, said, known, wrapped)) = (Scope::of(trace.function), Default::default());
+        let mut rebuilder =
+            Rebuilder { describer: self, function, parameters, results, body, pending, said, known, wrapped };
 
         let (mut marks, mut location, mut places) =
             (trace.marks.iter().peekable(), trace.function.location(), Vec::new());
@@ -109,6 +112,9 @@ impl<'c> Describer<'_, 'c> {
             places.push(rebuilder.body.instructions.len() as u32);
             let does_work = !matches!(instruction, Instruction::Phi { .. } | Instruction::Allocate { .. });
             let at = does_work.then(|| rebuilder.describer.place(location, function).0);
+            if instruction.is_terminator() {
+                rebuilder.said.clear();
+            }
             rebuilder.push(instruction, result, at);
         }
         let mut body = rebuilder.body;
@@ -218,6 +224,9 @@ impl<'c> Rebuilder<'_, '_, 'c> {
 
     fn flush(&mut self) {
         for (piece, statement) in std::mem::take(&mut self.pending) {
+            if self.said.insert(piece, statement) == Some(statement) {
+                continue;
+            }
             let (Statement::Value(value) | Statement::Memory(value, _)) = statement;
             let nodes = &mut self.describer.nodes;
             let ty = nodes.ty(Type::Metadata);

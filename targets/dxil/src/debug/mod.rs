@@ -115,7 +115,7 @@ fn add_origin(module: &mut bitcode::Module, origin: Origin<'_>) {
     };
     let defines: Vec<_> =
         origin.arguments.iter().filter(|(name, _)| name == "D").map(|(_, value)| &value[..]).collect();
-    let arguments = read::flatten(origin.arguments);
+    let arguments = hlsl_language::command_line(origin.arguments);
     let named = [
         ("contents", origin.sources.iter().map(|&(name, text)| texts(&[name, text])).collect()),
         ("defines", vec![texts(&defines)]),

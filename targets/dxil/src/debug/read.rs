@@ -5,6 +5,7 @@ use crate::bitcode;
 use crate::container::{Container, Fields, program_bitcode};
 use crate::error::{ReadError, Result};
 use crate::program::{Node, Program};
+use hlsl_language::command_line;
 
 /// What a PDB, or a container with debug parts, says about its shader.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,14 +37,6 @@ pub struct CompilerVersion {
     pub commit_count: u32,
     pub commit: String,
     pub description: String,
-}
-
-/// Arguments as a command line has them.
-pub(super) fn flatten(arguments: &[(String, String)]) -> Vec<String> {
-    let words = |(name, value): &(String, String)| {
-        [(!name.is_empty()).then(|| format!("-{name}")), (!value.is_empty()).then(|| value.clone())]
-    };
-    arguments.iter().flat_map(words).flatten().collect()
 }
 
 /// Texts that each end in a null.
@@ -89,13 +82,13 @@ impl DebugInfo {
 
     /// The arguments with which to compile the shader again.
     pub fn command_line(&self) -> Vec<String> {
-        flatten(&self.arguments)
+        command_line(&self.arguments)
     }
 
     /// The command line without the entry point, the profile and the macros.
     pub fn flags(&self) -> Vec<String> {
         let others = self.arguments.iter().filter(|(name, _)| !["E", "T", "D"].contains(&name.as_str()));
-        flatten(&others.cloned().collect::<Vec<_>>())
+        command_line(&others.cloned().collect::<Vec<_>>())
     }
 
     fn read_parts(&mut self, container: &Container<'_>) -> Result<()> {

@@ -4,7 +4,7 @@ use super::nodes::{Kind, Link};
 use super::scopes::Describer;
 use hlsl_ir::debug::parts_within;
 use hlsl_ir::{Type, TypeKind};
-use hlsl_language::Scalar;
+use hlsl_language::{Keyword, Scalar};
 
 /// DWARF's tags.
 mod tag {
@@ -103,20 +103,12 @@ impl<'c> Describer<'_, 'c> {
     }
 
     fn scalar_name(&self, scalar: Scalar) -> &'static str {
-        match (scalar, self.options.native_16bit) {
-            (Scalar::Bool, _) => "bool",
-            (Scalar::I16, false) => "min16int",
-            (Scalar::U16, false) => "min16uint",
-            (Scalar::F16, false) => "min16float",
-            (Scalar::I16, true) => "int16_t",
-            (Scalar::U16, true) => "uint16_t",
-            (Scalar::F16, true) => "half",
-            (Scalar::I32, _) => "int",
-            (Scalar::U32, _) => "uint",
-            (Scalar::F32, _) => "float",
-            (Scalar::I64, _) => "int64_t",
-            (Scalar::U64, _) => "uint64_t",
-            (Scalar::F64, _) => "double",
+        match scalar {
+            _ if self.options.native_16bit => scalar.word(),
+            Scalar::I16 => "min16int",
+            Scalar::U16 => "min16uint",
+            Scalar::F16 => "min16float",
+            _ => scalar.word(),
         }
     }
 
