@@ -63,6 +63,7 @@ operations! {
                 ROOT_SIGNATURE.optional(),
                 SIGNATURE.optional(),
                 INITIALIZER.optional(),
+                CLIP_PLANES.optional(),
                 LINK_NAME.optional(),
                 PATCH_LINK_NAME.optional(),
                 PARAMETERS.optional(),

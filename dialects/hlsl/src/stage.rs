@@ -42,6 +42,8 @@ pub const WAVE_OPS_INCLUDE_HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_
 pub const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
 pub const SIGNATURE: Key<OfType> = Key::new("signature");
 pub const INITIALIZER: Key<Reference> = Key::new("initializer");
+/// A function that gives an array of planes. The distance of the position from each becomes an `SV_ClipDistance`.
+pub const CLIP_PLANES: Key<Reference> = Key::new("clip_planes");
 /// What a geometry shader takes.
 pub const INPUT_PRIMITIVE: Key<Word<InputPrimitive>> = Key::new("input_primitive");
 /// The kind of a geometry shader's streams, or the `[outputtopology]` of a hull or mesh shader.

@@ -19,16 +19,16 @@
 use crate::interface::{Interface, Multiplicity, Names};
 use crate::port::Port;
 use hlsl_dialect::{
-    Builder, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION, PATCH_SIGNATURE,
+    Builder, CLIP_PLANES, SEMANTIC, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION, PATCH_SIGNATURE,
     SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Error, Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
-use hlsl_language::{Options, Stage};
+use hlsl_language::{Intrinsic, Options, Stage};
 
 fn is_unexpanded(entry_point: &Op<'_>) -> bool {
-    entry_point.has(SIGNATURE) || entry_point.has(PATCH_SIGNATURE) || entry_point.has(INITIALIZER)
+    entry_point.has(SIGNATURE) || entry_point.has(PATCH_SIGNATURE) || entry_point.has(INITIALIZER) || entry_point.has(CLIP_PLANES)
 }
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
@@ -52,8 +52,8 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
             module,
             entry_point,
             names: &mut names,
-            inputs: Interface::new(Direction::Input, entry_point),
-            outputs: Interface::new(Direction::Output, entry_point),
+            inputs: Interface::new(Direction::Input, entry_point, options.target),
+            outputs: Interface::new(Direction::Output, entry_point, options.target),
             streams: 0,
         };
         let stage = entry_point.get(STAGE);
@@ -71,7 +71,10 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
                 entry_point.with(function, wrapper.get(NAME)).with_optional(signature, None);
             }
         }
-        entry_point.with_optional(INITIALIZER, None);
+        if let Some(planes) = entry_point.try_get(CLIP_PLANES) {
+            expansion.clip(symbols[planes])?;
+        }
+        entry_point.with_optional(INITIALIZER, None).with_optional(CLIP_PLANES, None);
     }
     Ok(())
 }
@@ -138,6 +141,30 @@ impl<'c> Expansion<'_, 'c> {
         }
         builder.create(Hlsl::Return, &[], &[]);
         Ok(wrapper)
+    }
+
+    /// Ends the wrapper with an output for the distance of the position from each plane that a function gives.
+    fn clip(&mut self, planes: Op<'c>) -> Result {
+        let (symbols, context, ty) = (self.module.symbols(), self.module.context(), planes.get(RESULT));
+        let wrapper = symbols[self.entry_point.get(SYMBOL)];
+        let is_position = |store: &Op<'c>| {
+            store.is(Hlsl::StoreOutput)
+                && symbols[store.get(SYMBOL)].get(SEMANTIC).eq_ignore_ascii_case("SV_Position")
+                && Some(store.operand(0).ty()) == ty.element()
+        };
+        let missing = || self.entry_point.error("clip planes need a float4 output with the semantic SV_Position");
+        let position = wrapper.block(0).ops().find(is_position).ok_or_else(missing)?.operand(0);
+        let mut builder = Builder::new(wrapper);
+        builder.point = wrapper.block(0).terminator().expect("the wrapper returns").before();
+        let list = builder.create(Hlsl::Call, &[], &[ty]).with(SYMBOL, planes.get(NAME)).value();
+        for index in 0..ty.part_count().unwrap_or(0) {
+            let plane = builder.extract(list, index);
+            let distance = builder.intrinsic(Intrinsic::Dot, &[position, plane]);
+            let semantic = [(decoration::SEMANTIC, context.text(&format!("SV_ClipDistance{index}")))];
+            let output = self.outputs.add(Member::new("", distance.ty(), semantic), Multiplicity::default(), self.names)?;
+            output.store(&mut builder, distance);
+        }
+        Ok(())
     }
 
     /// `written` gains the variable that is to be copied out after the call, if any.

@@ -10,6 +10,7 @@ use hlsl_dialect::{
 };
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Error, Member, Op, Result, Type};
+use hlsl_language::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Far more than any stage has room for. It bounds the work on a huge array.
@@ -37,6 +38,7 @@ type Slot = (String, u64, Option<Group>, Option<u32>);
 /// The inputs of one entry point, or its outputs.
 pub(crate) struct Interface<'c> {
     direction: Direction,
+    target: Target,
     builder: hlsl_ir::Builder<'c>,
     /// The variable of each semantic that is in use.
     declared: FxHashMap<Slot, Op<'c>>,
@@ -153,10 +155,11 @@ impl<'c> Plan<'c> {
 
 impl<'c> Interface<'c> {
     /// The variables are declared before `entry_point`.
-    pub fn new(direction: Direction, entry_point: Op<'c>) -> Self {
+    pub fn new(direction: Direction, entry_point: Op<'c>, target: Target) -> Self {
         let builder = hlsl_ir::Builder::before(entry_point);
         Self {
             direction,
+            target,
             builder,
             declared: FxHashMap::default(),
             used: FxHashSet::default(),
@@ -214,7 +217,10 @@ impl<'c> Interface<'c> {
         let (context, direction) = (self.builder.context(), self.direction);
         // The semantic of a Vulkan built-in means nothing.
         let is_builtin = planned.decorations.iter().any(|&(name, _)| name == decoration::BUILTIN);
-        let slots: Vec<_> = planned.slots(multiplicity).filter(|_| !is_builtin && !self.allows_repeats).collect();
+        // Vulkan has one array of all the distances, in which an index only gives the order.
+        let is_distance = ["SV_ClipDistance", "SV_CullDistance"].iter().any(|name| planned.semantic.eq_ignore_ascii_case(name));
+        let rows = if is_distance && self.target == Target::Spirv { 1 } else { usize::MAX };
+        let slots: Vec<_> = planned.slots(multiplicity).take(rows).filter(|_| !is_builtin && !self.allows_repeats).collect();
         if let Some((_, index, ..)) = slots.iter().find(|&slot| !self.used.insert(slot.clone())) {
             return Err(
                 self.error(format!("{direction} semantic '{}{index}' is used more than once", planned.semantic))

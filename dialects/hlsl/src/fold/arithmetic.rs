@@ -28,6 +28,7 @@ pub(super) fn intrinsic<'c>(builder: &mut Builder<'c>, op: Op<'c>, intrinsic: In
         (_, &[x]) => unary(builder, intrinsic, x),
         (_, &[x, y]) if x.ty().scalar()?.is_float() => float(builder, intrinsic, x, y),
         (_, &[x, y]) if x == y => with_itself(builder, op, intrinsic),
+        (And | Or, &[x, y]) if are_opposite(x, y) => Some(builder.filled(x.ty(), Constant::from_bool(intrinsic == Or))),
         (_, &[x, y]) => with_constant(builder, intrinsic, x, y).or_else(|| regroup(builder, intrinsic, x, y)),
         _ => None,
     }
@@ -48,6 +49,18 @@ fn unary<'c>(builder: &mut Builder<'c>, intrinsic: Intrinsic, x: Value<'c>) -> O
 
 fn opposite_comparison<'c>(builder: &mut Builder<'c>, truth: Value<'c>) -> Option<Value<'c>> {
     let comparison = truth.definition()?;
+    Some(builder.intrinsic(opposite(comparison)?, &comparison.operands()))
+}
+
+/// Whether exactly one of two comparisons holds.
+fn are_opposite<'c>(x: Value<'c>, y: Value<'c>) -> bool {
+    x.definition().zip(y.definition()).is_some_and(|(x, y)| {
+        opposite(x).is_some_and(|opposite| y.is(IntrinsicOp(opposite)))
+            && x.each_operand().zip(y.each_operand()).all(|(first, second)| same_value(first, second))
+    })
+}
+
+fn opposite(comparison: Op<'_>) -> Option<Intrinsic> {
     let opposite = match intrinsic_of(comparison)? {
         Lt => Ge,
         Le => Gt,
@@ -58,7 +71,7 @@ fn opposite_comparison<'c>(builder: &mut Builder<'c>, truth: Value<'c>) -> Optio
         _ => return None,
     };
     // With a NaN, `!(x < y)` is not `x >= y`.
-    comparison.operand(0).ty().scalar()?.is_integer().then(|| builder.intrinsic(opposite, &comparison.operands()))
+    comparison.operand(0).ty().scalar()?.is_integer().then_some(opposite)
 }
 
 fn float<'c>(builder: &mut Builder<'c>, intrinsic: Intrinsic, x: Value<'c>, y: Value<'c>) -> Option<Value<'c>> {

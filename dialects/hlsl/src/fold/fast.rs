@@ -11,11 +11,10 @@ use hlsl_language::{Constant, Intrinsic::*, Scalar};
 /// cannot be trusted, so the builder never calls this.
 pub fn fold_fast<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
     let intrinsic = intrinsic_of(op).filter(|_| op.has(FAST))?;
-    let is_zero = |value| uniform_constant(value).is_some_and(|constant| constant.to_f64() == 0.0);
     let negated = |value: Value<'c>| value.defined_by(IntrinsicOp(Neg)).map(|negation| negation.operand(0));
     match (intrinsic, op.operands().as_slice()) {
         (Add | Sub, &[x, y]) if is_zero(y) => Some(x),
-        (Mul, &[_, y]) if is_zero(y) => Some(y),
+        _ if let Some(zero) = fold_times_zero(op) => Some(zero),
         (Sub, &[x, y]) if x == y => Some(builder.zero(x.ty())),
         (Add, &[x, y]) => {
             let (x, y) = negated(y).map(|y| (x, y)).or_else(|| negated(x).map(|x| (y, x)))?;
@@ -31,6 +30,15 @@ pub fn fold_fast<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value<'c>>
         }
         _ => None,
     }
+}
+
+/// `x * 0` is 0. Shaders switch a term off so, and then must not need its resources, even without optimisation.
+pub fn fold_times_zero(op: Op<'_>) -> Option<Value<'_>> {
+    (op.is(IntrinsicOp(Mul)) && op.has(FAST)).then(|| op.operand(1)).filter(|&factor| is_zero(factor))
+}
+
+fn is_zero(value: Value<'_>) -> bool {
+    uniform_constant(value).is_some_and(|constant| constant.to_f64() == 0.0)
 }
 
 /// `x * factor`, unless computing the factor overflowed or lost its precision.

@@ -11,7 +11,7 @@ mod evaluate;
 mod fast;
 
 pub use evaluate::{constants_of, evaluate, materialize, uniform_constant};
-pub use fast::fold_fast;
+pub use fast::{fold_fast, fold_times_zero};
 
 use crate::{Builder, Hlsl, constant_bits, intrinsic_of};
 use hlsl_ir::{Op, Value};

@@ -43,10 +43,16 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
     Ok(())
 }
 
-/// `function` is the entry point's own, its patch function or its initializer.
+/// `function` is the entry point's own, its patch function, its initializer or that of its clip planes.
 pub fn entry_point_function<'c>(op: Op<'c>, function: Op<'c>) -> Verdict {
     require!(function.role() == Role::Function, "needs a function, not a '{}'", function.name());
     let is = |key| op.try_get(key) == Some(function.get(NAME));
+    if is(CLIP_PLANES) {
+        let plane = op.context().vector(Scalar::F32, 4);
+        let is_list = function.try_get(RESULT).is_some_and(|ty| ty.element() == Some(plane) && ty.without_arrays() == plane);
+        require!(is_list && function.block(0).argument_count() == 0, "needs clip planes that are an array of vector<4xf32>");
+        return Ok(());
+    }
     if op.has(crate::PARAMETERS) {
         let result = crate::split_signature(op.try_get(crate::PARAMETERS)).1.map(|result| result.ty);
         let fits = function.block(0).argument_count() == 0 && function.try_get(RESULT) == result;

@@ -41,6 +41,11 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
             .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
             .with_optional(hlsl::SIGNATURE, self.signature(function, entry_point.stage));
+        if !entry_point.clip_planes.is_empty() {
+            let planes = self.empty_function("clip_planes", function.span);
+            op.set(hlsl::CLIP_PLANES, planes.get(NAME));
+            function::define_list(self, planes, entry_point.clip_planes);
+        }
         self.describe_primitives(op, &entry_point.primitives);
         op
     }

@@ -63,6 +63,16 @@ pub(crate) fn define_initializer<'c>(module: &mut ModuleEmitter<'c, '_>, op: Op<
     Emitter::new(module, op, statements).body(op, statements);
 }
 
+/// Makes a function return an array of these values.
+pub(crate) fn define_list<'c>(module: &mut ModuleEmitter<'c, '_>, op: Op<'c>, items: &[&Expression<'_>]) {
+    let mut emitter = Emitter::new(module, op, &[]);
+    let values: Vec<_> = items.iter().map(|item| emitter.value(item)).collect();
+    let ty = op.context().array(values[0].ty(), Some(values.len() as u32));
+    let list = emitter.builder.construct(ty, &values);
+    emitter.builder.create(Hlsl::Return, &[list], &[]);
+    op.set(RESULT, ty);
+}
+
 /// How each argument of a call is passed, starting with the object of a method.
 pub(crate) fn directions(function: &Function<'_>) -> impl Iterator<Item = Direction> {
     let this = function.this.map(|_| Direction::InOut);

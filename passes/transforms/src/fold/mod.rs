@@ -12,10 +12,10 @@ mod scopes;
 
 use crate::census::Census;
 use crate::structure::{Symbols, functions};
-use hlsl_dialect::fold::{constants_of, evaluate, fold, fold_fast, materialize};
+use hlsl_dialect::fold::{constants_of, evaluate, fold, fold_fast, fold_times_zero, materialize};
 use hlsl_dialect::{Builder, Hlsl, intrinsic_of};
 use hlsl_ir::{Block, Module, Op, Result, Role, Values};
-use hlsl_language::Options;
+use hlsl_language::{Options, Target};
 
 pub fn run(module: Module<'_>, options: &Options) -> Result {
     let symbols = module.symbols();
@@ -28,21 +28,26 @@ pub fn run(module: Module<'_>, options: &Options) -> Result {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Level {
     Exact,
+    /// Also drops what is multiplied by zero, so that a shader fits the same root signature as when it is optimised.
+    Unoptimized,
     /// Also trusts `fast`, and trades branches for selects.
     Optimizing,
 }
 
 impl Level {
     pub fn of(options: &Options) -> Self {
-        if options.optimization > 0 { Self::Optimizing } else { Self::Exact }
+        match (options.optimization, options.target) {
+            (1.., _) => Self::Optimizing,
+            (0, Target::Dxil) => Self::Unoptimized,
+            (0, Target::Spirv) => Self::Exact,
+        }
     }
 }
 
 /// Folds all that is inside `op`, once. Gives whether it learnt something about operations that it had passed, so that
 /// folding again could do more, and what it met.
 pub fn fold_within<'c>(builder: &mut Builder<'c>, op: Op<'c>, symbols: &Symbols<'c>, level: Level) -> (bool, Census) {
-    let optimize = level == Level::Optimizing;
-    let mut folder = Folder { builder, symbols, optimize, again: false, census: Census::default() };
+    let mut folder = Folder { builder, symbols, level, again: false, census: Census::default() };
     op.blocks().for_each(|block| folder.visit_block(block));
     (folder.again, folder.census)
 }
@@ -50,7 +55,7 @@ pub fn fold_within<'c>(builder: &mut Builder<'c>, op: Op<'c>, symbols: &Symbols<
 struct Folder<'a, 'c> {
     builder: &'a mut Builder<'c>,
     symbols: &'a Symbols<'c>,
-    optimize: bool,
+    level: Level,
     again: bool,
     census: Census,
 }
@@ -82,7 +87,11 @@ impl<'c> Folder<'_, 'c> {
         }
         let folded = fold(self.builder, op)
             .or_else(|| self.fold_access(op))
-            .or_else(|| self.optimize.then(|| fold_fast(self.builder, op)).flatten());
+            .or_else(|| match self.level {
+                Level::Exact => None,
+                Level::Unoptimized => fold_times_zero(op),
+                Level::Optimizing => fold_fast(self.builder, op),
+            });
         if let Some(value) = folded {
             op.replace_with(&[value]);
         }
@@ -109,7 +118,7 @@ impl<'c> Folder<'_, 'c> {
         }
         self.forward_results(construct);
         match construct.kind() {
-            Some(Hlsl::If) if self.optimize => self.convert_to_selects(construct),
+            Some(Hlsl::If) if self.level == Level::Optimizing => self.convert_to_selects(construct),
             Some(Hlsl::Loop) => self.simplify_loop(construct),
             Some(Hlsl::Scope) => self.simplify_scope(construct),
             _ => {}

@@ -66,6 +66,14 @@ pub struct Files {
     pub private_data: Option<String>,
 }
 
+impl Files {
+    /// Whether any file is to get the shader or something made from it.
+    pub fn names_a_product(&self) -> bool {
+        let Self { messages, dependencies, reproducer, .. } = self.clone();
+        *self != Self { messages, dependencies, reproducer, ..Self::default() }
+    }
+}
+
 /// Changes to a container once it is compiled or read. Each string names a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

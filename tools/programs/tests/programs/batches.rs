@@ -58,6 +58,11 @@ fn each_output_is_that_of_its_single_compile_and_one_program_is_compiled_once() 
     assert_eq!(index(&folder).len(), 14);
     assert_eq!(index(&folder)[2]["defines"], "LIGHTS=2 UNUSED=0");
     check_outputs(&folder);
+
+    let whole: Value = serde_json::from_slice(&folder.read("built/index.json")).unwrap();
+    let alone: Value = serde_json::from_slice(&folder.succeed("hlslc -T cs_6_5 --reflect - good.hlsl")).unwrap();
+    assert_eq!(whole["reflections"][text(&index(&folder)[12], "reflection")], alone);
+    assert_eq!(whole["reflections"].as_object().unwrap().len(), 4);
 }
 
 #[test]

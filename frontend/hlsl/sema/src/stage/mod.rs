@@ -1,5 +1,6 @@
 //! The entry point and its attributes, and what each stage asks of it.
 
+mod clip_planes;
 mod objects;
 mod primitives;
 mod reach;
@@ -30,6 +31,7 @@ impl EntryPoint<'_> {
             fragment_tests: &[],
             wave_ops_include_helper_lanes: false,
             root_signature: None,
+            clip_planes: &[],
             primitives: Default::default(),
         }
     }
@@ -124,7 +126,7 @@ impl<'a> Checker<'a, '_> {
                 entry.root_signature = Some(ast::Text { text, span: attribute.arguments[0].span });
             }
             _ if is("shader") => self.check_stage(attribute, entry.stage)?,
-            _ if is("clipplanes") => return self.error(span, "the attribute 'clipplanes' is not supported yet"),
+            Stage::Vertex if is("clipplanes") => entry.clip_planes = self.clip_planes(attribute)?,
             stage => self.primitive_attribute(attribute, stage, &mut entry.primitives)?,
         }
         Ok(())

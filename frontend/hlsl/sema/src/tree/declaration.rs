@@ -171,6 +171,8 @@ pub struct EntryPoint<'a> {
     pub wave_ops_include_helper_lanes: bool,
     /// `[RootSignature]`, not yet parsed.
     pub root_signature: Option<hlsl_syntax::ast::Text<'a>>,
+    /// `[clipplanes]`.
+    pub clip_planes: &'a [&'a super::Expression<'a>],
     pub primitives: Primitives,
 }
 

@@ -30,7 +30,7 @@ fn translate(command: &CommandLine, input: &Input, cache: Option<&Cache>) -> Res
         Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
         Action::ReadObject => hlsl_mlir::load(source, settings),
         _ if let Some(cache) = cache => {
-            cache.compile(source, &cache::key(&[source.contents]), settings).map(|(output, _)| output)
+            cache.compile(source, &cache::key(&[source.contents]), settings).map(|(program, _)| program.output)
         }
         _ => hlsl_mlir::compile(source, settings, &mut FileIncludes),
     }
@@ -66,7 +66,7 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         reproducer::write(path, &arguments, &command, &input)?;
     }
     let cache =
-        command.cache.folder.as_ref().map(|folder| Cache::open(folder.as_ref(), command.cache.size)).transpose()?;
+        command.cache.folder.as_ref().map(|folder| Cache::open(folder.as_ref(), command.cache.size, false)).transpose()?;
     match translate(&command, &input, cache.as_ref()) {
         Ok(mut output) => {
             show(&command, &output.warnings)?;

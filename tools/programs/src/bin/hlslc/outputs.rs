@@ -45,8 +45,14 @@ fn add_products<'c>(
 ) -> Result<(), Failure> {
     let files = &command.files;
     let unreadable = |error| Failure::new(format!("'{}': {error}", input.name));
-    if let Some(path) = &files.listing {
+    // As DXC does, a run that is to give nothing else prints the listing.
+    let is_idle = !files.names_a_product() && pdb.is_none() && command.edits.verify_root_signature.is_none();
+    let listing = files.listing.as_deref().or(is_idle.then_some(STANDARD_STREAM).filter(|_| !command.settings.only_root_signature));
+    if let Some(path) = listing {
         outputs.push((path, output.listing().map_err(unreadable)?.into_bytes()));
+    }
+    if let Some(path) = &files.header {
+        outputs.push((path, header(command, &output).into_bytes()));
     }
     if let Some(path) = &files.reflection {
         outputs.push((path, output.reflection().map_err(unreadable)?.to_json().into_bytes()));
@@ -68,4 +74,14 @@ fn add_products<'c>(
     }
     outputs.extend(files.object.as_deref().map(|path| (path, output.bytes)));
     Ok(())
+}
+
+/// The object as an array in C, after its listing in a group that is skipped.
+fn header(command: &CommandLine, output: &Output) -> String {
+    let default = format!("g_{}", command.settings.source.entry_point);
+    let name = command.header_variable.as_ref().unwrap_or(&default);
+    let listing = output.listing().map(|listing| format!("#if 0\n{listing}\n#endif\n\n")).unwrap_or_default();
+    let row = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(", ");
+    let rows = output.bytes.chunks(12).map(row).collect::<Vec<_>>().join(",\n  ");
+    format!("{listing}const unsigned char {name}[] = {{\n  {rows}\n}};\n")
 }

@@ -7,17 +7,19 @@ mod plan;
 mod report;
 mod spool;
 
-use crate::cache::{Cache, Origin};
+use crate::cache::{Cache, Origin, Program};
 use config::Config;
 use hlsl_mlir::language::Target;
-use hlsl_mlir::{BatchRequest, CommandLine, Output, Source};
+use hlsl_mlir::{BatchRequest, CommandLine, Source};
 use hlsl_tools::Failure;
 use hlsl_tools::files::{self, STANDARD_STREAM};
 use job::Job;
 use plan::Plan;
 use report::Report;
 use spool::{Piece, Spool};
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -52,6 +54,8 @@ struct Results {
     report: Report,
     /// For each job, its entry in the index and its entry in a blob. What it lacks is empty.
     pieces: Vec<[Piece; 2]>,
+    /// Each distinct one, by its name in the index.
+    reflections: BTreeMap<u64, Piece>,
     dependencies: BTreeSet<String>,
 }
 
@@ -63,13 +67,12 @@ pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<()
     plan.folders.iter().try_for_each(|inner| files::create_folder(&folder.join(inner)))?;
 
     let cache_folder = command.cache.folder.as_ref().map_or_else(|| folder.join(OWN_CACHE), PathBuf::from);
-    let mut cache = Cache::open(&cache_folder, command.cache.size)?;
-    cache.sources.keeps_tokens = true;
+    let cache = Cache::open(&cache_folder, command.cache.size, true)?;
     let spool =
         Spool::beside(&folder.join(index::FILE)).map_err(|error| Failure::of_file("write in", folder, &error))?;
     let report = Report::new(batch.job_count() - plan.repeated.len());
     let results =
-        Results { report, pieces: vec![Default::default(); batch.job_count()], dependencies: BTreeSet::new() };
+        Results { report, pieces: vec![Default::default(); batch.job_count()], reflections: BTreeMap::new(), dependencies: BTreeSet::new() };
     let build =
         Build { batch: &batch, plan, folder, cache, spool, next: AtomicUsize::new(0), results: Mutex::new(results) };
 
@@ -122,16 +125,16 @@ impl Build<'_> {
 
     fn run_job(&self, index: usize) {
         let (job, start) = (self.batch.checked_job(index), Instant::now());
-        let outcome = self.compile(&job).and_then(|(output, origin)| {
-            let pieces = self.deliver(index, &job, &output).map_err(|failure| vec![failure.to_string()])?;
-            Ok((pieces, output, origin))
+        let outcome = self.compile(&job).and_then(|(program, origin)| {
+            let pieces = self.deliver(&job, &program).map_err(|failure| vec![failure.to_string()])?;
+            Ok((pieces, program.output, origin))
         });
         let (pieces, origin, messages, dependencies) = match outcome {
             Ok((pieces, output, origin)) => {
                 (pieces, Some(origin), report::render(&output.warnings), output.dependencies)
             }
             Err(errors) => {
-                let entry = self.spool(index::entry(index == 0, &job, Err(&errors)).as_bytes());
+                let entry = self.spool(index::entry(&job, Err(&errors)).as_bytes());
                 ([entry.unwrap_or_default(), Piece::default()], None, errors, Vec::new())
             }
         };
@@ -141,7 +144,7 @@ impl Build<'_> {
         results.report.add(index, origin, start.elapsed(), messages);
     }
 
-    fn compile(&self, job: &Job) -> Result<(Output, Origin), Vec<String>> {
+    fn compile(&self, job: &Job) -> Result<(Program, Origin), Vec<String>> {
         let unreadable =
             |error: std::sync::Arc<_>| vec![Failure::of_file("read", Path::new(&job.source), &error).to_string()];
         let contents = self.cache.sources.read(&job.source).map_err(unreadable)?;
@@ -150,7 +153,7 @@ impl Build<'_> {
     }
 
     /// Writes the files of a job, and spools its parts of the index and of a blob.
-    fn deliver(&self, index: usize, job: &Job, output: &Output) -> Result<[Piece; 2], Failure> {
+    fn deliver(&self, job: &Job, Program { output, reflection }: &Program) -> Result<[Piece; 2], Failure> {
         if let Some((path, pdb)) = crate::outputs::pdb_path(&job.settings, output).zip(output.pdb.as_ref()) {
             files::update(path.as_ref(), || &*pdb.bytes)?;
         }
@@ -160,7 +163,16 @@ impl Build<'_> {
             files::update(&self.folder.join(&job.file), || &*output.bytes)?;
             (&job.file, Piece::default())
         };
-        Ok([self.spool(index::entry(index == 0, job, Ok((file, output))).as_bytes())?, bytes])
+        let reflection = reflection.as_deref().map(|json| self.add_reflection(json)).transpose()?;
+        Ok([self.spool(index::entry(job, Ok((file, reflection))).as_bytes())?, bytes])
+    }
+
+    fn add_reflection(&self, json: &str) -> Result<u64, Failure> {
+        let name = plan::short_hash(json);
+        if let Entry::Vacant(place) = self.results.lock().expect("no job panics").reflections.entry(name) {
+            place.insert(self.spool(index::reflection(name, json).as_bytes())?);
+        }
+        Ok(name)
     }
 
     fn spool(&self, bytes: &[u8]) -> Result<Piece, Failure> {
@@ -169,17 +181,19 @@ impl Build<'_> {
 
     /// Writes what depends on many jobs. A blob of which a permutation has failed stays as it was.
     fn finish(self, dependency_file: Option<&str>) -> Result<(), Failure> {
-        let Results { report, pieces, dependencies } = self.results.into_inner().expect("no job panics");
+        let Results { report, pieces, reflections, dependencies } = self.results.into_inner().expect("no job panics");
         let summary = report.finish(self.batch.path, |index| self.batch.checked_job(index));
         for (name, jobs) in &self.plan.blobs {
             let entries = || jobs.iter().map(|&index| pieces[index][1]);
             if entries().all(|piece| piece.length > 0) {
-                files::update(&self.folder.join(name), || self.spool.read(index::BLOB_MAGIC, entries(), b""))?;
+                files::update(&self.folder.join(name), || self.spool.read(index::BLOB_MAGIC, entries()))?;
             }
         }
         // Build systems take the index for the output, so it is always renewed.
         let index = self.folder.join(index::FILE);
-        let mut entries = self.spool.read(index::OPENING, pieces.iter().map(|pieces| pieces[0]), index::CLOSING);
+        let shaders = self.spool.read(index::OPENING, index::list(pieces.iter().map(|pieces| pieces[0])));
+        let reflections = self.spool.read(index::MIDDLE, index::list(reflections.into_values()));
+        let mut entries = shaders.chain(reflections).chain(index::CLOSING);
         files::replace(&index, None, &mut entries).map_err(|error| Failure::of_file("write", &index, &error))?;
         if let Some(path) = dependency_file {
             let sources = std::iter::once(self.batch.path).chain(dependencies.iter().map(String::as_str));

@@ -13,6 +13,12 @@ pub struct Piece {
     pub length: u32,
 }
 
+impl Piece {
+    pub fn skip(self, count: u32) -> Self {
+        Self { start: self.start + u64::from(count), length: self.length - count }
+    }
+}
+
 /// A file without a name, of which a killed build leaves nothing.
 pub struct Spool(Mutex<File>);
 
@@ -28,14 +34,9 @@ impl Spool {
         file.write_all(bytes).map(|()| Piece { start, length: bytes.len() as u32 })
     }
 
-    /// Reads some bytes, then pieces, then more bytes, as one stream.
-    pub fn read<'s>(
-        &'s self,
-        first: &'s [u8],
-        pieces: impl Iterator<Item = Piece> + 's,
-        last: &'s [u8],
-    ) -> impl Read + 's {
-        first.chain(Reader { spool: self, pieces, current: Piece::default() }).chain(last)
+    /// Reads some bytes and then pieces, as one stream.
+    pub fn read<'s>(&'s self, first: &'s [u8], pieces: impl Iterator<Item = Piece> + 's) -> impl Read + 's {
+        first.chain(Reader { spool: self, pieces, current: Piece::default() })
     }
 }
 
@@ -55,7 +56,7 @@ impl<I: Iterator<Item = Piece>> Read for Reader<'_, I> {
         let mut file = self.spool.0.lock().expect("no reader panics");
         file.seek(SeekFrom::Start(self.current.start))?;
         file.read_exact(&mut buffer[..count])?;
-        self.current = Piece { start: self.current.start + count as u64, length: self.current.length - count as u32 };
+        self.current = self.current.skip(count as u32);
         Ok(count)
     }
 }

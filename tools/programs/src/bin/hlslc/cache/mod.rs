@@ -28,6 +28,21 @@ struct Request {
     dependencies: Vec<Dependency>,
 }
 
+impl Request {
+    fn attach(self, mut program: Program) -> Program {
+        (program.output.warnings, program.output.dependencies) = (self.warnings, self.dependencies);
+        program
+    }
+}
+
+/// What a compilation gave.
+#[derive(Serialize, Deserialize)]
+pub struct Program {
+    pub output: Output,
+    /// As JSON, if the process that compiled it wanted that.
+    pub reflection: Option<String>,
+}
+
 /// How much work an output took.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -41,6 +56,7 @@ pub struct Cache {
     store: Store,
     compiler: Key,
     pub sources: Sources,
+    is_for_batch: bool,
     /// The programs that threads are compiling now.
     claimed: Mutex<HashSet<Key>>,
     released: Condvar,
@@ -70,43 +86,52 @@ fn identify_compiler(store: &Store) -> io::Result<Key> {
 }
 
 impl Cache {
-    pub fn open(folder: &Path, limit: u64) -> Result<Self, Failure> {
+    /// A batch keeps the tokens of its headers, and the reflection of its programs.
+    pub fn open(folder: &Path, limit: u64, is_for_batch: bool) -> Result<Self, Failure> {
         let opened = Store::open(folder, limit).and_then(|store| Ok((identify_compiler(&store)?, store)));
         let (compiler, store) = opened.map_err(|error| Failure::of_file("use the cache", folder, &error))?;
-        Ok(Self { store, compiler, sources: Sources::default(), claimed: Mutex::default(), released: Condvar::new() })
+        Ok(Self { store, compiler, sources: Sources::new(is_for_batch), is_for_batch, claimed: Mutex::default(), released: Condvar::new() })
     }
 
     /// Gives what [`hlsl_mlir::compile`] would. `hash` is that of the source's contents.
-    pub fn compile(&self, source: Source<'_>, hash: &Key, settings: &Settings) -> Result<(Output, Origin), Error> {
+    pub fn compile(&self, source: Source<'_>, hash: &Key, settings: &Settings) -> Result<(Program, Origin), Error> {
         let name = key(&[&self.compiler, format!("{settings:?}").as_bytes(), source.name.as_bytes(), hash]);
-        if let Some(output) = self.answer(&name) {
-            return Ok((output, Origin::Unchanged));
+        if let Some(program) = self.answer(&name) {
+            return Ok((program, Origin::Unchanged));
         }
         let mut includes = Recorder { sources: &self.sources, probes: Vec::new() };
-        let (mut claim, mut origin) = (None, Origin::Compiled);
+        let (mut claim, mut origin, mut reflection) = (None, Origin::Compiled, None);
         let mut output = hlsl_mlir::compile_unless_known(source, settings, &mut includes, &mut |fingerprint| {
-            let Claim(_, program) = claim.insert(self.claim(key(&[&self.compiler, fingerprint])));
-            self.store.get(program).inspect(|_| origin = Origin::SameProgram)
+            let Claim(_, name) = claim.insert(self.claim(key(&[&self.compiler, fingerprint])));
+            let known: Program = self.store.get(name)?;
+            (origin, reflection) = (Origin::SameProgram, known.reflection);
+            Some(known.output)
         })?;
         let (warnings, dependencies) = (std::mem::take(&mut output.warnings), std::mem::take(&mut output.dependencies));
         // A root signature has no IR, so its name is made from its bytes.
-        let program = claim.as_ref().map_or_else(|| key(&[&output.bytes, &self.compiler]), |claim| claim.1);
+        let program_name = claim.as_ref().map_or_else(|| key(&[&output.bytes, &self.compiler]), |claim| claim.1);
+        let program = self.complete(Program { output, reflection });
         if origin == Origin::Compiled {
-            self.store.put(&program, &output);
+            self.store.put(&program_name, &program);
         }
         drop(claim);
-        let request = Request { probes: includes.probes, program, warnings, dependencies };
+        let request = Request { probes: includes.probes, program: program_name, warnings, dependencies };
         self.store.put(&name, &request);
-        (output.warnings, output.dependencies) = (request.warnings, request.dependencies);
-        Ok((output, origin))
+        Ok((request.attach(program), origin))
     }
 
-    fn answer(&self, name: &Key) -> Option<Output> {
+    fn answer(&self, name: &Key) -> Option<Program> {
         let request: Request = self.store.get(name)?;
         let is_current = request.probes.iter().all(|probe| self.sources.holds(probe));
-        let mut output: Output = is_current.then(|| self.store.get(&request.program))??;
-        (output.warnings, output.dependencies) = (request.warnings, request.dependencies);
-        Some(output)
+        let program = is_current.then(|| self.store.get(&request.program))??;
+        Some(request.attach(self.complete(program)))
+    }
+
+    fn complete(&self, mut program: Program) -> Program {
+        if self.is_for_batch && program.reflection.is_none() {
+            program.reflection = program.output.reflection().ok().and_then(|it| serde_json::to_string(&it).ok());
+        }
+        program
     }
 
     fn claim(&self, program: Key) -> Claim<'_> {

@@ -45,10 +45,14 @@ pub struct Sources {
     contents: Memo<Result<Arc<Contents>, Arc<io::Error>>>,
     identities: Memo<Option<String>>,
     /// Whether enough compilations follow for it to pay to keep the tokens of headers.
-    pub keeps_tokens: bool,
+    keeps_tokens: bool,
 }
 
 impl Sources {
+    pub fn new(keeps_tokens: bool) -> Self {
+        Self { keeps_tokens, ..Self::default() }
+    }
+
     pub fn read(&self, path: &str) -> Result<Arc<Contents>, Arc<io::Error>> {
         let describe = |bytes: Vec<u8>| Arc::new(Contents { hash: key(&[&bytes]), bytes, file: OnceLock::new() });
         self.contents.get(path, || FileIncludes.read(path).map(describe).map_err(Arc::new))
