@@ -87,7 +87,7 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn fill(&mut self, reserved: Link, kind: Kind, fields: &[u64]) {
-        self.module.metadata[reserved as usize - 1] = record(kind, kind == Kind::CompileUnit, fields);
+        self.module.metadata[reserved as usize - 1] = record(kind, false, fields);
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {

@@ -126,11 +126,11 @@ impl<'a, 'c> Describer<'a, 'c> {
     }
 
     /// A constant table or groupshared memory, in the flat form that it has in DXIL.
-    fn global(&mut self, op: Op<'c>, unit: Link) -> Option<Link> {
+    fn global(&mut self, op: Op<'c>) -> Option<Link> {
         let address = self.nodes.symbol(&format!("global.{}", op.get(NAME)))?;
         let ((file, line, _), is_local) = (op.location().place(), op.has(keys::INITIAL).into());
         let (name, file, ty) = (self.nodes.text(op.get(NAME)), self.file(file), self.ty(op.get(TYPE)));
-        let fields = [unit, name, 0, file, line.into(), ty, is_local, 1, self.nodes.value(address), 0];
+        let fields = [file, name, 0, file, line.into(), ty, is_local, 1, self.nodes.value(address), 0];
         Some(self.nodes.record(Kind::GlobalVariable, &fields))
     }
 
@@ -140,13 +140,12 @@ impl<'a, 'c> Describer<'a, 'c> {
         const FULL: u64 = 1;
         const WARN_ON_MISMATCH: u64 = 2;
 
-        let (producer, unit) = (self.nodes.text(PRODUCER), self.nodes.reserve());
-        let globals: Vec<_> = source.declarations(Declaration::Global).filter_map(|op| self.global(op, unit)).collect();
+        let globals: Vec<_> = source.declarations(Declaration::Global).filter_map(|op| self.global(op)).collect();
         let Self { mut nodes, options, main_file, subprograms, .. } = self;
-        let optimized = (options.optimization > 0).into();
+        let (producer, optimized) = (nodes.text(PRODUCER), (options.optimization > 0).into());
         let [enums, subprograms, globals] = [&[][..], &subprograms, &globals].map(|items| nodes.list(items));
         let fields = [C_PLUS_PLUS, main_file, producer, optimized, 0, 0, 0, FULL, enums, 0, subprograms, globals, 0, 0];
-        nodes.fill(unit, Kind::CompileUnit, &fields);
+        let unit = nodes.distinct(Kind::CompileUnit, &fields);
         let flags = [("Dwarf Version", 4), ("Debug Info Version", 3)].map(|(name, version)| {
             let flag = [nodes.word(WARN_ON_MISMATCH), nodes.text(name), nodes.word(version)];
             nodes.list(&flag)
