@@ -81,7 +81,21 @@ keywords! {
     }
 }
 
+keywords! {
+    /// What `-validator-version` names: the oldest validator, and so Direct3D runtime, that must accept the container.
+    #[derive(Default)]
+    pub enum ValidatorVersion {
+        V16 = "1.6",
+        V17 = "1.7",
+        #[default]
+        V18 = "1.8",
+        /// The newest form, marked as one that no validator is to accept.
+        Unvalidated = "0.0",
+    }
+}
+
 serialize_as_text!(
+    ValidatorVersion: ValidatorVersion::from_word,
     RootSignatureVersion: RootSignatureVersion::from_word,
     Denormals: Denormals::from_word,
     Target: Target::from_word,
@@ -179,6 +193,8 @@ pub struct Options {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`: the container has no `STAT` part.
     pub strip_reflection: bool,
+    /// `-validator-version`.
+    pub validator: ValidatorVersion,
     /// `-exports`: all that a library exports, unless empty.
     pub exports: Vec<Export>,
     /// `-export-shaders-only`.
@@ -205,6 +221,7 @@ impl Default for Options {
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
             strip_reflection: false,
+            validator: ValidatorVersion::default(),
             exports: Vec::new(),
             export_shaders_only: false,
             vulkan: VulkanOptions::default(),

@@ -19,8 +19,8 @@
 use crate::interface::{Interface, Multiplicity, Names};
 use crate::port::Port;
 use hlsl_dialect::{
-    Builder, CLIP_PLANES, SEMANTIC, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION, PATCH_SIGNATURE,
-    SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
+    Builder, CLIP_PLANES, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION,
+    PATCH_SIGNATURE, SEMANTIC, SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
@@ -28,7 +28,10 @@ use hlsl_ir::{Attribute, Error, Member, Module, Op, Result, Space, Type, TypeKin
 use hlsl_language::{Intrinsic, Options, Stage};
 
 fn is_unexpanded(entry_point: &Op<'_>) -> bool {
-    entry_point.has(SIGNATURE) || entry_point.has(PATCH_SIGNATURE) || entry_point.has(INITIALIZER) || entry_point.has(CLIP_PLANES)
+    entry_point.has(SIGNATURE)
+        || entry_point.has(PATCH_SIGNATURE)
+        || entry_point.has(INITIALIZER)
+        || entry_point.has(CLIP_PLANES)
 }
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
@@ -161,7 +164,8 @@ impl<'c> Expansion<'_, 'c> {
             let plane = builder.extract(list, index);
             let distance = builder.intrinsic(Intrinsic::Dot, &[position, plane]);
             let semantic = [(decoration::SEMANTIC, context.text(&format!("SV_ClipDistance{index}")))];
-            let output = self.outputs.add(Member::new("", distance.ty(), semantic), Multiplicity::default(), self.names)?;
+            let output =
+                self.outputs.add(Member::new("", distance.ty(), semantic), Multiplicity::default(), self.names)?;
             output.store(&mut builder, distance);
         }
         Ok(())

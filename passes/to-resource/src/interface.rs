@@ -218,9 +218,11 @@ impl<'c> Interface<'c> {
         // The semantic of a Vulkan built-in means nothing.
         let is_builtin = planned.decorations.iter().any(|&(name, _)| name == decoration::BUILTIN);
         // Vulkan has one array of all the distances, in which an index only gives the order.
-        let is_distance = ["SV_ClipDistance", "SV_CullDistance"].iter().any(|name| planned.semantic.eq_ignore_ascii_case(name));
+        let is_distance =
+            ["SV_ClipDistance", "SV_CullDistance"].iter().any(|name| planned.semantic.eq_ignore_ascii_case(name));
         let rows = if is_distance && self.target == Target::Spirv { 1 } else { usize::MAX };
-        let slots: Vec<_> = planned.slots(multiplicity).take(rows).filter(|_| !is_builtin && !self.allows_repeats).collect();
+        let slots: Vec<_> =
+            planned.slots(multiplicity).take(rows).filter(|_| !is_builtin && !self.allows_repeats).collect();
         if let Some((_, index, ..)) = slots.iter().find(|&slot| !self.used.insert(slot.clone())) {
             return Err(
                 self.error(format!("{direction} semantic '{}{index}' is used more than once", planned.semantic))

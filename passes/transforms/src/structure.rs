@@ -15,8 +15,10 @@ pub fn functions(module: Module<'_>) -> impl Iterator<Item = Op<'_>> {
 
 /// The names of the functions that entry points start at.
 pub fn entry_functions(module: Module<'_>) -> Vec<&str> {
-    let names =
-        |entry| [SYMBOL, hlsl_dialect::INITIALIZER, hlsl_dialect::PATCH_FUNCTION, hlsl_dialect::CLIP_PLANES].map(|key| Op::try_get(entry, key));
+    let names = |entry| {
+        [SYMBOL, hlsl_dialect::INITIALIZER, hlsl_dialect::PATCH_FUNCTION, hlsl_dialect::CLIP_PLANES]
+            .map(|key| Op::try_get(entry, key))
+    };
     module.declarations(Hlsl::EntryPoint).flat_map(names).flatten().collect()
 }
 

@@ -14,6 +14,7 @@ pub(crate) struct Shader {
     pub(crate) profile: Profile,
     pub(crate) in_library: bool,
     pub(crate) native_16bit: bool,
+    pub(crate) validator: hlsl_language::ValidatorVersion,
     pub(crate) entry: EntryPoint,
     pub(crate) flags: ShaderFlags,
     pub(crate) resources: Vec<Resource>,
@@ -59,6 +60,11 @@ pub(crate) struct Element {
 }
 
 impl Shader {
+    /// Whether the output keeps to the ways of a validator before 1.8.
+    pub(crate) fn is_for_old_validator(&self) -> bool {
+        self.validator < hlsl_language::ValidatorVersion::V18
+    }
+
     /// The signature elements or globals that are not another entry point's.
     pub(crate) fn declarations<'c>(&self, module: Module<'c>, kind: Declaration) -> impl Iterator<Item = Op<'c>> {
         module.declarations(kind).filter(|op| op.try_get(keys::OWNER).is_none_or(|owner| owner == self.entry.name))

@@ -1,7 +1,9 @@
 //! What a compilation is asked to do.
 
 use crate::UsageError;
-use hlsl_language::{DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions};
+use hlsl_language::{
+    DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, ValidatorVersion,
+};
 use hlsl_syntax::Severity;
 use hlsl_syntax::warning::{self, Level};
 
@@ -62,7 +64,18 @@ impl Settings {
             return Err(UsageError::ShaderModel(profile));
         }
         let before_6_2 = profile.model < ShaderModel(6, 2);
+        let newest_model = match options.validator {
+            _ if options.target != hlsl_language::Target::Dxil => None,
+            ValidatorVersion::V16 => Some(ShaderModel(6, 6)),
+            ValidatorVersion::V17 => Some(ShaderModel(6, 7)),
+            _ => None,
+        };
         let conflicts = [
+            (
+                newest_model.is_some_and(|newest| profile.model > newest),
+                "-validator-version is older than the shader model",
+            ),
+            (newest_model.is_some() && profile.is_library(), "libraries are not supported for validators before 1.8"),
             (profile.is_library() && profile.model < ShaderModel(6, 3), "a library needs shader model 6.3 or newer"),
             (
                 self.only_root_signature && options.target == hlsl_language::Target::Spirv,

@@ -49,8 +49,12 @@ pub fn entry_point_function<'c>(op: Op<'c>, function: Op<'c>) -> Verdict {
     let is = |key| op.try_get(key) == Some(function.get(NAME));
     if is(CLIP_PLANES) {
         let plane = op.context().vector(Scalar::F32, 4);
-        let is_list = function.try_get(RESULT).is_some_and(|ty| ty.element() == Some(plane) && ty.without_arrays() == plane);
-        require!(is_list && function.block(0).argument_count() == 0, "needs clip planes that are an array of vector<4xf32>");
+        let is_list =
+            function.try_get(RESULT).is_some_and(|ty| ty.element() == Some(plane) && ty.without_arrays() == plane);
+        require!(
+            is_list && function.block(0).argument_count() == 0,
+            "needs clip planes that are an array of vector<4xf32>"
+        );
         return Ok(());
     }
     if op.has(crate::PARAMETERS) {

@@ -85,13 +85,11 @@ impl<'c> Folder<'_, 'c> {
             }
             return;
         }
-        let folded = fold(self.builder, op)
-            .or_else(|| self.fold_access(op))
-            .or_else(|| match self.level {
-                Level::Exact => None,
-                Level::Unoptimized => fold_times_zero(op),
-                Level::Optimizing => fold_fast(self.builder, op),
-            });
+        let folded = fold(self.builder, op).or_else(|| self.fold_access(op)).or_else(|| match self.level {
+            Level::Exact => None,
+            Level::Unoptimized => fold_times_zero(op),
+            Level::Optimizing => fold_fast(self.builder, op),
+        });
         if let Some(value) = folded {
             op.replace_with(&[value]);
         }

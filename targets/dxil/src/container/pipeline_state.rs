@@ -1,4 +1,4 @@
-//! The `PSV0` part, in its fourth version: what Direct3D checks a pipeline against without reading the program.
+//! The `PSV0` part, in its fourth version, or its third for an old validator: what Direct3D checks a pipeline against without reading the program.
 
 use super::Bytes;
 use crate::flags::ShaderFlags;
@@ -7,7 +7,8 @@ use crate::shader::{Element, Resource, Shader};
 use hlsl_dx_dialect::{Declaration, SystemValue};
 use hlsl_language::{Keyword, RegisterClass, ResourceKind, Stage};
 
-const INFORMATION_SIZE: u32 = 52;
+/// Without the name of the entry point, which the fourth version adds.
+const INFORMATION_SIZE: u32 = 48;
 const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 
@@ -17,11 +18,11 @@ pub(super) fn part(shader: &Shader) -> Bytes {
     for element in Declaration::SIGNATURES.into_iter().flat_map(|kind| &shader.signature(kind).elements) {
         tables.add(element);
     }
-    let entry_name = tables.strings.text(&shader.entry.name);
+    let entry_name = (!shader.is_for_old_validator()).then(|| tables.strings.text(&shader.entry.name));
     tables.strings.pad_to_word();
 
     let mut part = Bytes::default();
-    part.word(INFORMATION_SIZE);
+    part.word(INFORMATION_SIZE + entry_name.map_or(0, |_| 4));
     information(&mut part, shader, entry_name);
 
     part.word(shader.resources.len() as u32);
@@ -39,7 +40,7 @@ pub(super) fn part(shader: &Shader) -> Bytes {
     part
 }
 
-fn information(part: &mut Bytes, shader: &Shader, entry_name: u32) {
+fn information(part: &mut Bytes, shader: &Shader, entry_name: Option<u32>) {
     let Shader { inputs, outputs, third, entry, profile, .. } = shader;
     part.words(stage_information(shader));
     part.words(entry.wave_size.map_or([0, u32::MAX], |size| [size.minimum, size.maximum.max(size.minimum)]));
@@ -53,7 +54,7 @@ fn information(part: &mut Bytes, shader: &Shader, entry_name: u32) {
     part.bytes(&inputs.registers()[..1]);
     part.bytes(&outputs.registers());
     part.words(entry.threads.unwrap_or_default());
-    part.word(entry_name);
+    part.words(entry_name);
 }
 
 fn stage_information(shader: &Shader) -> [u32; 4] {

@@ -4,8 +4,8 @@ use super::Bytes;
 use super::order::sort_as_dxc;
 use crate::numbers;
 use crate::shader::Shader;
-use hlsl_dx_dialect::Declaration;
-use hlsl_language::Stage;
+use hlsl_dx_dialect::{Declaration, SystemValue};
+use hlsl_language::{Stage, ValidatorVersion};
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
@@ -29,9 +29,14 @@ pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
     let count: u32 = signature.declared().map(|element| element.rows()).sum();
     let mut names = Bytes::default();
     let mut offsets = rustc_hash::FxHashMap::default();
+    // That validator gives each element of the program's own a copy of its name, and adds no padding.
+    let is_before_1_7 = shader.validator == ValidatorVersion::V16;
     let mut records = Vec::new();
     for element in &signature.elements {
         let declared = &element.declared;
+        if is_before_1_7 && declared.system_value == SystemValue::Arbitrary {
+            offsets.remove(&declared.semantic);
+        }
         let offset = *offsets.entry(&declared.semantic).or_insert_with(|| names.text(&declared.semantic));
         let column = declared.place.map_or(0, |place| place.column);
         let present = ((1 << declared.columns) - 1) << column;
@@ -57,6 +62,8 @@ pub(super) fn part(shader: &Shader, kind: Declaration) -> Bytes {
         part.words([stream, name, index, system_value, ty, register, masks, precision]);
     }
     part.bytes(&names.0);
-    part.pad_to_word();
+    if !is_before_1_7 {
+        part.pad_to_word();
+    }
     part
 }

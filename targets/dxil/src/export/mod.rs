@@ -101,6 +101,7 @@ fn empty_shader(options: &Options, resources: Vec<Resource>) -> Shader {
         profile: options.profile,
         in_library: options.profile.is_library(),
         native_16bit: options.native_16bit,
+        validator: options.validator,
         entry: EntryPoint::default(),
         flags: ShaderFlags::default(),
         resources,

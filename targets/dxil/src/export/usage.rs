@@ -70,6 +70,7 @@ impl<'c> Exporter<'_, 'c, '_> {
             ValueKind::Number => f32::from_bits(clamp.bits() as u32) != 0.0,
             kind => kind != ValueKind::Undefined,
         });
+        let clamps = clamps && !self.shader.is_for_old_validator();
         let flags = &mut self.shader.flags;
         flags.add_if(ShaderFlags::ADVANCED_TEXTURE_OPERATIONS, computes_offsets);
         flags.add_if(ShaderFlags::TILED_RESOURCES, clamps && op.result_count() > 0);

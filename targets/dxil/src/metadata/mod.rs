@@ -8,11 +8,9 @@ use crate::llvm::{self, Metadata, Module};
 use crate::numbers;
 use crate::shader::{Element, Resource, Shader, Signature};
 use hlsl_dx_dialect::{Declaration, ResourceProperties};
+use hlsl_language::ValidatorVersion::{Unvalidated, V16, V17, V18};
 use hlsl_language::{Access, Keyword, Profile, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
 use std::iter::once;
-
-/// The validator whose rules the output follows.
-const VALIDATOR_VERSION: [u32; 2] = [1, 8];
 
 /// The keys of the lists of tagged values.
 pub(crate) mod tag {
@@ -75,7 +73,13 @@ impl<'m> Writer<'_, 'm> {
         self.name("llvm.ident", self.node(&[self.text(concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION")))]));
         self.name("dx.version", self.words([1, numbers::dxil_version(model)]));
         // No validator is to accept a library that is only for linking.
-        self.name("dx.valver", self.words(if model == ShaderModel::OFFLINE { [0, 0] } else { VALIDATOR_VERSION }));
+        let validator = match if model == ShaderModel::OFFLINE { Unvalidated } else { self.shader.validator } {
+            V16 => [1, 6],
+            V17 => [1, 7],
+            V18 => [1, 8],
+            Unvalidated => [0, 0],
+        };
+        self.name("dx.valver", self.words(validator));
         let [major, minor] = [model.0, model.1].map(|number| self.word(number.into()));
         self.name("dx.shaderModel", self.node(&[self.text(stage.prefix()), major, minor]));
     }

@@ -160,6 +160,8 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, values| store(&mut draft.source().default_linkage, Some(keyword(&values[0].to_lowercase())?))),
 
     heading("Containers"),
+    set(&["validator-version"], Separate("VERSION"), "Write for an older validator: 1.6, 1.7, 1.8 (default), or 0.0 for none",
+        |draft, values| store(&mut draft.options().validator, keyword(values[0])?)).differs("Not before 1.6, and libraries need 1.8"),
     set(&["dumpbin"], Switch, "Read a compiled shader instead of source", |draft, _| draft.ask(Action::ReadObject)),
     set(&["setrootsignature"], JoinedOrSeparate("FILE"), "Attach the root signature of a container",
         |draft, values| name(&mut draft.command.edits.root_signature, values)),
@@ -280,6 +282,7 @@ pub(super) const FLAGS: &[Flag] = &[
     no_effect(&["enable-lifetime-markers"], Switch),
     no_effect(&["disable-lifetime-markers"], Switch),
     no_effect(&["ffinite-math-only"], Switch),
+    no_effect(&["fno-finite-math-only"], Switch),
     no_effect(&["fnew-inlining-behavior"], Switch),
     no_effect(&["no-legacy-cbuf-layout"], Switch),
     no_effect(&["fdisable-loc-tracking"], Switch),
@@ -307,10 +310,8 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["import-binding-table"], JoinedOrSeparate("FILE"), DXIL),
     unsupported(&["binding-table-define"], Separate("MACRO"), DXIL),
     unsupported(&["link"], Switch, BOTH),
-    unsupported(&["fno-finite-math-only"], Switch, BOTH),
     unsupported(&["ftime-report"], Switch, BOTH),
     unsupported(&["precise-output"], Separate("SEMANTIC"), DXIL),
-    unsupported(&["validator-version"], Separate("VERSION"), DXIL),
     unsupported(&["fspv-max-id"], Separate("NUMBER"), SPIRV),
     unsupported(&["fspv-use-vulkan-memory-model"], Switch, SPIRV),
 ];

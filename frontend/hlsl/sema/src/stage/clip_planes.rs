@@ -1,6 +1,5 @@
 //! `[clipplanes]`: planes in constant buffers, from which a vertex shader gets its clip distances.
 
-
 use crate::checker::{Checked, Checker, Value};
 use crate::numeric::Basic;
 use crate::scope::ScopeId;
@@ -31,7 +30,8 @@ impl<'a> Checker<'a, '_> {
                 return self.error(syntax.span, "a clip plane must be a global, or a member or fixed element of one");
             }
             if plane.ty != Type::vector(Basic::Float, 4) {
-                return self.error(syntax.span, format!("a clip plane must be a float4, not '{}'", self.show(plane.ty)));
+                return self
+                    .error(syntax.span, format!("a clip plane must be a float4, not '{}'", self.show(plane.ty)));
             }
             Ok(plane)
         });

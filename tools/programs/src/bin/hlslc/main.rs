@@ -65,8 +65,12 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     if let Some(path) = &command.files.reproducer {
         reproducer::write(path, &arguments, &command, &input)?;
     }
-    let cache =
-        command.cache.folder.as_ref().map(|folder| Cache::open(folder.as_ref(), command.cache.size, false)).transpose()?;
+    let cache = command
+        .cache
+        .folder
+        .as_ref()
+        .map(|folder| Cache::open(folder.as_ref(), command.cache.size, false))
+        .transpose()?;
     match translate(&command, &input, cache.as_ref()) {
         Ok(mut output) => {
             show(&command, &output.warnings)?;

@@ -47,7 +47,10 @@ fn add_products<'c>(
     let unreadable = |error| Failure::new(format!("'{}': {error}", input.name));
     // As DXC does, a run that is to give nothing else prints the listing.
     let is_idle = !files.names_a_product() && pdb.is_none() && command.edits.verify_root_signature.is_none();
-    let listing = files.listing.as_deref().or(is_idle.then_some(STANDARD_STREAM).filter(|_| !command.settings.only_root_signature));
+    let listing = files
+        .listing
+        .as_deref()
+        .or(is_idle.then_some(STANDARD_STREAM).filter(|_| !command.settings.only_root_signature));
     if let Some(path) = listing {
         outputs.push((path, output.listing().map_err(unreadable)?.into_bytes()));
     }

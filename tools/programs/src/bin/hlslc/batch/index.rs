@@ -25,9 +25,9 @@ pub fn entry(job: &Job, outcome: Result<(&str, Option<u64>), &[String]>) -> Stri
     });
     match outcome {
         Ok((file, reflection)) => {
- entry["file"] = file.into();
- entry["reflection"] = reflection.map(|name| format!("{name:016x}")).into();
-}
+            entry["file"] = file.into();
+            entry["reflection"] = reflection.map(|name| format!("{name:016x}")).into();
+        }
         Err(errors) => entry["errors"] = errors.into(),
     }
     format!(",{entry}\n")

@@ -71,8 +71,12 @@ pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<()
     let spool =
         Spool::beside(&folder.join(index::FILE)).map_err(|error| Failure::of_file("write in", folder, &error))?;
     let report = Report::new(batch.job_count() - plan.repeated.len());
-    let results =
-        Results { report, pieces: vec![Default::default(); batch.job_count()], reflections: BTreeMap::new(), dependencies: BTreeSet::new() };
+    let results = Results {
+        report,
+        pieces: vec![Default::default(); batch.job_count()],
+        reflections: BTreeMap::new(),
+        dependencies: BTreeSet::new(),
+    };
     let build =
         Build { batch: &batch, plan, folder, cache, spool, next: AtomicUsize::new(0), results: Mutex::new(results) };
 

@@ -90,7 +90,14 @@ impl Cache {
     pub fn open(folder: &Path, limit: u64, is_for_batch: bool) -> Result<Self, Failure> {
         let opened = Store::open(folder, limit).and_then(|store| Ok((identify_compiler(&store)?, store)));
         let (compiler, store) = opened.map_err(|error| Failure::of_file("use the cache", folder, &error))?;
-        Ok(Self { store, compiler, sources: Sources::new(is_for_batch), is_for_batch, claimed: Mutex::default(), released: Condvar::new() })
+        Ok(Self {
+            store,
+            compiler,
+            sources: Sources::new(is_for_batch),
+            is_for_batch,
+            claimed: Mutex::default(),
+            released: Condvar::new(),
+        })
     }
 
     /// Gives what [`hlsl_mlir::compile`] would. `hash` is that of the source's contents.
