@@ -82,6 +82,25 @@ pub struct ResourceProperties {
 }
 
 impl ResourceProperties {
+    /// With nothing said of its contents.
+    pub fn new(kind: ResourceKind, access: Access) -> Self {
+        let (component, normalization, feedback, coherent, counter) = Default::default();
+        let [components, samples, size, alignment] = [0; 4];
+        Self {
+            kind,
+            access,
+            component,
+            components,
+            normalization,
+            samples,
+            size,
+            alignment,
+            feedback,
+            coherent,
+            counter,
+        }
+    }
+
     pub fn class(&self) -> RegisterClass {
         self.kind.register_class(self.access)
     }

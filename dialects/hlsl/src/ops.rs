@@ -239,8 +239,8 @@ operations! {
             .properties(&[SYMBOL.required()])
             .verify_reference(stage::load_output),
         /// Sets an output. Components that are undefined need not be written. A hull shader sets its own control point.
-        /// A mesh shader names the `vertex` or primitive, and may set only the element, row or component that the
-        /// `ui32` `path` leads to.
+        /// A mesh shader names the `vertex` or primitive. With a `ui32` `path`, it sets only the element, row or component
+        /// that this leads to.
         StoreOutput = write("store_output")
             .operands(&["value"])
             .optional_operands(&["vertex"])

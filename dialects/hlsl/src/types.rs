@@ -53,6 +53,11 @@ pub mod decoration {
     /// A list, as for the property `spirv_decorations`: `[[vk::ext_decorate]]`.
     pub const SPIRV: &str = "spirv";
 
+    /// An integer, on a stage variable: the register that it has in a Direct3D signature. It is heeded where all of the
+    /// signature's variables have one.
+    pub const REGISTER: &str = "register";
+    /// An integer: its first component in that register.
+    pub const COLUMN: &str = "column";
     /// A unit, on a stage variable: its interpolation modifiers are those of a struct around it.
     pub const INHERITED: &str = "inherited";
 

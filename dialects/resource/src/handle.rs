@@ -17,12 +17,14 @@ pub struct Handle<'c> {
     pub row_major: bool,
     /// The declared sample count of a multisampled texture, or 0.
     pub samples: u32,
+    /// Of a structured buffer that has no element type, the bytes in an element. Otherwise 0.
+    pub stride: u32,
     pub feedback: Option<Feedback>,
 }
 
 impl<'c> Handle<'c> {
     pub fn new(kind: ResourceKind, access: Access, element: Option<Type<'c>>) -> Self {
-        Self { kind, access, element, row_major: false, samples: 0, feedback: None }
+        Self { kind, access, element, row_major: false, samples: 0, stride: 0, feedback: None }
     }
 
     pub fn of(ty: Type<'c>) -> Option<Self> {
@@ -31,6 +33,9 @@ impl<'c> Handle<'c> {
         for parameter in parameters.iter() {
             match parameter.kind() {
                 AttributeKind::Type(element) => handle.element = Some(element),
+                AttributeKind::Integer(stride) if handle.kind.is_structured() => {
+                    handle.stride = stride.try_into().ok()?
+                }
                 AttributeKind::Integer(samples) => handle.samples = samples.try_into().ok()?,
                 AttributeKind::Text(ROW_MAJOR) => handle.row_major = true,
                 AttributeKind::Text(word) => match Access::from_word(word) {
@@ -53,6 +58,7 @@ impl<'c> Handle<'c> {
         let parameters = [
             self.element.map(Attribute::from),
             (self.samples != 0).then(|| context.integer(self.samples.into())),
+            (self.stride != 0).then(|| context.integer(self.stride.into())),
             self.feedback.map(|feedback| context.text(feedback.word())),
             self.row_major.then(|| context.text(ROW_MAJOR)),
             self.is_writable().then(|| context.text(self.access.word())),
@@ -92,7 +98,7 @@ pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
     let Handle { kind, element, .. } = handle;
     let spelt = handle.ty(ty.context());
     require!(spelt == ty, "this type is spelt {spelt}");
-    let has_element = kind.has_texels() || kind.is_structured() || kind.is_constant_block();
+    let has_element = kind.has_texels() || kind.is_structured() && handle.stride == 0 || kind.is_constant_block();
     require!(
         element.is_some() == has_element,
         "a {kind} {} an element type",

@@ -101,7 +101,8 @@ operations! {
         /// Reads a scalar, vector or matrix, in memory form, from a buffer. The `path` is a list of `ui32` values. In a
         /// constant block it leads from the struct through members (as constants), elements, rows and components. In a
         /// structured buffer the element's index comes before those. In a byte-address buffer it is one offset in
-        /// bytes, and the value is no matrix. A second result is the residency status.
+        /// bytes, and the value is no matrix. So it is after the index, in a structured buffer that has only a stride. A
+        /// second result is the residency status.
         Load = read("load").operands(&["buffer"]).indices("path").verify(verify::load),
         /// Writes what `resource.load` would read.
         Store = write("store").operands(&["buffer", "value"]).indices("path").verify(verify::store),

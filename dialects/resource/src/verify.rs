@@ -61,13 +61,14 @@ fn constant(value: Value<'_>) -> Option<u64> {
     value.definition()?.try_get(Key::<Literal>::new("value"))?.first().copied()
 }
 
-/// The type that the operation's path leads to, or `None` in a byte-address buffer, which holds any.
+/// The type that the operation's path leads to, or `None` in a buffer without an element type, which holds any.
 fn follow_path(op: Op<'_>) -> Result<Option<Type<'_>>, String> {
     let handle = handle_at(op, 0, |Handle { kind, .. }| kind.axes() == 0 && !kind.is_sampler())?;
     let path = op.rest();
     path.iter().try_for_each(|&step| has_type("path", step, op.context().scalar(Scalar::U32)))?;
     let Some(mut ty) = handle.element else {
-        require!(path.len() == 1, "needs one offset into a byte-address buffer");
+        require!(handle.stride == 0 || path.len() == 2, "needs the index of an element, and an offset into it");
+        require!(handle.stride != 0 || path.len() == 1, "needs one offset into a byte-address buffer");
         return Ok(None);
     };
     let steps = path.get(usize::from(handle.kind.is_structured())..).ok_or("needs the index of an element")?;

@@ -8,6 +8,7 @@
 //!
 //! The way back, for what any compiler wrote: [`Container::parse`], [`bitcode::read`] and [`program::Program::read`].
 
+pub mod assembly;
 pub mod bitcode;
 mod container;
 mod debug;

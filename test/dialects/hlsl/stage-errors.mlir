@@ -49,15 +49,6 @@ hlsl.func @f(%i: ui32) {
 
 // -----
 
-hlsl.stage_variable @v direction(output) semantic("A") indices(0) : vector<2xf32>
-hlsl.func @f(%a: f32, %i: ui32) {
-  // expected-error @below {{needs a vertex with a path}}
-  hlsl.store_output @v %a[%i] : f32, ui32
-  hlsl.return
-}
-
-// -----
-
 hlsl.func @f() {
   // expected-error @below {{gives a pointer to an array of inputs or outputs}}
   %0 = hlsl.stage_memory variables(["v"]) : !hlsl.ptr<f32, input>

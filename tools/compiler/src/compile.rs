@@ -2,10 +2,11 @@
 
 use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
 use crate::{Diagnostic, Error, Includes, Output, Printing, Settings, Severity};
+use hlsl_dialect::Hlsl;
 use hlsl_emit::Imported;
 use hlsl_ir::{Module, OwnedModule};
 use hlsl_language::{Options, Target};
-use hlsl_pass_graph::Fact;
+use hlsl_pass_graph::{Fact, Facts};
 use hlsl_syntax::{Diagnostics, Input, SourceMap};
 
 /// A file in memory.
@@ -106,11 +107,16 @@ pub fn import(
     )
 }
 
-/// Translates the text or bytecode of a lowered module to a binary format.
+/// Translates the text or bytecode of a module to a binary format. One that no pass has touched is lowered first.
 pub fn export(source: Source<'_>, format: Format) -> Result<Output, Error> {
     let fact = if format == Format::Spirv { Fact::Spirv } else { Fact::Dx };
     let translate = || {
-        let owned = OwnedModule::parse(DIALECTS, source.contents, source.name)?;
+        let mut owned = OwnedModule::parse(DIALECTS, source.contents, source.name)?;
+        if Facts::of(owned.module())? == Facts::default()
+            && owned.module().declarations(Hlsl::EntryPoint).next().is_some()
+        {
+            return finish(&mut owned, format);
+        }
         let (module, options) = (owned.module(), hlsl_dialect::options(owned.module())?);
         let advice = || format!("the module is not in the {fact} dialect; 'hlsl-opt --lower-to={fact}' takes it there");
         pipeline::graph().check(fact, module, &options, advice)?;
@@ -132,6 +138,14 @@ pub fn load(source: Source<'_>, settings: &Settings) -> Result<Output, Error> {
 /// Reads the sources and the arguments out of a PDB, or out of a container that has debug information.
 pub fn debug_info(bytes: &[u8]) -> Result<crate::DebugInfo, crate::ReadError> {
     crate::DebugInfo::read(bytes, crate::CommandLine::pair_up)
+}
+
+/// Lowers a freshly imported module for a format, and writes it.
+pub(crate) fn finish(module: &mut OwnedModule, format: Format) -> hlsl_ir::Result<Output> {
+    let target = if format == Format::Spirv { Target::Spirv } else { Target::Dxil };
+    let options = Options { target, ..hlsl_dialect::options(module.module())? };
+    pipeline::lower(module, &options)?;
+    write(module.module(), &options, format)
 }
 
 fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Output> {

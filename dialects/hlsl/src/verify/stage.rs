@@ -108,7 +108,6 @@ fn accessed<'c>(op: Op<'c>, variable: Op<'c>, direction: Direction) -> Result<Ty
         vertex.is_some() == variable.has(COUNT) || own_control_point,
         "needs a vertex for a variable with a count, and for no other"
     );
-    require!(vertex.is_some() || path.is_empty(), "needs a vertex with a path");
     vertex.iter().chain(&path).try_for_each(|&index| has_type("indices", index, op.context().scalar(Scalar::U32)))?;
     path.iter().try_fold(variable.get(TYPE), |ty, _| element_of(ty))
 }

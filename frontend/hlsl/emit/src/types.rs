@@ -48,7 +48,7 @@ impl<'c, 'p> Types<'c, 'p> {
             Shape::Spirv(id) => inline_type(context, self, self.program.spirv_type(id)),
             Shape::Resource(tree::Resource { kind, access, element, row_major, samples, feedback }) => {
                 let element = element.map(|element| self.get(element));
-                Handle { kind, access, element, row_major, samples, feedback }.ty(context)
+                Handle { kind, access, element, row_major, samples, stride: 0, feedback }.ty(context)
             }
         })
     }

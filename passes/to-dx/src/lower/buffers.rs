@@ -120,7 +120,8 @@ impl<'c> Lowering<'_, 'c> {
         let (buffer, path) = (self.operand(op, 0), op.rest());
         let first = self.values[&path[0]][0];
         let Some(mut place) = Place::of_element(Handle::of_value(op.operand(0))) else {
-            return (Address { buffer, element: None, computed: first, constant: 0 }, Place::new(value.ty(), false));
+            let (element, computed) = path.get(1).map_or((None, first), |offset| (Some(first), self.values[offset][0]));
+            return (Address { buffer, element, computed, constant: 0 }, Place::new(value.ty(), false));
         };
         let mut address = Address { buffer, element: Some(first), computed: self.builder.word(0), constant: 0 };
         for &step in &path[1..] {

@@ -34,7 +34,7 @@ impl<'c> Lowering<'_, 'c> {
                 (self.structured_layout.stride(element), self.structured_layout.extent(element).alignment)
             }
             Some(block) if handle.kind.is_constant_block() => (self.constant_layout.extent(block).size, 0),
-            _ => (0, 0),
+            _ => (handle.stride, 0),
         };
         let texel = handle.texel();
         ResourceProperties {

@@ -9,7 +9,7 @@ pub(crate) use semantics::Passing;
 use hlsl_dialect::{
     DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
 };
-use hlsl_dx_dialect::{Declaration, Interpolation, Place, STREAMS, SignatureElement, SystemValue};
+use hlsl_dx_dialect::{Declaration, Interpolation, Place, SIGNATURE_REGISTERS, STREAMS, SignatureElement, SystemValue};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Module, Op, Result, TypeKind};
 use hlsl_language::{Keyword, Options, Scalar, Stage};
@@ -211,7 +211,15 @@ fn pack(mut packed: Vec<&mut Variable<'_>>, from_input_assembler: bool, options:
         _ if options.optimized_packing => packing::optimized,
         _ => packing::prefix_stable,
     };
-    let places = strategy(&packed.iter().map(item).collect::<Vec<_>>());
+    let given = |variable: &&mut Variable<'_>| {
+        let number = |name| variable.op.try_get(DECORATIONS)?.entry(name)?.as_number();
+        let (register, column) = number(decoration::REGISTER).zip(number(decoration::COLUMN))?;
+        let fits = register.saturating_add(variable.element.rows()) <= SIGNATURE_REGISTERS
+            && column <= 4 - variable.element.columns;
+        Some(fits.then_some(Place { register, column }))
+    };
+    let places = packed.iter().map(given).collect::<Option<_>>();
+    let places = places.unwrap_or_else(|| strategy(&packed.iter().map(item).collect::<Vec<_>>()));
     for (variable, place) in packed.into_iter().zip(places) {
         let room = if variable.passing == Distance { "two registers of clip and cull distances" } else { "signature" };
         variable.element.place = Some(place.ok_or_else(|| variable.error(format!("does not fit into the {room}")))?);

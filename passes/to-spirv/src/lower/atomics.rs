@@ -4,7 +4,7 @@ use super::Lowering;
 use super::bindings::Role;
 use super::build::{is_non_uniform, pointee, scalar_of};
 use hlsl_ir::{Op, Result, Value};
-use hlsl_language::{AtomicOperation, ResourceKind, Scalar};
+use hlsl_language::{AtomicOperation, Scalar};
 use hlsl_resource_dialect::{DECREMENT, Handle, OPERATION};
 use hlsl_spirv_dialect::{Core, Image, NON_UNIFORM, Storage, pointee_of};
 use spirv::{ImageFormat, MemorySemantics, Scope};
@@ -49,17 +49,17 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn atomic_pointer(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         let (handle, path) = (op.operand(0), self.values(&op.rest())?);
-        match Handle::of_value(handle).kind {
-            kind if kind.has_texels() => self.texel_pointer(handle, path[0]),
-            ResourceKind::ByteAddressBuffer if scalar_of(op.value().ty()).bits() == 64 => {
+        match self.byte_offset(handle, &path) {
+            None if Handle::of_value(handle).kind.has_texels() => self.texel_pointer(handle, path[0]),
+            Some(offset) if scalar_of(op.value().ty()).bits() == 64 => {
                 let buffer = self.descriptor(handle, Role::Wide)?;
-                Ok(self.element_at(buffer, path[0], 8))
+                Ok(self.element_at(buffer, offset, 8))
             }
-            ResourceKind::ByteAddressBuffer => {
+            Some(offset) => {
                 let buffer = self.descriptor(handle, Role::Resource)?;
-                Ok(self.element_at(buffer, path[0], 4))
+                Ok(self.element_at(buffer, offset, 4))
             }
-            _ => self.scalar_pointer(handle, &path),
+            None => self.scalar_pointer(handle, &path),
         }
     }
 

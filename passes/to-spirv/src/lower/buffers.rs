@@ -5,7 +5,7 @@ use super::bindings::Role;
 use super::build::{constant_bits, part_at, pointee};
 use super::types::{is_single_row, is_transposed};
 use hlsl_ir::{Op, Result, Type, Value, Values};
-use hlsl_language::{ResourceKind, Scalar};
+use hlsl_language::Scalar;
 use hlsl_resource_dialect::{ALIGNMENT, Handle, Place, Resource};
 use hlsl_spirv_dialect::{ALIGNED, Core, INDICES, Storage};
 
@@ -68,9 +68,9 @@ impl<'c> Lowering<'c, '_> {
             return Err(self.error("Vulkan gives a residency status only for textures and typed buffers"));
         }
         let (handle, path) = (op.operand(0), self.values(&op.rest())?);
-        if Handle::of_value(handle).kind == ResourceKind::ByteAddressBuffer {
+        if let Some(offset) = self.byte_offset(handle, &path) {
             let buffer = self.descriptor(handle, Role::Resource)?;
-            return Ok(self.load_bytes(buffer, path[0], self.result_type(op)?));
+            return Ok(self.load_bytes(buffer, offset, self.result_type(op)?));
         }
         let cursor = self.follow(handle, &path)?;
         self.read(cursor, op.value().ty())
@@ -93,9 +93,9 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn store_buffer(&mut self, op: Op<'c>) -> Result {
         let (handle, value, path) = (op.operand(0), self.operand(op, 1)?, self.values(&op.rest())?);
-        if Handle::of_value(handle).kind == ResourceKind::ByteAddressBuffer {
+        if let Some(offset) = self.byte_offset(handle, &path) {
             let buffer = self.descriptor(handle, Role::Resource)?;
-            self.store_bytes(buffer, path[0], value);
+            self.store_bytes(buffer, offset, value);
         } else {
             let cursor = self.follow(handle, &path)?;
             self.write(cursor, value);
@@ -120,16 +120,15 @@ impl<'c> Lowering<'c, '_> {
     pub fn buffer_size(&mut self, handle: Value<'c>) -> Result<Value<'c>> {
         let (block, word) = (self.descriptor(handle, Role::Resource)?, self.context.scalar(Scalar::U32));
         let length = self.create(Core::ArrayLength, &[block], Some(word)).with(INDICES, &[0]).value();
-        if Handle::of_value(handle).kind.is_structured() {
-            return Ok(length);
-        }
-        let four = self.uint(4);
-        Ok(self.binary(Core::IMul, length, four))
+        let Handle { element: None, stride, .. } = Handle::of_value(handle) else { return Ok(length) };
+        let [four, divisor] = [4, stride].map(|number| self.uint(number));
+        let bytes = self.binary(Core::IMul, length, four);
+        Ok(if stride == 0 { bytes } else { self.binary(Core::UDiv, bytes, divisor) })
     }
 
     pub fn stride(&mut self, op: Op<'c>) -> Value<'c> {
-        let element = Place::of_element(Handle::of_value(op.operand(0))).expect("the buffer has elements");
-        self.uint(self.types.layout(false).stride(element))
+        let handle = Handle::of_value(op.operand(0));
+        self.uint(Place::of_element(handle).map_or(handle.stride, |element| self.types.layout(false).stride(element)))
     }
 
     pub fn access_device(&mut self, op: Op<'c>) -> Result<Values<'c>> {

@@ -1,9 +1,10 @@
-//! Byte-address buffers, which are arrays of 32-bit words whatever is read from them.
+//! Byte-address buffers, and structured ones that have only a stride. They are arrays of 32-bit words whatever is read from them.
 
 use super::Lowering;
 use super::build::{constant_bits, scalar_of};
 use hlsl_ir::{Type, Value, Values};
 use hlsl_language::Scalar;
+use hlsl_resource_dialect::Handle;
 use hlsl_spirv_dialect::Core;
 
 const WORD: u32 = 4;
@@ -41,6 +42,17 @@ impl<'c> Lowering<'c, '_> {
 
     fn divided(&mut self, offset: Value<'c>, size: u32) -> Value<'c> {
         self.address(Core::ShiftRightLogical, offset, size.ilog2(), u32::wrapping_shr)
+    }
+
+    /// The offset that a path stands for, in a buffer that has no element type.
+    pub fn byte_offset(&mut self, handle: Value<'c>, path: &[Value<'c>]) -> Option<Value<'c>> {
+        let Handle { element: None, stride, .. } = Handle::of_value(handle) else { return None };
+        let &[element, offset] = path else { return Some(path[0]) };
+        let start = self.address(Core::IMul, element, stride, u32::wrapping_mul);
+        Some(match constant_bits(offset) {
+            Some(bits) => self.plus(start, bits[0] as u32),
+            None => self.binary(Core::IAdd, start, offset),
+        })
     }
 
     fn element(&mut self, buffer: Value<'c>, index: Value<'c>) -> Value<'c> {

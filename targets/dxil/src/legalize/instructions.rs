@@ -37,7 +37,7 @@ pub(super) fn body<'m>(
     Ok(Some(this.body))
 }
 
-fn binary_code(opcode: codes::Opcode) -> Option<u32> {
+pub(crate) fn binary_code(opcode: codes::Opcode) -> Option<u32> {
     Some(match opcode {
         codes::ADD | codes::FADD => 0,
         codes::SUB | codes::FSUB => 1,
@@ -56,7 +56,7 @@ fn binary_code(opcode: codes::Opcode) -> Option<u32> {
     })
 }
 
-fn cast_code(opcode: codes::Opcode) -> Option<u32> {
+pub(crate) fn cast_code(opcode: codes::Opcode) -> Option<u32> {
     Some(match opcode {
         codes::TRUNC => 0,
         codes::ZEXT => 1,

@@ -10,6 +10,8 @@
 mod instructions;
 mod pointers;
 
+pub(crate) use instructions::{binary_code, cast_code};
+
 use crate::bitcode::{self, AttributeGroup, Constant, MetadataId, TypeId, ValueId};
 use crate::debug::Trace;
 use crate::llvm::{self, TypeKind, ValueKind, codes};

@@ -11,6 +11,7 @@
 
 mod builder;
 mod parameters;
+mod parse;
 mod types;
 mod values;
 

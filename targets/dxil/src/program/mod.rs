@@ -74,6 +74,16 @@ impl Program {
         ShaderFlags(self.flags).features()
     }
 
+    /// Whether it promises that every resource is bound.
+    pub fn all_resources_bound(&self) -> bool {
+        ShaderFlags(self.flags).contains(ShaderFlags::ALL_RESOURCES_BOUND)
+    }
+
+    /// Whether two writable views may be of the same memory.
+    pub fn resources_may_alias(&self) -> bool {
+        !ShaderFlags(self.flags).contains(ShaderFlags::NO_ALIASING)
+    }
+
     /// Whether the 16-bit types are that wide, and not only of that least precision.
     pub fn native_16bit(&self) -> bool {
         ShaderFlags(self.flags).contains(ShaderFlags::NATIVE_16BIT)

@@ -27,18 +27,24 @@ pub struct Resource {
 impl Resource {
     pub(super) fn read(module: &Module, class: RegisterClass, node: Node) -> Result<Self> {
         let mut properties = match class {
-            RegisterClass::ShaderResource => {
-                ResourceProperties { samples: node.word(7)?, ..plain(kind(node.word(6)?)?, Access::Read) }
-            }
+            RegisterClass::ShaderResource => ResourceProperties {
+                samples: node.word(7)?,
+                ..ResourceProperties::new(kind(node.word(6)?)?, Access::Read)
+            },
             RegisterClass::UnorderedAccess => {
                 let [number, coherent, counter, ordered] = node.from(6).words()?;
                 let access = if ordered == 0 { Access::Write } else { Access::Ordered };
-                ResourceProperties { coherent: coherent != 0, counter: counter != 0, ..plain(kind(number)?, access) }
+                ResourceProperties {
+                    coherent: coherent != 0,
+                    counter: counter != 0,
+                    ..ResourceProperties::new(kind(number)?, access)
+                }
             }
-            RegisterClass::ConstantBuffer => {
-                ResourceProperties { size: node.word(6)?, ..plain(ResourceKind::ConstantBuffer, Access::Read) }
-            }
-            RegisterClass::Sampler => plain(sampler(node.word(6)? == 1), Access::Read),
+            RegisterClass::ConstantBuffer => ResourceProperties {
+                size: node.word(6)?,
+                ..ResourceProperties::new(ResourceKind::ConstantBuffer, Access::Read)
+            },
+            RegisterClass::Sampler => ResourceProperties::new(sampler(node.word(6)? == 1), Access::Read),
         };
         if properties.class() != class {
             return Err(corrupt("a resource is in the list of another class"));
@@ -112,7 +118,7 @@ pub fn annotated_properties([basic, detail]: [u32; 2]) -> Result<ResourcePropert
         (true, false) => Access::Write,
         (true, true) => Access::Ordered,
     };
-    let mut properties = ResourceProperties { coherent, ..plain(kind(basic & 0xFF)?, access) };
+    let mut properties = ResourceProperties { coherent, ..ResourceProperties::new(kind(basic & 0xFF)?, access) };
     if properties.kind.is_sampler() {
         properties.kind = sampler(special);
     } else if properties.kind.is_feedback() {
@@ -135,20 +141,4 @@ fn kind(number: u32) -> Result<ResourceKind> {
 
 fn sampler(compares: bool) -> ResourceKind {
     if compares { ResourceKind::ComparisonSampler } else { ResourceKind::Sampler }
-}
-
-fn plain(kind: ResourceKind, access: Access) -> ResourceProperties {
-    ResourceProperties {
-        kind,
-        access,
-        component: None,
-        components: 0,
-        normalization: None,
-        samples: 0,
-        size: 0,
-        alignment: 0,
-        feedback: None,
-        coherent: false,
-        counter: false,
-    }
 }

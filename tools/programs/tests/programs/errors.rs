@@ -112,7 +112,8 @@ fn ir_of_the_wrong_stage_says_how_to_lower_it() {
     let folder = Folder::new();
     folder.succeed("hlsl-translate --import-hlsl -T cs_6_0 -o high.mlir good.hlsl");
     folder.succeed("hlsl-opt --lower-to=spirv -o spirv.mlir high.mlir");
-    for (export, file, dialect) in [("dxil", "high", "dx"), ("llvm", "spirv", "dx"), ("spirv", "high", "spirv")] {
+    folder.succeed("hlsl-opt --lower-to=resource -o half.mlir high.mlir");
+    for (export, file, dialect) in [("dxil", "half", "dx"), ("llvm", "spirv", "dx"), ("spirv", "half", "spirv")] {
         let errors = folder.fail(&format!("hlsl-translate --export-{export} -o out {file}.mlir"));
         let advice = format!("error: the module is not in the {dialect} dialect; 'hlsl-opt --lower-to={dialect}'");
         assert!(errors.starts_with(&format!("{file}.mlir:")) && errors.contains(&advice), "{errors}");
