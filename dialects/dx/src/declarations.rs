@@ -1,7 +1,8 @@
 //! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
 
 use crate::keys::{
-    INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE, SOURCE_NAME, STAGE,
+    BLOCK, DECLARED_TYPE, INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE,
+    SOURCE_NAME, STAGE, USED,
 };
 use crate::linkage::verify_signature;
 use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
@@ -100,10 +101,13 @@ operations! {
             .properties(&[NAME.required(), LINK_NAME.required(), SIGNATURE.optional()]),
         /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
         /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes. In a library it
-        /// may have no `register` yet.
+        /// may have no `register` yet. `declared_type`, `block` and `used` are only for reflection.
         Resource = OpInfo::declaration("resource").verify(verify_resource).properties(with_resource_properties!(
             [NAME.required()],
-            [REGISTER.optional(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional(), SOURCE_NAME.optional()]
+            [
+                REGISTER.optional(), SPACE.optional(), COUNT.optional(), UNBOUNDED.optional(), SOURCE_NAME.optional(),
+                DECLARED_TYPE.optional(), BLOCK.optional(), USED.optional()
+            ]
         )),
         /// An element of the input signature: a row of `components` scalars for each semantic index. Without a
         /// `register`, it is not packed.

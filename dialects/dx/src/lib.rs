@@ -27,7 +27,7 @@ use hlsl_ir::{Dialect, DialectTable};
 pub mod keys {
     use crate::{AtomicOperation, Predicate};
     use hlsl_ir::Space;
-    use hlsl_ir::property::{Flag, Key, Literal, Reference, Text, Word};
+    use hlsl_ir::property::{Flag, Key, Literal, Numbers, OfType, Reference, Text, Word};
 
     pub use crate::linkage::SCALAR;
     pub use hlsl_dialect::{INDEX, LINK_NAME, OWNER, PARAMETERS, SIGNATURE, STAGE};
@@ -44,6 +44,12 @@ pub mod keys {
     pub const NON_UNIFORM: Key<Flag> = Key::new("non_uniform");
     pub const MEMORY: Key<Word<Space>> = Key::new("memory");
     pub const INITIAL: Key<Literal> = Key::new("initial");
+    /// For reflection: the type of the `resource.declare` of a buffer that has members.
+    pub const DECLARED_TYPE: Key<OfType> = Key::new("declared_type");
+    /// For reflection: the buffer is a `cbuffer`, a `tbuffer` or `$Globals`.
+    pub const BLOCK: Key<Flag> = Key::new("block");
+    /// For reflection: the places of the members of such a block that the code reads, in ascending order.
+    pub const USED: Key<Numbers> = Key::new("used");
     pub const ATOMIC: Key<Word<AtomicOperation>> = Key::new("operation");
 }
 

@@ -10,6 +10,10 @@ pub mod decoration {
 
     /// A unit: the member is a base class.
     pub const BASE: &str = "base";
+    /// A list: the name and then the width of each bit-field that the member holds, from its lowest bit up.
+    pub const BIT_FIELDS: &str = "bit_fields";
+    /// A unit: the member, or each element of it, is declared as a vector of one component.
+    pub const VECTOR_OF_ONE: &str = "vector_of_one";
     /// A unit: the member is `precise`.
     pub const PRECISE: &str = "precise";
     /// A text: the semantic as written, with its index.

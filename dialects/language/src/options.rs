@@ -183,6 +183,8 @@ pub struct Options {
     pub resources_may_alias: bool,
     /// `-flegacy-resource-reservation`: an unused resource keeps the register that is written down for it.
     pub legacy_resource_reservation: bool,
+    /// `--stable-bindings`: on both targets, no binding depends on which resources the code uses.
+    pub stable_bindings: bool,
     /// `-pack-optimized`: signatures take as few registers as they can.
     pub optimized_packing: bool,
     /// `-Gec`: `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values where they were in Direct3D 9.
@@ -216,6 +218,7 @@ impl Default for Options {
             auto_binding_space: None,
             resources_may_alias: false,
             legacy_resource_reservation: false,
+            stable_bindings: false,
             optimized_packing: false,
             legacy_semantics: false,
             root_signature_version: RootSignatureVersion::default(),

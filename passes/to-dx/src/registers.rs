@@ -6,7 +6,7 @@
 //!
 //! Registers that are written down are taken first. Then each other resource gets the lowest range that is free in its
 //! class and space, in the order of declaration but with texture buffers last. An unbounded array comes after all that
-//! has been taken. A library leaves them to the linker, unless `-auto-binding-space` is given.
+//! has been taken. With stable bindings, the unused resources take their registers too before they are dropped. A library leaves them to the linker, unless `-auto-binding-space` is given.
 
 use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};
@@ -18,19 +18,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let mut named = FxHashSet::default();
     module.body().walk(&mut |op| named.extend(op.try_get(DECLARATION)));
-    let (used, unused): (Vec<_>, Vec<_>) =
-        module.declarations(Resource::Declare).partition(|op| named.contains(op.get(NAME)));
-    let (explicit, mut automatic): (Vec<_>, Vec<_>) = used.into_iter().partition(|op| op.has(REGISTER));
+    let is_used = |resource: &Op<'_>| named.contains(resource.get(NAME));
+    let declared: Vec<_> = module.declarations(Resource::Declare).collect();
+    let (explicit, mut automatic): (Vec<_>, Vec<_>) = declared.iter().partition(|op| op.has(REGISTER));
+    let (used, unused): (Vec<_>, Vec<_>) = explicit.into_iter().partition(is_used);
 
     let mut taken = Taken::default();
-    explicit.into_iter().try_for_each(|resource| taken.claim(resource))?;
-    for resource in unused {
-        if options.legacy_resource_reservation && resource.has(REGISTER) {
-            taken.reserve(resource, binding(resource)?);
-        }
-        resource.erase();
+    used.into_iter().try_for_each(|resource| taken.claim(resource))?;
+    for resource in unused.into_iter().filter(|_| options.legacy_resource_reservation || options.stable_bindings) {
+        taken.reserve(resource, binding(resource)?);
     }
-    automatic.retain(|_| binds_all(options));
+    automatic.retain(|resource| binds_all(options) && (options.stable_bindings || is_used(resource)));
     automatic.sort_by_key(|&resource| handle(resource).kind == ResourceKind::TextureBuffer);
     for resource in automatic {
         let space = resource.try_get(REGISTER_SPACE).or(options.auto_binding_space).unwrap_or(0);
@@ -41,6 +39,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
             .with_optional(REGISTER_SPACE, (space != 0).then_some(space));
         taken.reserve(resource, binding(resource)?);
     }
+    declared.into_iter().filter(|resource| !is_used(resource)).for_each(Op::erase);
     Ok(())
 }
 

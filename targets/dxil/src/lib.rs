@@ -26,6 +26,7 @@ pub mod program;
 mod root_signature;
 mod rules;
 mod shader;
+mod statistics;
 mod verify;
 
 pub use container::{Container, LibraryFunction, PartName};
@@ -54,11 +55,11 @@ pub fn export_dxil(module: Module<'_>, options: &Options) -> Result<(Vec<u8>, Op
     let (container, legal) = if options.profile.is_library() {
         let (llvm, library) = export::export_library(module, options, wanted)?;
         let legal = legalize(&llvm, &mut traces)?;
-        (container::write_library(&library, &legal), legal)
+        (container::write_library(&library, &legal, &statistics::write(&legal, module, options)), legal)
     } else {
         let (llvm, shader) = export::export(module, options, wanted)?;
         let legal = legalize(&llvm, &mut traces)?;
-        (container::write(&shader, &bitcode::write(&legal)), legal)
+        (container::write(&shader, &bitcode::write(&legal), &statistics::write(&legal, module, options)), legal)
     };
     Ok(debug::attach(container, legal, module, &traces, options))
 }

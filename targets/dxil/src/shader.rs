@@ -42,8 +42,13 @@ pub(crate) struct Resource {
 impl Resource {
     /// The name by which linking tells that resources of two libraries are one.
     pub(crate) fn link_name(&self) -> &str {
-        self.name.rsplit("::").next().unwrap_or_default()
+        link_name(&self.name)
     }
+}
+
+/// DXIL names a resource without its namespace.
+pub(crate) fn link_name(name: &str) -> &str {
+    name.rsplit("::").next().unwrap_or_default()
 }
 
 #[derive(Default)]

@@ -58,6 +58,8 @@ impl<'c, 'p> Types<'c, 'p> {
             .flag(decoration::BASE, member.is_base)
             .flag(decoration::ROW_MAJOR, member.row_major)
             .flag(decoration::PRECISE, member.precise)
+            .flag(decoration::VECTOR_OF_ONE, member.is_vector_of_one)
+            .bit_fields(member.bit_fields)
             .number(decoration::PACK_OFFSET, member.pack_offset)
             .number(decoration::PAYLOAD_ACCESS, member.payload_access.map(|access| access.0))
             .number(decoration::VULKAN_OFFSET, member.vulkan_offset);
@@ -103,6 +105,13 @@ impl<'c> Decorations<'c> {
 
     fn number(mut self, name: &'static str, number: Option<u32>) -> Self {
         self.entries.extend(number.map(|number| (name, self.context.integer(number.into()))));
+        self
+    }
+
+    fn bit_fields(mut self, fields: &[(&str, u32)]) -> Self {
+        let context = self.context;
+        let items = fields.iter().flat_map(|&(name, width)| [context.text(name), context.integer(width.into())]);
+        self.entries.extend((!fields.is_empty()).then(|| (decoration::BIT_FIELDS, context.list(items))));
         self
     }
 

@@ -25,7 +25,9 @@ impl<'c> Lowering<'_, 'c> {
             return Err(op.error("a block of constants gives no status"));
         }
         let start = Address { place: block, register: self.builder.word(0), offset: 0 };
-        Ok(self.follow(op, start, &op.rest()))
+        let scalars = self.follow(op, start, &op.rest());
+        self.note_read(op, &scalars);
+        Ok(scalars)
     }
 
     fn follow(&mut self, op: Op<'c>, address: Address<'c>, path: &[Value<'c>]) -> Values<'c> {

@@ -23,6 +23,7 @@ impl<'c> Lowering<'_, 'c> {
             new.with_optional(keys::SOURCE_NAME, (name != new.get(NAME)).then_some(name));
             self.properties(old, handle).store(new);
             registers::binding(old)?.store(new);
+            super::reflection::describe(old, new);
         }
         Ok(())
     }

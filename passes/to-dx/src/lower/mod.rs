@@ -21,6 +21,7 @@ mod payload;
 mod pixel;
 mod ray;
 mod records;
+mod reflection;
 mod stage;
 mod texels;
 mod textures;
@@ -60,9 +61,11 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
         constant_layout: Layout::new(Rules::ConstantBuffer, Target::Dxil, options),
         structured_layout: Layout::new(Rules::Structured, Target::Dxil, options),
         discarded: None,
+        reads: Vec::new(),
     };
     lowering.declare_resources(module)?;
     entry_points.into_iter().try_for_each(|(old, new)| lowering.entry_point(module, old, new))?;
+    lowering.record_reads();
     old.into_iter().rev().for_each(Op::erase);
     Ok(())
 }
@@ -111,6 +114,7 @@ struct Lowering<'a, 'c> {
     structured_layout: Layout<'c>,
     /// Memory that says whether the lane has been discarded, where `IsHelperLane` needs it.
     discarded: Option<Value<'c>>,
+    reads: Vec<reflection::Read<'c>>,
 }
 
 impl<'c> Lowering<'_, 'c> {

@@ -7,6 +7,7 @@
 //!
 //! `[[vk::binding]]` and registers come first, and may overlap. The rest take the lowest free bindings in the order of
 //! declaration, used or not. The counters of `RWStructuredBuffer`s follow in the order of use, and the heaps come last.
+//! With stable bindings, every counter and heap keeps a binding free, in the order of declaration.
 
 mod flatten;
 
@@ -45,19 +46,27 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     declarations.iter().try_for_each(|&declaration| sets.assign_explicit(declaration))?;
     let always_counts =
         |&op: &Op<'_>| matches!(handle_of(op).kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer);
-    for &counter in declarations.iter().filter(|op| always_counts(op)).chain(&counted) {
+    let may_count =
+        |&op: &Op<'_>| options.stable_bindings && handle_of(op).kind.is_structured() && handle_of(op).is_writable();
+    for &counter in declarations.iter().filter(|op| always_counts(op) || may_count(op)).chain(&counted) {
         if let Some(binding) = counter.try_get(COUNTER_BINDING) {
             sets.take(DescriptorBinding { set: sets.set_of(counter), binding }, sets.width(counter));
         }
     }
-    for declaration in declarations {
+    for &declaration in &declarations {
         sets.assign_automatic(declaration);
         if always_counts(&declaration) {
             sets.assign_counter(declaration);
         }
     }
+    for declaration in declarations.into_iter().filter(|op| may_count(op) && !op.has(COUNTER_BINDING)) {
+        sets.assign_counter(declaration);
+        if !counted.contains(&declaration) {
+            declaration.with_optional(COUNTER_BINDING, None);
+        }
+    }
     counted.into_iter().for_each(|declaration| sets.assign_counter(declaration));
-    sets.declare_heaps(module, heap_handles);
+    sets.declare_heaps(module, heap_handles, options.stable_bindings);
     if flattens { flatten::run(module) } else { Ok(()) }
 }
 
@@ -201,7 +210,7 @@ impl Sets<'_> {
     }
 
     /// Declares an unbounded array for each type that comes from a heap. All those of one heap share a binding.
-    fn declare_heaps<'c>(&mut self, module: Module<'c>, handles: Vec<Op<'c>>) {
+    fn declare_heaps<'c>(&mut self, module: Module<'c>, handles: Vec<Op<'c>>, is_stable: bool) {
         let is_sampler = |op: &Op<'_>| Handle::of_value(op.value()).kind.is_sampler();
         let counts = |op: &Op<'_>| op.value().uses().iter().any(|user| user.op.is(Resource::UpdateCounter));
         let options = self.options;
@@ -210,7 +219,7 @@ impl Sets<'_> {
             (options.sampler_heap_binding, handles.iter().any(is_sampler)),
             (options.counter_heap_binding, handles.iter().any(counts)),
         ]
-        .map(|(given, needed)| given.or_else(|| needed.then(|| self.take_next(0, 0, 1))));
+        .map(|(given, needed)| given.or_else(|| (needed || is_stable).then(|| self.take_next(0, 0, 1))));
 
         let mut names: Names =
             if handles.is_empty() { Names::default() } else { module.symbols().into_keys().collect() };

@@ -58,7 +58,7 @@ impl Bytes {
 }
 
 /// The signed container of `bitcode`, with its parts in DXC's order.
-pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
+pub(crate) fn write(shader: &Shader, bitcode: &[u8], statistics: &[u8]) -> Vec<u8> {
     let mut parts = vec![
         features(shader),
         (b"ISG1", signature::part(shader, Declaration::Input)),
@@ -69,17 +69,19 @@ pub(crate) fn write(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
     }
     parts.push((b"PSV0", pipeline_state::part(shader)));
     parts.extend(shader.root_signature.as_ref().map(root_signature));
+    parts.push((b"STAT", program(shader.profile, statistics)));
     parts.push(digest(bitcode));
     parts.push((b"DXIL", program(shader.profile, bitcode)));
     assemble(&parts)
 }
 
-pub(crate) fn write_library(library: &Library, module: &crate::bitcode::Module) -> Vec<u8> {
+pub(crate) fn write_library(library: &Library, module: &crate::bitcode::Module, statistics: &[u8]) -> Vec<u8> {
     let bitcode = crate::bitcode::write(module);
     let runtime_data = (b"RDAT", runtime_data::part(library, module));
     assemble(&[
         features(&library.whole),
         runtime_data,
+        (b"STAT", program(library.whole.profile, statistics)),
         digest(&bitcode),
         (b"DXIL", program(library.whole.profile, &bitcode)),
     ])

@@ -14,6 +14,7 @@ mod source_info;
 mod types;
 
 pub(crate) use bodies::{Held, Mark, Trace};
+pub(crate) use nodes::{Link, Nodes, link};
 pub use pdb::Pdb;
 pub use read::{CompilerVersion, DebugInfo};
 
@@ -22,7 +23,6 @@ use crate::container::{self, Bytes, Container, md5};
 use hlsl_ir::Module;
 use hlsl_ir::debug::Scope;
 use hlsl_language::{DebugLevel, DebugOptions, HashInput, Options};
-use nodes::Nodes;
 
 const PRODUCER: &str = concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION"));
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 /// The codes of the records that hold nodes of debug information.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Location = 7,
     Subrange = 13,
     BasicType = 15,
@@ -25,9 +25,9 @@ pub(super) enum Kind {
 }
 
 /// A node as the operand of a record, where 0 is none.
-pub(super) type Link = u64;
+pub(crate) type Link = u64;
 
-pub(super) fn link(id: MetadataId) -> Link {
+pub(crate) fn link(id: MetadataId) -> Link {
     Link::from(id) + 1
 }
 
@@ -35,7 +35,7 @@ pub(super) fn id_of(link: Link) -> Option<MetadataId> {
     link.checked_sub(1).map(|id| id as MetadataId)
 }
 
-pub(super) struct Nodes<'a> {
+pub(crate) struct Nodes<'a> {
     pub module: &'a mut Module,
     texts: FxHashMap<String, Link>,
     values: FxHashMap<Value, Link>,

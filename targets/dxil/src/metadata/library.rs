@@ -82,10 +82,7 @@ impl<'m> Writer<'_, 'm> {
     }
 
     fn parameter_annotation(&self, member: Option<Member<'_>>, direction: u32) -> Operand<'m> {
-        const MATRIX: u32 = 2;
-        const COMPONENT_TYPE: u32 = 7;
-        const ROW_MAJOR: u32 = 1;
-        const COLUMN_MAJOR: u32 = 2;
+        use crate::program::annotations::{COLUMN_MAJOR, ROW_MAJOR, tag};
 
         let leaf = member.map(|member| member.ty.without_arrays());
         let is_row_major = member.is_some_and(|member| member.decoration(decoration::ROW_MAJOR).is_some());
@@ -97,6 +94,10 @@ impl<'m> Writer<'_, 'm> {
         };
         let scalar = leaf.and_then(|leaf| self.word(numbers::component_type(leaf.scalar()?)));
         let empty = Some(self.module.metadata_node(&[]));
-        self.node(&[self.word(direction), self.tagged([(MATRIX, matrix), (COMPONENT_TYPE, scalar)]).or(empty), empty])
+        self.node(&[
+            self.word(direction),
+            self.tagged([(tag::MATRIX, matrix), (tag::COMPONENT, scalar)]).or(empty),
+            empty,
+        ])
     }
 }

@@ -33,7 +33,7 @@ impl<'m> Node<'m> {
         self.operands.is_empty()
     }
 
-    fn id(self, index: usize) -> Option<MetadataId> {
+    pub(crate) fn id(self, index: usize) -> Option<MetadataId> {
         *self.operands.get(index)?
     }
 

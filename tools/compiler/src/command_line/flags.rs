@@ -111,6 +111,8 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.options().resources_may_alias, true)),
     set(&["flegacy-resource-reservation"], Switch, "Let unused resources keep the registers that they name",
         |draft, _| store(&mut draft.options().legacy_resource_reservation, true)),
+    set(&["-stable-bindings"], Switch, "Give out bindings as if every resource were used, on both targets",
+        |draft, _| store(&mut draft.options().stable_bindings, true)).new_here(),
     set(&["pack-prefix-stable"], Switch, "Pack signatures in the order of declaration (default)",
         |draft, _| store(&mut draft.options().optimized_packing, false)),
     set(&["pack-optimized"], Switch, "Pack signatures tightly; both stages must declare the same",

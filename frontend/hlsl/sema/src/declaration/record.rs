@@ -61,6 +61,8 @@ impl<'a> Member<'a> {
             is_base: false,
             row_major: false,
             precise: false,
+            is_vector_of_one: false,
+            bit_fields: &[],
             pack_offset: None,
             vulkan_offset: None,
             payload_access: None,
@@ -207,6 +209,7 @@ impl<'a> Checker<'a, '_> {
         Ok(Member {
             row_major: self.is_row_major(qualified),
             precise: qualified.precise,
+            is_vector_of_one: self.innermost(qualified.ty).numeric().is_some_and(|it| it.form == Form::Vector(1)),
             vulkan_offset: self.vulkan_attributes(syntax.attributes)?.offset,
             interface: self.interface(&syntax.ty, syntax.annotations, syntax.attributes)?,
             ..Member::plain(name.symbol.as_str(), qualified.ty, name.span)
@@ -276,6 +279,9 @@ impl<'a> Checker<'a, '_> {
             .filter(|used| used + width <= capacity && last.is_some_and(|last| suits(last.basic.scalar())));
         if shared.is_none() {
             self.add_member(id, Member { ty: Type::scalar(basic), ..member });
+        }
+        if let Some(holder) = self.types.structs[id.index()].members.last_mut() {
+            holder.bit_fields = self.arena.alloc_slice_copy(&[holder.bit_fields, &[(name, width)]].concat());
         }
         let offset = shared.unwrap_or(0);
         self.records[id.index()].used_bits = Some(offset + width);

@@ -60,6 +60,10 @@ pub struct Member<'a> {
     /// Whether a matrix, or an array of them, is stored row by row. False for other types.
     pub row_major: bool,
     pub precise: bool,
+    /// Whether it is declared as a vector of one component, or an array of them. Only reflection tells that from a scalar.
+    pub is_vector_of_one: bool,
+    /// The name and width of each bit-field that it holds, from its lowest bit up.
+    pub bit_fields: &'a [(&'a str, u32)],
     /// In bytes: `packoffset`, or `register(cN)` in `$Globals`.
     pub pack_offset: Option<u32>,
     /// `[[vk::offset]]`, in bytes.
