@@ -134,7 +134,9 @@ impl ShaderFlags {
         let writable = shader.resources(RegisterClass::UnorderedAccess);
         let writable: u64 = writable.map(|resource| u64::from(resource.binding.count.unwrap_or(u32::MAX))).sum();
         flags.add_if(Self::MANY_WRITABLE_VIEWS, writable > FEW_WRITABLE_VIEWS);
-        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && has_vertices(shader.profile.stage));
+        let stage = shader.profile.stage;
+        let is_counted = has_vertices(stage) || shader.is_for_old_validator() && matches!(stage, Stage::Mesh | Stage::Amplification);
+        flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && is_counted);
         flags.add(Self::of_signatures(shader));
         flags
     }

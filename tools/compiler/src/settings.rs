@@ -56,6 +56,11 @@ impl Warnings {
 }
 
 impl Settings {
+    /// The settings that DXC's flags stand for. Flags that name files have no effect on them.
+    pub fn from_flags(flags: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
+        Ok(crate::CommandLine::parse(flags)?.settings)
+    }
+
     /// Refuses a profile that is not supported, and settings that contradict each other.
     pub(crate) fn check(&self) -> Result<(), UsageError> {
         let Self { source, options, .. } = self;

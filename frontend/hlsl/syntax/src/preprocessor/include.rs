@@ -35,6 +35,12 @@ pub trait Includes {
     }
 }
 
+impl<F: FnMut(&str) -> io::Result<Vec<u8>>> Includes for F {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
 /// Finds no file.
 pub struct NoIncludes;
 
