@@ -94,7 +94,7 @@ operations! {
             INPUT_PRIMITIVE.optional(), INPUT_VERTICES.optional(), TOPOLOGY.optional(), OUTPUT_VERTICES.optional(),
             OUTPUT_PRIMITIVES.optional(), INSTANCES.optional(), DOMAIN.optional(), PARTITIONING.optional(),
             MAX_TESS_FACTOR_BITS.optional(), PATCH_FUNCTION.optional(), STAGE.optional(), LINK_NAME.optional(),
-            PARAMETERS.optional(),
+            PARAMETERS.optional(), crate::keys::NODE.optional(),
         ]),
         /// A function of another library, as `hlsl.external`.
         External = OpInfo::declaration("external").verify(|op| verify_signature(op.try_get(SIGNATURE)))
@@ -127,6 +127,7 @@ fn verify_function(op: Op<'_>) -> Verdict {
     require!(op.block(0).argument_count() == 0 && !op.has(control::RESULT), "cannot have parameters or a result");
     require!(op.try_get(THREADS).is_none_or(|threads| threads.len() == 3), "needs three numbers for 'threads'");
     require!(op.try_get(WAVE_SIZE).is_none_or(|sizes| (1..=3).contains(&sizes.len())), "needs one to three wave sizes");
+    hlsl_dialect::node::verify_description(op)?;
     verify_signature(op.try_get(PARAMETERS))
 }
 
@@ -214,6 +215,7 @@ impl EntryPoint {
             output_primitives: function.try_get(OUTPUT_PRIMITIVES).unwrap_or(0),
             instances: function.try_get(INSTANCES).unwrap_or(1),
             max_tessellation_factor: function.try_get(MAX_TESS_FACTOR_BITS).map_or(64.0, f32::from_bits),
+            node: hlsl_dialect::node::description(function),
         }
     }
 }

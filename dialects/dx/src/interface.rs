@@ -28,6 +28,7 @@ pub struct EntryPoint {
     /// How many times a geometry shader runs for each primitive.
     pub instances: u32,
     pub max_tessellation_factor: f32,
+    pub node: Option<hlsl_language::node::Node>,
 }
 
 /// The lane counts that a shader accepts. With a single count, `maximum` and `preferred` are 0.

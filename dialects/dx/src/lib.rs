@@ -23,6 +23,8 @@ pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
 
 use hlsl_ir::{Dialect, DialectTable};
 
+hlsl_dialect::node_operations!(Dx);
+
 /// The properties that more than one table has, or that export reads.
 pub mod keys {
     use crate::{AtomicOperation, Predicate};
@@ -30,7 +32,7 @@ pub mod keys {
     use hlsl_ir::property::{Flag, Key, Literal, Numbers, OfType, Reference, Text, Word};
 
     pub use crate::linkage::SCALAR;
-    pub use hlsl_dialect::{INDEX, LINK_NAME, OWNER, PARAMETERS, SIGNATURE, STAGE};
+    pub use hlsl_dialect::{INDEX, LINK_NAME, NODE, OWNER, PARAMETERS, SIGNATURE, STAGE};
 
     /// A resource's name in the source, where others share it.
     pub const SOURCE_NAME: Key<Text> = Key::new("source_name");
@@ -61,6 +63,7 @@ pub static DIALECT: DialectTable = DialectTable {
             Structure::rows(),
             Linkage::rows(),
             Tracing::rows(),
+            NodeOperation::rows(),
             Instruction::rows(),
             Operation::rows(),
         ]

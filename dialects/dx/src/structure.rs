@@ -78,7 +78,7 @@ operations! {
             require!(target.is(Declaration::Global), "must name a global");
             has_type("result", op.value(), op.context().pointer(target.get(TYPE), target.get(MEMORY)))
         }),
-        /// Reads the number that the `path` leads to: an index into an array or, in a payload, several steps.
+        /// Reads the number that the `path` leads to: an index into an array or, in a payload or record, several steps.
         Load = access("load", &["memory"]).effects(Effects::Read)
             .verify(|op| has_type("result", op.value(), verify_access(op)?)),
         /// Writes a number.
@@ -151,8 +151,8 @@ fn verify_atomic(op: Op<'_>) -> Verdict {
         "works on an integer of 32 or 64 bits, as wide as the element"
     );
     require!(
-        matches!(op.operand(0).ty().space(), Some(Space::Groupshared | Space::Payload)),
-        "needs groupshared memory"
+        matches!(op.operand(0).ty().space(), Some(Space::Groupshared | Space::Payload | Space::Record)),
+        "needs groupshared memory or a record"
     );
     let values = &op.operands()[1..op.info().operands.len()];
     have_types("values", values, vec![ty; values.len()])

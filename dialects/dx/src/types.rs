@@ -1,4 +1,5 @@
-//! The types of `dx`: signless scalars, `!dx.handle`, and pointers to flat arrays and payloads.
+//! The types of `dx`: signless scalars, `!dx.handle`, the objects of nodes, and pointers to flat arrays, payloads and
+//! records.
 
 use hlsl_ir::verify::Verdict;
 use hlsl_ir::{Context, Dialect, Type, TypeKind, require};
@@ -43,6 +44,10 @@ pub(crate) fn is_payload(ty: Type<'_>) -> bool {
 }
 
 pub(crate) fn verify(ty: Type<'_>) -> Verdict {
-    require!(ty == handle_type(ty.context()), "the one type of this dialect is !dx.handle, not {ty}");
+    if let Some(object) = hlsl_dialect::node::NodeObject::of(ty) {
+        require!(object.record.is_none_or(is_payload), "a record is a struct of signless numbers");
+        return object.verify(ty);
+    }
+    require!(ty == handle_type(ty.context()), "this dialect has only !dx.handle and the objects of nodes, not {ty}");
     Ok(())
 }

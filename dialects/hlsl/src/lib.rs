@@ -7,6 +7,7 @@ mod builder;
 pub mod fold;
 mod intrinsics;
 mod linkage;
+pub mod node;
 mod ops;
 mod options;
 mod pointers;
@@ -20,6 +21,7 @@ mod verify;
 pub use builder::Builder;
 pub use intrinsics::{IntrinsicOp, intrinsic_of};
 pub use linkage::*;
+pub use node::{NODE, NodeOperation};
 pub use ops::*;
 pub use options::{options, set_options};
 pub use pointers::{is_step, retype_steps};
@@ -32,6 +34,8 @@ use hlsl_ir::{Dialect, DialectTable};
 
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Hlsl,
-    operations: || Hlsl::rows().iter().chain(Ray::rows()).chain(intrinsics::rows()).collect(),
+    operations: || {
+        Hlsl::rows().iter().chain(Ray::rows()).chain(NodeOperation::rows()).chain(intrinsics::rows()).collect()
+    },
     verify_type: types::verify_type,
 };

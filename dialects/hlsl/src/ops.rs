@@ -38,7 +38,7 @@ operations! {
         /// then one for the result, whose decorations give directions and semantics. The `initializer` runs first. A
         /// function with no parameters and no result needs no signature. A hull shader's `patch_function` runs once for
         /// the patch, after all control points, and starts with statics of its own. An exported function is an entry
-        /// point of the stage `library`.
+        /// point of the stage `library`. A node of a work graph is described by its `node`.
         EntryPoint = OpInfo::declaration("entry_point")
             .properties(&[
                 SYMBOL.required(),
@@ -67,6 +67,7 @@ operations! {
                 LINK_NAME.optional(),
                 PATCH_LINK_NAME.optional(),
                 PARAMETERS.optional(),
+                crate::NODE.optional(),
             ])
             .verify(stage::entry_point)
             .verify_reference(stage::entry_point_function),

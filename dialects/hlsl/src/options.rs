@@ -23,7 +23,7 @@ pub fn options(module: Module<'_>) -> Result<Options> {
     Ok(options)
 }
 
-fn to_attribute<'c>(context: &'c Context, value: &Json, default: &Json) -> Attribute<'c> {
+pub(crate) fn to_attribute<'c>(context: &'c Context, value: &Json, default: &Json) -> Attribute<'c> {
     match value {
         Json::Null => context.unit(),
         Json::Bool(flag) => context.boolean(*flag),
@@ -37,7 +37,7 @@ fn to_attribute<'c>(context: &'c Context, value: &Json, default: &Json) -> Attri
     }
 }
 
-fn to_json(attribute: Attribute<'_>) -> Json {
+pub(crate) fn to_json(attribute: Attribute<'_>) -> Json {
     match attribute.kind() {
         AttributeKind::Unit => Json::Null,
         AttributeKind::Bool(flag) => flag.into(),

@@ -34,6 +34,8 @@ hlsl_language::keywords! {
         Output = "output",
         /// What inline SPIR-V declares or points to. Others may read and write it.
         Spirv = "spirv",
+        /// A record of a work graph. Other threads may read and write it.
+        Record = "record",
     }
 }
 
@@ -299,7 +301,7 @@ impl<'c> Type<'c> {
             }
     }
 
-    /// Whether this is a resource handle.
+    /// Whether this is a resource handle, or an object of a work graph.
     pub fn is_handle(self) -> bool {
         matches!(self.kind(), TypeKind::Table { dialect: Dialect::Resource, .. })
     }

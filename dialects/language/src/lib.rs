@@ -1,9 +1,11 @@
 //! The facts of HLSL that the front end and the dialects share. Nothing here knows MLIR.
 
+pub mod barrier;
 mod constant;
 mod debug;
 pub mod intrinsic;
 mod keywords;
+pub mod node;
 mod numeric;
 mod options;
 mod primitives;

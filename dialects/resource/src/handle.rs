@@ -94,6 +94,9 @@ pub fn memory_form(ty: Type<'_>) -> Type<'_> {
 }
 
 pub(crate) fn verify_type(ty: Type<'_>) -> Verdict {
+    if let Some(object) = crate::NodeObject::of(ty) {
+        return object.verify(ty);
+    }
     let handle = Handle::of(ty).ok_or("unknown kind of resource, or unknown parameter")?;
     let Handle { kind, element, .. } = handle;
     let spelt = handle.ty(ty.context());

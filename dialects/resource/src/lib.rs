@@ -4,11 +4,13 @@
 
 mod handle;
 mod layout;
+mod node;
 mod ops;
 mod verify;
 
 pub use handle::{Handle, memory_form};
 pub use layout::{Extent, Layout, Place, Rules, decoration};
+pub use node::NodeObject;
 pub use ops::*;
 pub use verify::atomic_operands as verify_atomic_operands;
 

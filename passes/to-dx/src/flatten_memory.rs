@@ -6,8 +6,8 @@
 //! ```
 //!
 //! Each member that is not a struct gets an array of its own, so no two types share memory. An array that is a value
-//! and has an index that is not constant is put into memory first. A payload stays as it is, since the next stage
-//! reads it by its layout.
+//! and has an index that is not constant is put into memory first. A payload or a record stays as it is, since the next
+//! shader reads it by its layout.
 
 use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_index};
 use hlsl_ir::debug::{Holding, Record};
@@ -55,14 +55,14 @@ fn is_flat_global(global: Op<'_>) -> bool {
     global.get(SPACE) == Space::Payload || is_flat(global.get(TYPE))
 }
 
-/// Whether an operation takes or gives a pointer into the payload.
+/// Whether an operation takes or gives a pointer into the payload or a record.
 pub(crate) fn is_payload_access(op: Op<'_>) -> bool {
     let pointer = match op.kind() {
         Some(Hlsl::AddressOf) => op.value(),
         Some(Hlsl::Member | Hlsl::Element | Hlsl::Load | Hlsl::Store | Hlsl::Atomic) => op.operand(0),
         _ => return false,
     };
-    pointer.ty().space() == Some(Space::Payload)
+    matches!(pointer.ty().space(), Some(Space::Payload | Space::Record))
 }
 
 fn is_flat(ty: Type<'_>) -> bool {

@@ -19,13 +19,14 @@
 use crate::interface::{Interface, Multiplicity, Names};
 use crate::port::Port;
 use hlsl_dialect::{
-    Builder, CLIP_PLANES, Direction, ENTRY_NAME, Group, Hlsl, INITIALIZER, OUTPUT_VERTICES, OWNER, PATCH_FUNCTION,
-    PATCH_SIGNATURE, SEMANTIC, SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
+    Builder, CLIP_PLANES, Direction, ENTRY_NAME, Group, Hlsl, INDEX, INITIALIZER, NodeOperation, OUTPUT_VERTICES,
+    OWNER, PATCH_FUNCTION, PATCH_SIGNATURE, SEMANTIC, SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Error, Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
 use hlsl_language::{Intrinsic, Options, Stage};
+use hlsl_resource_dialect::NodeObject;
 
 fn is_unexpanded(entry_point: &Op<'_>) -> bool {
     entry_point.has(SIGNATURE)
@@ -58,6 +59,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
             inputs: Interface::new(Direction::Input, entry_point, options.target),
             outputs: Interface::new(Direction::Output, entry_point, options.target),
             streams: 0,
+            node_outputs: 0,
         };
         let stage = entry_point.get(STAGE);
         let control_point =
@@ -96,6 +98,7 @@ struct Expansion<'a, 'c> {
     inputs: Interface<'c>,
     outputs: Interface<'c>,
     streams: u32,
+    node_outputs: u32,
 }
 
 /// An array for each vertex or primitive, as the parameter of one and their number.
@@ -191,17 +194,25 @@ impl<'c> Expansion<'_, 'c> {
         Ok(variable)
     }
 
-    /// The argument for a stream, a payload, or an array of vertices or primitives.
+    /// The argument for a stream, a payload, an object of a node, or an array of vertices or primitives.
     fn special_argument(&mut self, builder: &mut Builder<'c>, parameter: Member<'c>) -> Result<Option<Value<'c>>> {
         let is = |name| parameter.decoration(name).is_some();
+        let passed = |builder: &mut Builder<'c>, value: Value<'c>| {
+            if !is(decoration::OUT) && !is(decoration::INOUT) {
+                return value;
+            }
+            let variable = builder.variable(value.ty());
+            builder.store(variable, value);
+            variable
+        };
         let argument = if let Some(vertex) = parameter.decoration(decoration::STREAM).and_then(Attribute::as_type) {
             let number = self.stream(builder, parameter.with_type(vertex))?;
-            if !is(decoration::OUT) && !is(decoration::INOUT) {
-                return Ok(Some(number));
-            }
-            let variable = builder.variable(number.ty());
-            builder.store(variable, number);
-            variable
+            passed(builder, number)
+        } else if let Some(NodeObject { kind, .. }) = NodeObject::of(parameter.ty) {
+            let index = kind.is_output().then_some(self.node_outputs);
+            self.node_outputs += u32::from(kind.is_output());
+            let port = builder.create(NodeOperation::Port, &[], &[parameter.ty]).with_optional(INDEX, index);
+            passed(builder, port.value())
         } else if is(decoration::PAYLOAD) {
             let payload = payload(
                 self.module,

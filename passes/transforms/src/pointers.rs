@@ -4,7 +4,7 @@ pub use hlsl_dialect::{is_step, retype_steps};
 
 use hlsl_dialect::{Hlsl, SYMBOL};
 use hlsl_ir::{Op, Space, Value};
-use hlsl_resource_dialect::Handle;
+use hlsl_resource_dialect::{Handle, NodeObject};
 
 /// The pointer from which steps lead to this one.
 pub fn base(mut pointer: Value<'_>) -> Value<'_> {
@@ -37,8 +37,11 @@ impl<'c> Storage<'c> {
 pub fn is_read_only(source: Value<'_>) -> bool {
     match source.ty().space() {
         Some(Space::Constant | Space::Input) => true,
-        Some(Space::Resource) => base(source).definition().is_some_and(|access| is_read_only(access.operand(0))),
+        Some(Space::Resource | Space::Record) => {
+            base(source).definition().is_some_and(|access| is_read_only(access.operand(0)))
+        }
         Some(_) => false,
+        None if let Some(object) = NodeObject::of(source.ty()) => object.kind.is_read_only(),
         None => Handle::of(source.ty()).is_some_and(|handle| !handle.is_writable()),
     }
 }

@@ -1,6 +1,7 @@
 //! The numbers that DXIL and Direct3D have for kinds of resources, for types and for primitives.
 
 use hlsl_dx_dialect::{EntryPoint, ResourceProperties, SystemValue};
+use hlsl_language::node::{NodeKind, NodePort};
 use hlsl_language::{
     Access, Domain, InputPrimitive, Keyword, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Topology,
 };
@@ -181,4 +182,16 @@ pub fn minimum_precision(scalar: Scalar) -> u32 {
         Scalar::U16 => 5,
         _ => 0,
     }
+}
+
+/// DXIL's `NodeIOKind`, which is a set of bits.
+pub(crate) fn node_flags(kind: NodeKind) -> u32 {
+    let granularity = kind.granularity().map_or(0, |granularity| granularity as u32 + 1);
+    let is_writable = !kind.is_read_only() && !kind.is_empty();
+    let bits = [kind.is_input(), !kind.is_input(), is_writable, kind.is_empty(), kind.element().is_some()];
+    (0..).zip(bits).fold(granularity << 5, |flags, (bit, is_set)| flags | u32::from(is_set) << bit)
+}
+
+pub(crate) fn port_flags(port: &NodePort) -> u32 {
+    node_flags(port.kind) | u32::from(port.tracks_sharing) << 8 | u32::from(port.coherent) << 9
 }

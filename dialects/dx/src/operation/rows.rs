@@ -679,6 +679,9 @@ table! {
     /// HLSL's `Barrier` on kinds of memory.
     BarrierByMemoryType = write(244, "barrier_by_memory_type", "barrierByMemoryType", of!(memory semantics: NUMERAL))
         .since(8);
+    /// HLSL's `Barrier` on a writable resource.
+    BarrierByMemoryHandle =
+        write(245, "barrier_by_memory_handle", "barrierByMemoryHandle", of!(resource: HANDLE, semantics: NUMERAL)).since(8);
     /// Samples a comparison with the given derivatives.
     SampleCmpGrad = sample(254, "sample_cmp_grad", "sampleCmpGrad",
         sampling!(offset_x offset_y offset_z: INT, reference ddx_x ddx_y ddx_z ddy_x ddy_y ddy_z clamp: SINGLE))

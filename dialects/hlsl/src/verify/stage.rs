@@ -20,6 +20,7 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
             ("output_vertices", op.has(OUTPUT_VERTICES)),
             ("patch_function", op.has(PATCH_FUNCTION)),
         ],
+        Stage::Node => &[("threads", op.has(THREADS)), ("node", op.has(crate::NODE))],
         Stage::Domain => &[("domain", op.has(DOMAIN))],
         Stage::Mesh => &[("threads", op.has(THREADS)), ("topology", op.has(TOPOLOGY))],
         _ => &[],
@@ -40,7 +41,7 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
             .all(|&key| op.try_get(key).is_none_or(|ty| ty.members().is_some())),
         "needs a struct as its signature"
     );
-    Ok(())
+    crate::node::verify_description(op)
 }
 
 /// `function` is the entry point's own, its patch function, its initializer or that of its clip planes.

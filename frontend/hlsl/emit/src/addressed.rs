@@ -76,6 +76,8 @@ impl Finder<'_> {
             }
             Element { resource, index, sample } => self.read_all([resource, index].into_iter().chain(sample)),
             Bytes { resource, offset, .. } => self.read_all([resource, offset]),
+            Record { records, index } => self.read_all([records, index]),
+            Node { arguments, .. } => self.read_all(arguments.iter().copied()),
             Append { stream, vertex } => self.read_all([stream, vertex]),
             SetMeshOutputCounts { vertices, primitives } => self.read_all([vertices, primitives]),
             Conditional { condition, then, otherwise } => self.read_all([condition, then, otherwise]),

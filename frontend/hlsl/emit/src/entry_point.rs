@@ -40,6 +40,10 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::FRAGMENT_TESTS, (tests.len() > 0).then(|| context.list(tests)))
             .with(hlsl::WAVE_OPS_INCLUDE_HELPER_LANES, entry_point.wave_ops_include_helper_lanes)
             .with_optional(hlsl::ROOT_SIGNATURE, entry_point.root_signature.map(|signature| signature.text))
+            .with_optional(
+                hlsl::NODE,
+                entry_point.node.as_ref().map(|it| hlsl::node::description_attribute(context, it)),
+            )
             .with_optional(hlsl::SIGNATURE, self.signature(function, entry_point.stage));
         if !entry_point.clip_planes.is_empty() {
             let planes = self.empty_function("clip_planes", function.span);

@@ -58,6 +58,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 self.command(Hlsl::SetMeshOutputCounts, &[vertices, primitives], None, expression)
             }
             DispatchMesh { groups, payload } => self.command(Hlsl::DispatchMesh, groups, Some(payload), expression),
+            Node { operation, arguments } => self.node(operation, arguments, expression),
             Ray { operation, arguments } => self.ray(operation, arguments, expression),
             Bound(temporary) => Some(self.bound[&temporary]),
             _ => Some(self.typed_value(expression)),

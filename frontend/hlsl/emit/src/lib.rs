@@ -12,6 +12,7 @@ mod function;
 mod inline_spirv;
 mod method;
 mod module;
+mod node;
 mod parts;
 mod place;
 mod ray;

@@ -112,6 +112,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 view: View::Bits { offset, width, scalar: scalar_of(self.ty(expression.ty)) },
                 ..self.place(base)
             },
+            Record { records, index } => Place::new(self.node_record(records, index, expression), false, false),
             _ => self.place_in_resource(expression),
         }
     }

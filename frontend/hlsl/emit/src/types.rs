@@ -3,7 +3,7 @@
 use crate::inline_spirv::{decoration_list, inline_type};
 use hlsl_dialect::decoration;
 use hlsl_ir::{Attribute, Context, Member, Type};
-use hlsl_resource_dialect::Handle;
+use hlsl_resource_dialect::{Handle, NodeObject};
 use hlsl_sema::tree::{self, Interface, Program, Shape};
 
 pub(crate) struct Types<'c, 'p> {
@@ -44,6 +44,10 @@ impl<'c, 'p> Types<'c, 'p> {
             Shape::Struct(id) => {
                 let structure = self.program.structure(id);
                 context.structure(structure.name, structure.members.iter().map(|member| self.member(member)))
+            }
+            Shape::Node(tree::NodeObject { kind, record }) => {
+                NodeObject { kind, record: record.map(|record| self.get(record)) }
+                    .ty(context, hlsl_ir::Dialect::Resource)
             }
             Shape::Spirv(id) => inline_type(context, self, self.program.spirv_type(id)),
             Shape::Resource(tree::Resource { kind, access, element, row_major, samples, feedback }) => {

@@ -13,6 +13,7 @@ mod expression;
 mod flatten;
 mod inline_spirv;
 mod library;
+mod node;
 mod numeric;
 mod predefined;
 mod ray;

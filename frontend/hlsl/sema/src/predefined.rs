@@ -1,26 +1,26 @@
-//! The constants and structs that every program can name, and the names that are known but not supported yet.
+//! The constants and structs that every program can name.
 
 use crate::checker::{Checker, Context, Value};
 use crate::numeric::Basic;
 use crate::scope::{Entity, ScopeId};
 use crate::type_syntax::Qualified;
+use hlsl_language::barrier;
 use hlsl_syntax::{Symbol, ast, parse_builtin};
 
-pub(crate) const UAV_MEMORY: i64 = 1;
 pub(crate) const DEVICE_SCOPE: i64 = 1;
 pub(crate) const SUBGROUP_SCOPE: i64 = 3;
 
 const CONSTANTS: &[(&str, i64)] = &[
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
-    ("UAV_MEMORY", UAV_MEMORY),
-    ("GROUP_SHARED_MEMORY", 2),
-    ("NODE_INPUT_MEMORY", 4),
-    ("NODE_OUTPUT_MEMORY", 8),
-    ("ALL_MEMORY", 15),
-    ("GROUP_SYNC", 1),
-    ("GROUP_SCOPE", 2),
-    ("DEVICE_SCOPE", 4),
+    ("UAV_MEMORY", barrier::UAV_MEMORY as i64),
+    ("GROUP_SHARED_MEMORY", barrier::GROUP_SHARED_MEMORY as i64),
+    ("NODE_INPUT_MEMORY", barrier::NODE_INPUT_MEMORY as i64),
+    ("NODE_OUTPUT_MEMORY", barrier::NODE_OUTPUT_MEMORY as i64),
+    ("ALL_MEMORY", barrier::ALL_MEMORY as i64),
+    ("GROUP_SYNC", barrier::GROUP_SYNC as i64),
+    ("GROUP_SCOPE", barrier::GROUP_SCOPE as i64),
+    ("DEVICE_SCOPE", barrier::DEVICE_SCOPE as i64),
     ("RAY_FLAG_NONE", 0),
     ("RAY_FLAG_FORCE_OPAQUE", 0x1),
     ("RAY_FLAG_FORCE_NON_OPAQUE", 0x2),
@@ -61,9 +61,6 @@ const STANDARD_NAMESPACE: &str = "namespace std {
     template <typename A> struct is_same<A, A> { static const bool value = true; };
 }";
 
-/// The intrinsics of work graphs.
-const LATER_INTRINSICS: &str = "GetRemainingRecursionLevels";
-
 const VULKAN_NAMESPACE: &str = "namespace vk {
     template <typename T, T value> struct integral_constant {};
     template <typename T> struct Literal {};
@@ -74,17 +71,6 @@ pub(crate) fn is_vulkan_member(name: &str) -> bool {
     matches!(name, "RawBufferLoad" | "RawBufferStore" | "ReadClock" | "ext_execution_mode" | "ext_execution_mode_id")
         || hlsl_syntax::VULKAN_TYPE_TEMPLATES.contains(&name)
         || VULKAN_CONSTANTS.iter().any(|constant| constant.0 == name)
-}
-
-pub(crate) fn is_later_intrinsic(name: &str) -> bool {
-    LATER_INTRINSICS.split(' ').any(|later| later == name)
-}
-
-/// Whether a name is one of the types of work graphs.
-pub(crate) fn is_node_type(name: &str) -> bool {
-    ["NodeInputRecord", "NodeInputRecords", "EmptyNodeInput", "NodeOutput", "NodeOutputArray", "NodeOutputRecords"]
-        .iter()
-        .any(|ending| name.ends_with(ending))
 }
 
 pub(crate) fn is_predefined_struct(name: &str) -> bool {

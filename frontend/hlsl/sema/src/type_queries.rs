@@ -4,7 +4,7 @@ use crate::checker::Checker;
 use crate::numeric::{Basic, Form, Numeric};
 use crate::resource::resource_name;
 use crate::stage::stream_name;
-use crate::tree::{Resource, StructId, Type};
+use crate::tree::{NodeObject, Resource, StructId, Type};
 use crate::types::Kind;
 use smallvec::SmallVec;
 
@@ -54,6 +54,7 @@ impl Checker<'_, '_> {
     pub(crate) fn holds_resources(&self, ty: Type) -> bool {
         match self.types.kind(self.innermost(ty)) {
             Kind::Resource(_) | Kind::Descriptor { .. } | Kind::RayQuery { .. } | Kind::String => true,
+            Kind::Node(_) => true,
             Kind::Struct(id) => self.records[id.index()].holds_resources,
             _ => false,
         }
@@ -178,6 +179,8 @@ impl Checker<'_, '_> {
             }
             Kind::Stream { vertex, topology } => format!("{}<{}>", stream_name(topology), self.show(vertex)),
             Kind::RayQuery { flags } => format!("RayQuery<{flags}>"),
+            Kind::Node(NodeObject { kind, record: Some(record) }) => format!("{}<{}>", kind.name(), self.show(record)),
+            Kind::Node(object) => object.kind.name().to_owned(),
             Kind::Spirv(id) => self.show_spirv_type(id),
             Kind::Descriptor { sampler: true } => "SamplerDescriptorHeap entry".to_owned(),
             Kind::Descriptor { sampler: false } => "ResourceDescriptorHeap entry".to_owned(),

@@ -6,6 +6,7 @@ use crate::scope::{Entity, Space};
 use crate::template::Argument;
 use crate::tree::Type;
 use crate::types::Kind;
+use hlsl_language::node::NodeKind;
 use hlsl_language::{LanguageVersion, Normalization};
 use hlsl_syntax::ast::{self, Modifier, Orientation};
 use hlsl_syntax::{BuiltinName, NumericName, ScalarName, Span, builtin_name};
@@ -121,9 +122,6 @@ impl<'a> Checker<'a, '_> {
                 let arguments = self.template_arguments(path.last.arguments.unwrap_or_default())?;
                 self.builtin_type(name, &arguments)
             }
-            None if crate::predefined::is_node_type(name.symbol.as_str()) => {
-                self.unsupported(name.span, format_args!("'{}'", name.symbol))
-            }
             None => self.undeclared(path, "unknown type name"),
         }
     }
@@ -155,6 +153,8 @@ impl<'a> Checker<'a, '_> {
             "RayQuery" => self.ray_query_type(name, arguments),
             "string" => Ok(Type::STRING.into()),
             "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Ok(Type::UINT.into()),
+            "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Ok(Type::UINT.into()),
+            word if let Some(kind) = NodeKind::named(word) => self.node_type(kind, arguments, name.span),
             _ => self.predefined_struct(name.symbol).map_or_else(|| self.resource_type(name, arguments), Ok),
         }
     }
@@ -214,7 +214,8 @@ impl<'a> Checker<'a, '_> {
         }
         if has(Modifier::GloballyCoherent) {
             let resource = self.resource(self.innermost(result.ty));
-            if resource.is_none_or(|resource| resource.access == hlsl_language::Access::Read) {
+            let is_shared = self.node_kind(result.ty) == Some(NodeKind::WritableDispatchInput);
+            if !is_shared && resource.is_none_or(|resource| resource.access == hlsl_language::Access::Read) {
                 return self.error(syntax.span, "'globallycoherent' is not a valid modifier for a non-UAV type");
             }
             result.globally_coherent = true;

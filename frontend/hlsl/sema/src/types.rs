@@ -22,6 +22,7 @@ pub(crate) enum Kind {
     },
     Struct(StructId),
     Resource(Resource),
+    Node(crate::tree::NodeObject),
     Spirv(SpirvTypeId),
     /// `InputPatch` or `OutputPatch`.
     Patch {
@@ -110,6 +111,7 @@ impl<'a> Types<'a> {
             Kind::Array { element, length } => Shape::Array { element, length },
             Kind::Patch { element, length, .. } => Shape::Array { element, length: Some(length) },
             Kind::Stream { .. } | Kind::RayQuery { .. } => Shape::Scalar(Scalar::U32),
+            Kind::Node(object) => Shape::Node(object),
             Kind::Spirv(id) => Shape::Spirv(id),
             Kind::Struct(id) => Shape::Struct(id),
             Kind::Resource(resource) => Shape::Resource(resource),

@@ -1,5 +1,6 @@
 //! The names of the built-in types, recognised on demand so that no table is built at start-up.
 
+use hlsl_language::node::NodeKind;
 use hlsl_language::{Keyword, Shape, keywords};
 
 keywords! {
@@ -87,7 +88,8 @@ pub fn builtin_name(name: &str) -> Option<BuiltinName> {
             Some(BuiltinName::Type)
         }
         "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Some(BuiltinName::Type),
-        _ => None,
+        "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Some(BuiltinName::Type),
+        _ => NodeKind::named(name).map(|kind| if kind.is_empty() { BuiltinName::Type } else { BuiltinName::Template }),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Operators and intrinsics. Most take the form that their row in the intrinsic table names.
 
+use super::node::barrier_flags;
 use super::{Lowering, scalar_of};
 use hlsl_dx_dialect::{Instruction, Operation, Predicate, constant_of};
 use hlsl_ir::{Op, Result, Value, Values};
@@ -83,8 +84,7 @@ impl<'c> Lowering<'_, 'c> {
             Intrinsic::QuadAny => smallvec![self.quad_vote(operands[0], Instruction::Or)],
             Intrinsic::QuadAll => smallvec![self.quad_vote(operands[0], Instruction::And)],
             Intrinsic::Barrier => {
-                let flags: Option<Vec<_>> = operands.iter().map(|&flags| Some(constant_of(flags)? as u32)).collect();
-                let flags = flags.ok_or_else(|| op.error("the flags of 'Barrier' must be constant"))?;
+                let flags: Vec<_> = operands.iter().map(|&flags| barrier_flags(op, flags)).collect::<Result<_>>()?;
                 self.call(op, Operation::BarrierByMemoryType, &[], &flags)
             }
             // A status has been checked already, where it was read.

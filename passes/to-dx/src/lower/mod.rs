@@ -17,6 +17,7 @@ mod handles;
 mod intrinsics;
 mod linkage;
 mod memory;
+mod node;
 mod payload;
 mod pixel;
 mod ray;
@@ -151,6 +152,7 @@ impl<'c> Lowering<'_, 'c> {
             (_, Some(kind), _) => self.structural(op, kind)?,
             (.., Some(kind)) => self.resource(op, kind)?,
             _ if let Some(kind) = op.kind() => self.ray(op, kind)?,
+            _ if let Some(kind) = op.kind() => self.node(op, kind)?,
             _ => return Err(unsupported(op)),
         };
         // The scalars of all results come as one list.

@@ -1,4 +1,4 @@
-//! The payload that an amplification shader hands to mesh shaders.
+//! The payload that an amplification shader hands to mesh shaders, and the records of work graphs.
 //!
 //! It keeps its members, so that it lies in memory as DXC's does and either compiler's stages work together. A vector
 //! becomes an array, a matrix an array of its columns or rows, and a `bool` a `uint`.
@@ -31,7 +31,7 @@ impl<'c> Lowering<'_, 'c> {
         }
     }
 
-    fn payload_type(&self, place: Place<'c>) -> Type<'c> {
+    pub(super) fn payload_type(&self, place: Place<'c>) -> Type<'c> {
         let context = self.builder.context();
         let inner = |ty| self.payload_type(Place::new(ty, place.row_major));
         match place.ty.kind() {
@@ -62,7 +62,7 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     fn payload_pointer(&mut self, pointer: Value<'c>) -> Pointer<'c> {
-        let Some(step) = pointer.definition().filter(|op| !op.is(Hlsl::AddressOf)) else {
+        let Some(step) = pointer.definition().filter(|&op| hlsl_dialect::is_step(op)) else {
             let place = Place::new(pointer.ty().pointee().expect("the value is a pointer"), false);
             return Pointer { place, path: Values::from_slice(&self.values[&pointer][..1]), row: None };
         };

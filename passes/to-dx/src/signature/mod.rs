@@ -65,7 +65,7 @@ pub(crate) fn variables<'c>(module: Module<'c>, entry_point: Op<'c>, options: &O
     let declared = module.declarations(Hlsl::StageVariable).filter(|&op| hlsl_dialect::belongs_to(op, entry_point));
     let mut variables: Vec<_> = declared.map(|op| describe(op, stage, options)).collect::<Result<_>>()?;
     // The inputs of a thread group are in no signature, so they may repeat.
-    let has_threads = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+    let has_threads = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node);
     for signature in Declaration::SIGNATURES {
         let may_repeat = has_threads && signature == Declaration::Input;
         for stream in 0..STREAMS {

@@ -54,11 +54,11 @@ pub(super) fn legacy_system_value(semantic: &str, stage: Stage, direction: Direc
 /// None where the stage has no such input or output.
 pub(super) fn passing(value: SystemValue, stage: Stage, direction: Direction, group: Option<Group>) -> Option<Passing> {
     if (value, direction) == (SystemValue::ViewId, Direction::Input) && group != Some(Group::Vertex) {
-        return (!matches!(stage, Stage::Compute | Stage::Amplification))
+        return (!matches!(stage, Stage::Compute | Stage::Amplification | Stage::Node))
             .then_some(Passing::Operation(Operation::ViewID));
     }
     match (stage, direction, group) {
-        (Stage::Compute | Stage::Mesh | Stage::Amplification, Direction::Input, _) => group_input(value),
+        (Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node, Direction::Input, _) => group_input(value),
         (Stage::Vertex, Direction::Input, _) => vertex_input(value),
         (Stage::Pixel, Direction::Input, _) => pixel_input(value),
         (Stage::Pixel, Direction::Output, _) => pixel_output(value),

@@ -88,7 +88,9 @@ impl<'c> Lowering<'c> {
         };
         let pointer = op.operand(0);
         if !points_into_resource(pointer) {
-            if kind == Hlsl::Atomic && !matches!(pointer.ty().space(), Some(Space::Groupshared | Space::Payload)) {
+            if kind == Hlsl::Atomic
+                && !matches!(pointer.ty().space(), Some(Space::Groupshared | Space::Payload | Space::Record))
+            {
                 return Err(op.error("an atomic operation needs groupshared memory or a writable resource"));
             }
             return Ok(());

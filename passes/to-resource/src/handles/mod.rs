@@ -15,10 +15,10 @@
 mod non_uniform;
 mod resolver;
 
-use hlsl_dialect::{Builder, Hlsl};
+use hlsl_dialect::{Builder, Hlsl, NodeOperation};
 use hlsl_ir::{Module, Op, Result, Role, Type, Use, Value};
 use hlsl_language::Options;
-use hlsl_resource_dialect::Resource;
+use hlsl_resource_dialect::{NodeObject, Resource};
 use resolver::Resolver;
 
 /// Whether an operation only passes its operands on.
@@ -27,7 +27,19 @@ fn is_carrier(op: Op<'_>) -> bool {
 }
 
 fn is_direct(handle: Value<'_>) -> bool {
-    matches!(handle.definition().and_then(Op::kind), Some(Resource::Handle | Resource::HeapHandle))
+    let is_node_object = handle.definition().and_then(Op::kind::<NodeOperation>).is_some();
+    is_node_object || matches!(handle.definition().and_then(Op::kind), Some(Resource::Handle | Resource::HeapHandle))
+}
+
+/// DXIL cannot choose among the objects of a node, so simplification must have found each one.
+fn refuse_node_object(object: Value<'_>, user: Op<'_>) -> Result {
+    match NodeObject::of(object.ty()) {
+        None => Ok(()),
+        Some(_) if object.defined_by(Hlsl::Undefined).is_some() => {
+            Err(user.error("this node object is used before it is given a value"))
+        }
+        Some(_) => Err(user.error("which node object this is must be known when compiling")),
+    }
 }
 
 /// The places where a resource is used through a handle that does not name it, in order.
@@ -60,6 +72,12 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
         non_uniform::flag_handles(&varying);
         let mut resolver = Resolver::new(function, Builder::new(function), varying);
         for Use { op, operand } in indirect_uses(function)? {
+            // As in DXC, completing records that were never allocated does nothing.
+            if op.is(NodeOperation::Complete) && op.operand(0).defined_by(Hlsl::Undefined).is_some() {
+                op.erase();
+                continue;
+            }
+            refuse_node_object(op.operand(operand), op)?;
             op.set_operand(operand, resolver.direct_handle(op.operand(operand), op)?);
         }
         markers.into_iter().for_each(|marker| marker.replace_with(&marker.operands()));

@@ -29,6 +29,7 @@ fn check_signature(declaration: Op<'_>, name: &str) -> Result {
     let members = declaration.try_get(SIGNATURE).and_then(Type::members).into_iter().flat_map(|list| list.iter());
     for member in members {
         let fault = match member.ty {
+            ty if ty.contains(&|part| hlsl_resource_dialect::NodeObject::of(part).is_some()) => "a node object",
             ty if ty.contains(&Type::is_handle) => "a resource",
             ty if ty.contains(&|part| part.element().is_some() && part.part_count().is_none()) => "an unsized array",
             _ if member.decoration(decoration::STREAM).is_some() => "a stream",

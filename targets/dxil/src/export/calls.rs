@@ -16,6 +16,8 @@ const ANNOTATE_HANDLE: u32 = 216;
 const CREATE_HANDLE_FROM_BINDING: u32 = 217;
 const CREATE_HANDLE_FROM_HEAP: u32 = 218;
 
+pub(super) const OF_BARRIERS: [Attribute; 2] = [Attribute::Known("noduplicate", 0), Attribute::Known("convergent", 0)];
+
 type Arguments<'m> = SmallVec<[llvm::Value<'m>; 20]>;
 
 /// How a function's name and a struct's name spell an overload.
@@ -35,12 +37,13 @@ fn attributes(form: &Form) -> Vec<Attribute> {
         Effects::Convergent if !form.is_wave => Some(Attribute::READS_NOTHING),
         _ => None,
     };
-    let is_barrier = form.class.starts_with("barrier");
-    let barrier = is_barrier.then_some(Attribute::Known("noduplicate", 0));
+    if form.class.starts_with("barrier") {
+        return OF_BARRIERS.to_vec();
+    }
     // A derivative shares its function with `sin`, so only these can be told to LLVM.
-    let convergent = (form.is_wave || is_barrier).then_some(Attribute::Known("convergent", 0));
+    let convergent = form.is_wave.then_some(Attribute::Known("convergent", 0));
     let ends = matches!(form.class, "ignoreHit" | "acceptHitAndEndSearch").then_some(Attribute::Known("noreturn", 0));
-    [memory, barrier, convergent, ends].into_iter().flatten().collect()
+    [memory, convergent, ends].into_iter().flatten().collect()
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {
@@ -60,7 +63,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     }
 
     /// Calls the function of a class and overload. If it is new, `declare` gives its result and attributes.
-    fn call(
+    pub(super) fn call(
         &mut self,
         key: (&'static str, Option<Scalar>),
         arguments: &[llvm::Value<'m>],
@@ -169,12 +172,12 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         })
     }
 
-    fn constant_struct(&self, name: &str, fields: &[llvm::Value<'m>]) -> llvm::Value<'m> {
+    pub(super) fn constant_struct(&self, name: &str, fields: &[llvm::Value<'m>]) -> llvm::Value<'m> {
         let types: SmallVec<[_; 4]> = fields.iter().map(|field| field.ty()).collect();
         self.module.struct_type(name, &types).constant_struct(fields)
     }
 
-    fn flag(&self, value: bool) -> llvm::Value<'m> {
+    pub(super) fn flag(&self, value: bool) -> llvm::Value<'m> {
         self.module.integer(1, value.into())
     }
 

@@ -19,6 +19,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             self.link(op, kind);
         } else if let Some(kind) = op.kind::<hlsl_dx_dialect::Tracing>() {
             self.run_shaders(op, kind);
+        } else if let Some(operation) = op.kind::<hlsl_dx_dialect::NodeOperation>() {
+            self.node_operation(op, operation);
         } else if let Some(value) = self.structure(op)? {
             self.values.insert(op.value(), value);
         }

@@ -89,6 +89,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             functions.push(Function { symbol: function.name(), flags, shader: None });
         }
         if self.shader.profile.stage != Stage::Library {
+            self.shader.groupshared_bytes = self.groupshared_of(source, ops[0]);
             let rest = empty_shader(options, mem::take(&mut self.shader.resources));
             let mut shader = mem::replace(self.shader, rest);
             shader.flags.add_if(ShaderFlags::EARLY_DEPTH_STENCIL, shader.entry.early_depth_stencil);

@@ -32,7 +32,7 @@ pub(crate) fn is_private<'c>(module: Module<'c>, payload: Op<'c>) -> bool {
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {
-    fn memory_type(&mut self, ty: Type<'c>) -> llvm::Type<'m> {
+    pub(super) fn memory_type(&mut self, ty: Type<'c>) -> llvm::Type<'m> {
         match ty.kind() {
             TypeKind::Array { length, element } => self.memory_type(element).array(length.unwrap_or(0).into()),
             TypeKind::Struct { name, .. } => self.structs.get(&ty).copied().unwrap_or_else(|| {
@@ -95,6 +95,14 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             *known = make();
         }
         known.1
+    }
+
+    /// The bytes of the `groupshared` variables that one function of a library uses.
+    pub(super) fn groupshared_of(&self, source: Module<'c>, function: Op<'c>) -> u32 {
+        let mut used = rustc_hash::FxHashSet::default();
+        function.walk(&mut |op| used.extend(op.try_get(keys::SYMBOL).filter(|_| op.is(Structure::AddressOf))));
+        let shared = source.declarations(Declaration::Global).filter(|op| op.get(keys::MEMORY) == Space::Groupshared);
+        shared.filter(|op| used.contains(op.get(NAME))).map(|op| self.shader.extent(op.get(TYPE)).0).sum()
     }
 
     /// Legalization drops the globals that no exported code uses, so those do not count.

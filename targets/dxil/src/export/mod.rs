@@ -7,6 +7,7 @@ mod instructions;
 mod library;
 mod linkage;
 mod memory;
+mod node;
 mod rays;
 mod trace;
 mod usage;

@@ -40,7 +40,11 @@ impl Module {
     }
 
     pub(crate) fn pointer_type(&self) -> Type<'_> {
-        Type::new(unsafe { LLVMPointerTypeInContext(self.context, 0) })
+        self.pointer_type_in(0)
+    }
+
+    pub(crate) fn pointer_type_in(&self, address_space: u32) -> Type<'_> {
+        Type::new(unsafe { LLVMPointerTypeInContext(self.context, address_space) })
     }
 
     pub(crate) fn find_struct(&self, name: &str) -> Option<Type<'_>> {

@@ -36,6 +36,7 @@ pub(crate) enum ValueKind {
 }
 
 /// An attribute of a function.
+#[derive(Clone)]
 pub(crate) enum Attribute {
     /// One of LLVM's own, by name, with its number if it takes one.
     Known(&'static str, u64),

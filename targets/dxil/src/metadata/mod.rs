@@ -1,6 +1,7 @@
 //! The named metadata that describes a shader inside its LLVM module.
 
 mod library;
+mod node;
 
 pub(crate) use library::add_library;
 
@@ -110,7 +111,7 @@ impl<'m> Writer<'_, 'm> {
     }
 
     /// The values that are there, each after its tag.
-    fn tagged<const N: usize>(&self, values: [(u32, Operand<'m>); N]) -> Operand<'m> {
+    fn tagged(&self, values: impl IntoIterator<Item = (u32, Operand<'m>)>) -> Operand<'m> {
         let present = values.into_iter().filter(|(_, value)| value.is_some());
         self.node(&present.flat_map(|(tag, value)| [self.word(tag), value]).collect::<Vec<_>>())
     }
@@ -274,12 +275,13 @@ impl<'m> Writer<'_, 'm> {
             }
             size => (tag::WAVE_SIZE, self.words(size.map(|size| size.minimum))),
         };
-        self.tagged([
+        let common = [
             (tag::FLAGS, (flags.0 != 0).then(|| self.integer(64, flags.0)).flatten()),
             (tag::STAGE, self.word_if(*in_library, profile.stage.index() as u32)),
             self.stage_state(patch_function),
             (tag::ATTRIBUTE_BYTES, self.word_if(takes_attributes, self.shader.attribute_bytes)),
             wave_size,
-        ])
+        ];
+        self.tagged(common.into_iter().chain(entry.node.iter().flat_map(|node| self.node_properties(node))))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The few rules about the order of operations are checked during export, which knows the control flow.
 
+mod nodes;
 mod operations;
 mod stages;
 

@@ -6,8 +6,12 @@ use hlsl_dx_dialect::{
     stored_scalar,
 };
 use hlsl_ir::{Op, OpKind, Result, Role};
+use hlsl_language::barrier::{Barrier, Fenced};
+use hlsl_language::node::Launch;
 use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
 
+/// The one mode of `Barrier` that needs no thread group.
+const DEVICE_FENCE: u32 = 2;
 const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
 /// Whether an exported function, which knows nothing of its caller's stage, can have an operation.
@@ -29,6 +33,7 @@ impl<'c> Rules<'_, 'c> {
         if let Some(instruction) = op.kind::<Instruction>() {
             return self.instruction(op, instruction);
         }
+        self.node_operation(op)?;
         match (op.kind::<Operation>(), op.kind()) {
             (Some(operation), _) => self.availability(op, operation).and_then(|()| self.operands(op, operation)),
             (_, Some(Structure::CreateHandleFromHeap)) => {
@@ -93,7 +98,14 @@ impl<'c> Rules<'_, 'c> {
             Operation::StoreOutput | Operation::StorePatchConstant | Operation::StoreVertexOutput => {
                 *self.written.entry(op.get(keys::SYMBOL)).or_default() |= 1 << immediate()
             }
-            Operation::Barrier | Operation::BarrierByMemoryType => self.barrier(op, form)?,
+            Operation::Barrier if immediate() != DEVICE_FENCE => self.group_barrier(op)?,
+            Operation::BarrierByMemoryType => {
+                let semantics = op.get(form.parameters[1].key());
+                self.barrier(op, Barrier { fenced: Fenced::Memory(immediate()), semantics })?
+            }
+            Operation::BarrierByMemoryHandle => {
+                self.barrier(op, Barrier { fenced: Fenced::Resource, semantics: immediate() })?
+            }
             Operation::Asin
             | Operation::Acos
             | Operation::Log
@@ -133,40 +145,21 @@ impl<'c> Rules<'_, 'c> {
         Ok(())
     }
 
-    fn barrier(&self, op: Op<'c>, form: &Form) -> Result {
-        const DEVICE_FENCE: u32 = 2;
-        const RESOURCE_MEMORY: u32 = 1;
-        const GROUPSHARED_MEMORY: u32 = 2;
-        const ALL_MEMORY: u32 = 15;
-        const GROUP_SEMANTICS: u32 = 3;
-        const DEVICE_SCOPE: u32 = 4;
-
-        let flags: Vec<_> = form.immediates().map(|parameter| op.get(parameter.key())).collect();
-        let needs_group = match flags[..] {
-            [memory, semantics] => {
-                // `ALL_MEMORY` stands for what the stage has.
-                let named = if memory == ALL_MEMORY { RESOURCE_MEMORY } else { memory };
-                ensure!(
-                    op,
-                    named <= RESOURCE_MEMORY | GROUPSHARED_MEMORY,
-                    "this stage has no memory of the kind {named}"
-                );
-                ensure!(
-                    op,
-                    semantics <= GROUP_SEMANTICS | DEVICE_SCOPE,
-                    "{semantics} is not a set of barrier semantics"
-                );
-                let reaches_device = semantics & DEVICE_SCOPE == 0 || named & RESOURCE_MEMORY != 0;
-                ensure!(op, reaches_device, "DEVICE_SCOPE needs memory that other groups can see");
-                named & GROUPSHARED_MEMORY != 0 || semantics & GROUP_SEMANTICS != 0
-            }
-            _ => flags != [DEVICE_FENCE],
-        };
+    pub(super) fn barrier(&self, op: Op<'c>, barrier: Barrier) -> Result {
+        barrier.fault().map_or(Ok(()), |fault| Err(op.error(fault)))?;
         let stage = self.shader.profile.stage;
+        let has_memory = !barrier.names_node_memory() || matches!(stage, Stage::Node | Stage::Library);
+        ensure!(op, has_memory, "only a node shader has NODE_INPUT_MEMORY and NODE_OUTPUT_MEMORY");
+        if barrier.needs_group() { self.group_barrier(op) } else { Ok(()) }
+    }
+
+    fn group_barrier(&self, op: Op<'c>) -> Result {
+        let stage = self.shader.profile.stage;
+        ensure!(op, self.has_group(), "this barrier needs a thread group, which a {stage} shader lacks");
         ensure!(
             op,
-            !needs_group || self.has_group(),
-            "this barrier needs a thread group, which a {stage} shader lacks"
+            self.launch() != Some(Launch::Thread),
+            "this barrier needs a thread group, which a thread node lacks"
         );
         Ok(())
     }

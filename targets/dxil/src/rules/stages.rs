@@ -39,24 +39,22 @@ impl<'c> Rules<'_, 'c> {
             Stage::Domain => self.patch(module, function),
             Stage::Mesh => self.mesh(function),
             Stage::Amplification => self.needs_model(function, 5, "an amplification shader"),
-            _ => Err(function.error(format!("{stage} shaders are not supported yet"))),
+            _ => self.node(function),
         }
     }
 
     fn group(&self, function: Op<'c>) -> Result {
         let Shader { entry, profile, .. } = self.shader;
-        let has_groups = matches!(profile.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        let has_groups = matches!(profile.stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node);
+        let is_like_compute = matches!(profile.stage, Stage::Compute | Stage::Node);
         ensure!(
             function,
             entry.threads.is_some() == has_groups,
-            "only compute, mesh and amplification shaders have threads, and they must"
+            "only compute, mesh, amplification and node shaders have threads, and they must"
         );
         if let Some(threads @ [_, _, depth]) = entry.threads {
-            let (most, deepest) = if profile.stage == Stage::Compute {
-                (GROUP_THREADS, GROUP_DEPTH)
-            } else {
-                (MESH_GROUP_THREADS, MESH_GROUP_THREADS)
-            };
+            let (most, deepest) =
+                if is_like_compute { (GROUP_THREADS, GROUP_DEPTH) } else { (MESH_GROUP_THREADS, MESH_GROUP_THREADS) };
             within(
                 function,
                 "the threads of a group",
@@ -66,9 +64,7 @@ impl<'c> Rules<'_, 'c> {
             within(function, "the depth of a group", depth, 1..=deepest)?;
         }
         match entry.wave_size {
-            Some(_) if profile.stage != Stage::Compute => {
-                Err(function.error("only a compute shader can have a wave size"))
-            }
+            Some(_) if !is_like_compute => Err(function.error("only a compute or node shader can have a wave size")),
             Some(size) if size.maximum != 0 => self.needs_model(function, 8, "a range of wave sizes"),
             Some(_) => self.needs_model(function, 6, "a wave size"),
             None => Ok(()),

@@ -169,6 +169,10 @@ impl<'a> Checker<'a, '_> {
         }
         let mut parameters =
             syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect::<Checked<Vec<_>>>()?;
+        self.check_node_attributes(syntax.attributes)?;
+        for (parameter, syntax) in parameters.iter().zip(syntax.parameters) {
+            self.node_port(syntax.attributes, parameter.local)?;
+        }
         let spirv = self.spirv_function(syntax)?;
         for (index, parameter) in parameters.iter_mut().enumerate().filter(|_| !spirv.is_inline()) {
             if spirv.passing(index) == Passing::Reference

@@ -25,6 +25,8 @@ pub(crate) struct Record<'a> {
     is_interface: bool,
     pub(crate) is_class: bool,
     pub(crate) holds_resources: bool,
+    /// `[NodeTrackRWInputSharing]`.
+    pub(crate) tracks_sharing: bool,
     /// What `leaf_count` and `stored_count` give.
     pub(crate) leaves: u64,
     pub(crate) stored: u64,
@@ -91,6 +93,7 @@ impl<'a> Checker<'a, '_> {
             is_interface: false,
             is_class: false,
             holds_resources: false,
+            tracks_sharing: false,
             leaves: 0,
             stored: 0,
             extent: (0, 1),
@@ -131,6 +134,8 @@ impl<'a> Checker<'a, '_> {
         let record = &mut self.records[id.index()];
         (record.state, record.is_interface) = (State::Open, syntax.kind == RecordKind::Interface);
         record.is_class = syntax.kind == RecordKind::Class;
+        record.tracks_sharing =
+            syntax.attributes.iter().any(|it| crate::attribute::is_named(it, "nodetrackrwinputsharing"));
         let context = Context::at(record.scope, self.context.instantiation);
         let mut refusal = None;
         self.within(context, |this| {

@@ -115,6 +115,9 @@ impl<'a> Checker<'a, '_> {
         let name = syntax.name.last.name;
         let mut qualified = self.object_type(&syntax.ty, name).inspect_err(|&refusal| self.insist(refusal))?;
         let attributes = self.vulkan_attributes(syntax.attributes).inspect_err(|&refusal| self.insist(refusal))?;
+        if self.holds_node_objects(qualified.ty) {
+            return self.unsupported(name.span, "a node object that is neither a parameter nor 'static'");
+        }
         if self.holds_queries(qualified.ty) {
             return self.error(name.span, "a global ray query must be 'static'");
         }

@@ -41,7 +41,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(crate) fn no_such_member<T>(&mut self, ty: Type, name: ast::Identifier<'a>) -> Checked<T> {
         let message = match self.types.kind(ty) {
-            Kind::Resource(_) | Kind::Patch { .. } | Kind::Stream { .. } => {
+            Kind::Resource(_) | Kind::Node(_) | Kind::Patch { .. } | Kind::Stream { .. } => {
                 format!("no member named '{}' in '{}'", name.symbol, self.show(ty))
             }
             _ => format!("member reference base type '{}' is not a structure or union", self.show(ty)),
@@ -115,6 +115,7 @@ impl<'a> Checker<'a, '_> {
         let index = Actual { value: self.expression(index)?, syntax: index };
         let (what, length, ty) = match self.types.kind(base.ty) {
             Kind::Resource(resource) => return self.resource_subscript(base, resource, index.value, span),
+            Kind::Node(node) => return self.node_subscript(base, node, index.value, span),
             Kind::Array { element, length } => ("array", length, element),
             Kind::Patch { element, length, .. } => ("patch", Some(length), element),
             Kind::Numeric(Numeric { basic, form: Form::Vector(length) }) => {

@@ -141,6 +141,7 @@ impl<'a> Checker<'a, '_> {
                 Element { resource, .. } => {
                     break self.resource(resource.ty).is_none_or(|resource| resource.access == Access::Read);
                 }
+                Record { records, .. } => break self.node_kind(records.ty).is_none_or(|kind| kind.is_read_only()),
                 Uniform(_) | Contents(_) => break true,
                 _ => return Some("expression is not assignable"),
             };

@@ -5,7 +5,6 @@ use crate::build::{Steps, Values, has_effects};
 use crate::checker::{Checked, Checker, Context, Value};
 use crate::conversion::Mode;
 use crate::inline_spirv::Passing;
-use crate::predefined::is_later_intrinsic;
 use crate::ray::ray_function;
 use crate::scope::{Entity, Overload, Space};
 use crate::stage::tessellation_function;
@@ -36,6 +35,7 @@ impl<'a> Checker<'a, '_> {
                 match self.types.kind(object.ty) {
                     Kind::Stream { vertex, .. } => return self.stream_method(object, vertex, member.name, arguments),
                     Kind::RayQuery { flags } => return self.query_method(object, flags, member.name, arguments),
+                    Kind::Node(node) => return self.node_method(object, node, member.name, arguments),
                     Kind::Resource(resource) => return self.resource_method(object, resource, member, arguments),
                     Kind::Struct(id)
                         if let Entity::Functions(overloads) = self.find_member(id, qualifiers, member.name)? =>
@@ -106,8 +106,8 @@ impl<'a> Checker<'a, '_> {
             {
                 self.ray_call(name, function, &actuals)
             }
-            [] if is_later_intrinsic(name.symbol.as_str()) => {
-                self.unsupported(name.span, format_args!("'{}'", name.symbol))
+            [] if path.qualifiers.is_empty() && name.symbol == "GetRemainingRecursionLevels" => {
+                self.remaining_recursion_levels(name, &actuals)
             }
             [] => self.undeclared(path, "use of undeclared identifier"),
             overloads => {

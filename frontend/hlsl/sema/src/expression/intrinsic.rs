@@ -5,10 +5,9 @@ use crate::build::{Steps, Values};
 use crate::checker::{Checked, Checker, Value};
 use crate::conversion::{Mode, natural_type};
 use crate::numeric::{Basic, Form, Numeric};
-use crate::predefined::UAV_MEMORY;
 use crate::tree::{ExpressionKind, Type};
 use hlsl_language::intrinsic::{Direction, Effects, Element, Emits, Extent, Pattern, Row};
-use hlsl_language::{Access, AtomicOperation, Intrinsic, Scalar};
+use hlsl_language::{AtomicOperation, Intrinsic, Scalar};
 use hlsl_syntax::{Span, ast};
 use smallvec::{SmallVec, smallvec};
 
@@ -39,14 +38,8 @@ impl<'a> Checker<'a, '_> {
                 let condition = self.implicit(condition.value, Type::BOOL, span)?;
                 return Ok(self.choose_eagerly([condition, then.value, otherwise.value], span));
             }
-            // A barrier for all writable resources is one for this resource too.
-            ("Barrier", [object, semantics])
-                if self.resource(object.value.ty).is_some_and(|resource| resource.access != Access::Read) =>
-            {
-                let mut steps = Steps::new();
-                self.evaluate(&mut steps, object.value);
-                let memory = Actual { value: self.number(UAV_MEMORY, Basic::Uint, span), ..*object };
-                return self.intrinsic_call(name, &[memory, *semantics]).map(|barrier| self.sequence(&steps, barrier));
+            ("Barrier", &[fenced, semantics]) if let Some(barrier) = self.barrier_call(fenced, semantics, span) => {
+                return barrier;
             }
             _ => {}
         }

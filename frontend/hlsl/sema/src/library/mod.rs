@@ -4,6 +4,7 @@ mod mangle;
 
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
+use crate::node::is_node_attribute;
 use crate::scope::ScopeId;
 use crate::template::{Argument, TemplateId};
 use crate::tree::{EntryPoint, FunctionId};
@@ -132,7 +133,9 @@ impl<'a> Checker<'a, '_> {
 
     fn warn_of_shader_attributes(&mut self, id: FunctionId) {
         for attribute in self.callables[id.index()].attributes.clone() {
-            if SHADER_ATTRIBUTES.split_whitespace().any(|name| is_named(attribute, name)) {
+            if SHADER_ATTRIBUTES.split_whitespace().any(|name| is_named(attribute, name))
+                || is_node_attribute(attribute)
+            {
                 let ast::Identifier { symbol, span } = attribute.name;
                 let message = format!("attribute '{symbol}' ignored without accompanying shader attribute");
                 self.warn(span, "misplaced-attributes", message);

@@ -11,6 +11,7 @@ pub(crate) use tessellation::tessellation_function;
 
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
+use crate::node::is_node_attribute;
 use crate::scope::{Overload, ScopeId};
 use crate::tree::{EntryPoint, FunctionId, WaveSize};
 use hlsl_language::{FragmentTest, Keyword, ShaderModel, Stage};
@@ -33,6 +34,7 @@ impl EntryPoint<'_> {
             root_signature: None,
             clip_planes: &[],
             primitives: Default::default(),
+            node: None,
         }
     }
 
@@ -64,6 +66,9 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn check_entry_point(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
         if entry.stage.is_ray_tracing() {
             self.check_ray_stage(entry)?;
+        }
+        if entry.stage == Stage::Node {
+            return self.check_node(entry);
         }
         self.require_attributes(entry)?;
         self.check_parameters(entry)
@@ -112,10 +117,10 @@ impl<'a> Checker<'a, '_> {
             _ if is_vulkan && let Some(test) = FragmentTest::from_word(attribute.name.symbol.as_str()) => {
                 self.add_fragment_test(test, span, entry)?
             }
-            Stage::Compute | Stage::Mesh | Stage::Amplification if is("numthreads") => {
+            Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node if is("numthreads") => {
                 entry.threads = Some(self.thread_counts(attribute, entry.stage)?)
             }
-            Stage::Compute if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
+            Stage::Compute | Stage::Node if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
             _ if is("wavesize") => {
                 return self.error(span, "attribute WaveSize only valid for compute and node shaders");
             }
@@ -125,6 +130,7 @@ impl<'a> Checker<'a, '_> {
                 let text = self.one_string(attribute)?;
                 entry.root_signature = Some(ast::Text { text, span: attribute.arguments[0].span });
             }
+            stage if stage != Stage::Node && is_node_attribute(attribute) => self.refuse_node_attribute(attribute)?,
             _ if is("shader") => self.check_stage(attribute, entry.stage)?,
             Stage::Vertex if is("clipplanes") => entry.clip_planes = self.clip_planes(attribute)?,
             stage => self.primitive_attribute(attribute, stage, &mut entry.primitives)?,
@@ -179,7 +185,8 @@ impl<'a> Checker<'a, '_> {
         if counts.contains(&0) {
             return self.error(span, "a thread group must have at least one thread on each axis");
         }
-        let (axes, total) = if stage == Stage::Compute { MOST_THREADS } else { MOST_MESH_THREADS };
+        let (axes, total) =
+            if matches!(stage, Stage::Compute | Stage::Node) { MOST_THREADS } else { MOST_MESH_THREADS };
         let fits = counts.iter().zip(axes).all(|(&count, most)| count <= most)
             && counts.map(u64::from).iter().product::<u64>() <= total;
         if !fits && !self.targets_vulkan() {

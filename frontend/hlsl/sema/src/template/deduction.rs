@@ -187,6 +187,7 @@ impl<'a> Checker<'a, '_> {
             }
             (_, Kind::Spirv(id)) => self.spirv_type_arguments(id, name)?,
             ("InputPatch" | "OutputPatch", Kind::Patch { element, length, .. }) => vec![of(element), number(length)],
+            (_, Kind::Node(object)) if object.kind.name() == name => vec![of(object.record?)],
             ("RayQuery", Kind::RayQuery { flags }) => vec![number(flags)],
             (_, Kind::Stream { vertex, topology }) if crate::stage::stream_name(topology) == name => vec![of(vertex)],
             (_, Kind::Resource(resource)) if resource_name(resource) == name => {

@@ -156,11 +156,11 @@ pub struct Binding<'a> {
     pub decorations: &'a [SpirvDecoration<'a>],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct EntryPoint<'a> {
     pub function: FunctionId,
     pub stage: Stage,
-    /// `[numthreads]`, which every compute, mesh and amplification shader has.
+    /// `[numthreads]`, which every compute, mesh, amplification and node shader has.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// `[earlydepthstencil]`.
@@ -174,6 +174,7 @@ pub struct EntryPoint<'a> {
     /// `[clipplanes]`.
     pub clip_planes: &'a [&'a super::Expression<'a>],
     pub primitives: Primitives,
+    pub node: Option<hlsl_language::node::Node>,
 }
 
 /// What a geometry, hull, domain or mesh shader takes and gives. The others have none of it.

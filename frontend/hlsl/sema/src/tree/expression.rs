@@ -61,6 +61,11 @@ pub enum ExpressionKind<'a> {
         address: Operand<'a>,
         alignment: u32,
     },
+    /// The record at a `uint` index among those of a node object.
+    Record {
+        records: Operand<'a>,
+        index: Operand<'a>,
+    },
 
     // Places when their base is one.
     Member {
@@ -136,6 +141,11 @@ pub enum ExpressionKind<'a> {
         operation: RayOperation,
         arguments: &'a [Operand<'a>],
     },
+    /// The arguments are the operands of the operation of the `hlsl` dialect.
+    Node {
+        operation: NodeOperation,
+        arguments: &'a [Operand<'a>],
+    },
     Spirv(&'a super::SpirvInstruction<'a>),
     /// `printf`, with scalar and vector arguments.
     Print {
@@ -184,6 +194,7 @@ impl<'a> Expression<'a> {
                 | Element { .. }
                 | Bytes { .. }
                 | DeviceMemory { .. }
+                | Record { .. }
         )
     }
 }
@@ -204,6 +215,23 @@ pub enum RayOperation {
     CommitTriangle,
     CommitProcedural,
     QueryValue { value: RayValue, committed: bool },
+}
+
+/// An intrinsic of work graphs, or a method of a node object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeOperation {
+    Element,
+    Allocate,
+    Complete,
+    IncrementCount {
+        per_thread: bool,
+    },
+    Count,
+    FinishSharing,
+    IsValid,
+    RemainingRecursion,
+    /// For records or, when the target is DXIL, for a writable resource.
+    Barrier,
 }
 
 /// A method of a resource. Those that only read or write a place (`Store`, `Append`, a plain `Load` of a buffer) are

@@ -26,6 +26,7 @@ pub enum Shape {
     },
     Struct(StructId),
     Resource(Resource),
+    Node(NodeObject),
     Spirv(super::SpirvTypeId),
 }
 
@@ -40,6 +41,13 @@ pub struct Resource {
     /// The declared sample count of a multisampled texture, or 0.
     pub samples: u32,
     pub feedback: Option<Feedback>,
+}
+
+/// The input of a node of a work graph, an output, or records that an output has given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeObject {
+    pub kind: hlsl_language::node::NodeKind,
+    pub record: Option<Type>,
 }
 
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 //! The validator writes the part again and compares the bytes, so even the order in which strings are added is fixed.
 
 mod needs;
+mod nodes;
 mod tables;
 
 pub(crate) use needs::stages_of;
@@ -89,6 +90,7 @@ impl Writer {
         let wave_size = function.shader.as_ref().and_then(|shader| shader.entry.wave_size);
         let lanes = wave_size.map_or(0, |size| size.minimum | size.maximum.max(size.minimum) << 8);
         let kind = stage.index() as u32;
+        let (node_flags, node) = function.shader.as_ref().and_then(|it| self.tables.node(it)).unwrap_or((0, NONE));
         self.tables.record(
             Kind::Functions,
             &[
@@ -103,8 +105,8 @@ impl Writer {
                 (features >> 32) as u32,
                 stages,
                 kind << 16 | 6 << 4 | model,
-                lanes,
-                NONE,
+                lanes | node_flags << 16,
+                node,
             ],
         );
     }

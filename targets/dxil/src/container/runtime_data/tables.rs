@@ -13,6 +13,11 @@ pub(super) enum Kind {
     Resources,
     Functions,
     Lists,
+    NodeIds,
+    NodeAttributes,
+    PortAttributes,
+    Ports,
+    Nodes,
 }
 
 impl Kind {
@@ -22,6 +27,11 @@ impl Kind {
             Self::Lists => 2,
             Self::Resources => 3,
             Self::Functions => 4,
+            Self::NodeIds => 7,
+            Self::PortAttributes => 8,
+            Self::NodeAttributes => 9,
+            Self::Ports => 10,
+            Self::Nodes => 11,
         }
     }
 }
