@@ -135,7 +135,8 @@ impl ShaderFlags {
         let writable: u64 = writable.map(|resource| u64::from(resource.binding.count.unwrap_or(u32::MAX))).sum();
         flags.add_if(Self::MANY_WRITABLE_VIEWS, writable > FEW_WRITABLE_VIEWS);
         let stage = shader.profile.stage;
-        let is_counted = has_vertices(stage) || shader.is_for_old_validator() && matches!(stage, Stage::Mesh | Stage::Amplification);
+        let is_counted =
+            has_vertices(stage) || shader.is_for_old_validator() && matches!(stage, Stage::Mesh | Stage::Amplification);
         flags.add_if(Self::WRITABLE_VIEWS_AT_EVERY_STAGE, writable > 0 && is_counted);
         flags.add(Self::of_signatures(shader));
         flags

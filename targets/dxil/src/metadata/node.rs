@@ -59,7 +59,10 @@ impl<'m> Writer<'_, 'm> {
         self.tagged([
             (tag::FLAGS, self.word(numbers::port_flags(port))),
             (tag::RECORD, port.record.and_then(|record| self.record(record))),
-            (tag::MAX_RECORDS, number(port.max_records.or(port.kind.is_output().then_some(0)))),
+            (
+                tag::MAX_RECORDS,
+                number(port.max_records.filter(|&most| most != 0).or(port.kind.is_output().then_some(0))),
+            ),
             (tag::ARRAY_SIZE, number(port.array_size.filter(|&size| size != 0))),
             (tag::SHARES_RECORDS_WITH, number(port.shares_records_with)),
             (tag::SPARSE, self.true_if(port.sparse)),

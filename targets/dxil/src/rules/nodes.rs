@@ -2,7 +2,7 @@
 
 use super::{Rules, ensure};
 use hlsl_dialect::node::NodeObject;
-use hlsl_dx_dialect::{NodeOperation, Operation, constant_of, keys};
+use hlsl_dx_dialect::{NodeOperation, Operation, Structure, constant_of, keys};
 use hlsl_ir::control::Join;
 use hlsl_ir::{Effects, Op, OpKind, Result, Role, Space, Value};
 use hlsl_language::barrier::{Barrier, Fenced};
@@ -64,6 +64,12 @@ impl<'c> Rules<'_, 'c> {
             );
             return Ok(());
         };
+        let is_shared = op.is(Structure::AddressOf) && op.value().ty().space() == Some(Space::Groupshared);
+        if let Some(function) = op.function().filter(|_| is_shared && node.launch == Launch::Thread) {
+            return Err(function
+                .error("a thread node has no groupshared memory")
+                .note(op.location(), "it is used here"));
+        }
         let object = op.operands().first().and_then(|&operand| NodeObject::of(records_of(operand).ty()));
         match (op.kind(), op.kind::<Operation>(), object) {
             (Some(NodeOperation::Port), ..) => {
