@@ -29,6 +29,14 @@ struct Depth { float value; };
   CallShader(7, light);
 }
 
+// DXIL-LABEL: define {{.*}}announce@@
+// DXIL: @dx.op.reportHit.struct.Nothing(i32 158,
+struct Nothing {};
+[shader("intersection")] void announce() {
+  Nothing nothing;
+  ReportHit(1, 0, nothing);
+}
+
 // Blocks that share a name keep it.
 // DXIL-COUNT-2: !"Constants"
 cbuffer Constants : register(b0) { float near; };

@@ -10,8 +10,6 @@
 // KHR: OpExtension "SPV_KHR_ray_tracing"
 // NV: OpExtension "SPV_NV_ray_tracing"
 // SPIRV: OpDecorate %RayTmax{{.*}} Volatile
-// SPIRV: %[[ELEVEN:.*]] = OpConstantComposite %Count %uint_11
-// SPIRV: %[[TWELVE:.*]] = OpConstantComposite %Count %uint_12
 
 struct [raypayload] Count { uint hits : read(caller, anyhit) : write(caller, anyhit); };
 struct [raypayload] Payload {
@@ -65,13 +63,11 @@ RWStructuredBuffer<float> Out;
 // DXIL: store i32 12,
 // DXIL-NEXT: call void @dx.op.acceptHitAndEndSearch(i32 156)
 // DXIL-NOT: store i32 13
-// SPIRV: OpCompositeConstruct %Payload %{{.*}} %[[ELEVEN]]
-// SPIRV-NEXT: OpStore %Incoming
+// SPIRV: OpStore %{{.*}} %uint_11
 // SPIRV-NEXT: OpIgnoreIntersection
-// SPIRV: OpCompositeConstruct %Payload %{{.*}} %[[TWELVE]]
-// SPIRV-NEXT: OpStore %Incoming
+// SPIRV: OpStore %{{.*}} %uint_12
 // SPIRV-NEXT: OpTerminateRay
-// KHR-NEXT: OpFunctionEnd
+// SPIRV-NOT: %uint_13
 void reject(inout Count count) {
   count.hits = 11;
   IgnoreHit();

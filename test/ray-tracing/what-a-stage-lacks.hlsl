@@ -13,6 +13,8 @@
 // RUN: %{both}
 // REDEFINE: %{code} = ddx(data.value)
 // RUN: %{both}
+// REDEFINE: %{code} = (InterlockedAdd(data.count, 1), 1)
+// RUN: %{both}
 // REDEFINE: %{stage} = "callable"
 // REDEFINE: %{code} = RayTCurrent()
 // RUN: %{both}
@@ -23,7 +25,7 @@
 // RUN: hlslc -T lib_6_5 -D'STAGE="miss"' -D'CODE=false ? InstanceID() : 1' -Fo %t %s
 
 RaytracingAccelerationStructure Scene;
-struct Data { float value; };
+struct Data { float value; uint count; };
 
 [shader(STAGE)] void main(inout Data data) {
   // CHECK: :[[#@LINE+1]]:[[#]]: error:

@@ -1,13 +1,13 @@
 //! The operations of DXIL that run other ray-tracing shaders.
 //!
 //! Each is overloaded on a struct, which it takes by its address. Here the struct keeps its `hlsl` type, and crosses as
-//! its scalars, as the arguments of a call do.
+//! its scalars, of which a `bool` is the `i32` that memory holds.
 
 use crate::{handle_type, scalar_type};
 use hlsl_dialect::scalars_of;
 use hlsl_ir::property::TYPE;
 use hlsl_ir::verify::{Verdict, have_types};
-use hlsl_ir::{Effects, Op, OpInfo, Types, operations, require};
+use hlsl_ir::{Effects, Op, OpInfo, Types, operations};
 use hlsl_language::Scalar;
 
 const fn with_struct(name: &'static str, operands: &'static [&'static str]) -> OpInfo {
@@ -44,8 +44,8 @@ impl Tracing {
 fn verify(op: Op<'_>) -> Verdict {
     let (context, ty) = (op.context(), op.get(TYPE));
     crate::linkage::verify_signature(Some(ty)).map_err(|_| format!("needs a struct of numbers, not {ty}"))?;
-    require!(ty.scalar_count() > 0, "needs a struct that is not empty");
-    let scalars: Types = scalars_of(ty).into_iter().map(|scalar| scalar_type(context, scalar)).collect();
+    let cell = |scalar| scalar_type(context, if scalar == Scalar::Bool { Scalar::U32 } else { scalar });
+    let scalars: Types = scalars_of(ty).into_iter().map(cell).collect();
     let fixed = op.info().operands.iter().map(|&name| match name {
         "scene" => handle_type(context),
         "flags" | "mask" | "hit_group" | "hit_group_stride" | "miss" | "hit_kind" | "shader" => {

@@ -26,7 +26,8 @@ hlsl_language::keywords! {
         Groupshared = "groupshared",
         /// The contents of a resource.
         Resource = "resource",
-        /// The payload of an amplification shader, which the group shares, or of a mesh shader, which only reads it.
+        /// The payload of an amplification shader, which the group shares, of a mesh shader, which only reads it, or of
+        /// a ray-tracing stage.
         Payload = "payload",
         /// The stage's inputs for each vertex, which never change.
         Input = "input",

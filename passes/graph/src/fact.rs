@@ -16,8 +16,6 @@ keywords! {
         NoCalls = "no-calls",
         /// Mutable static globals have become variables of the entry functions, unless they are `persistent`.
         NoStatics = "no-statics",
-        /// An any-hit shader writes its payload back before each operation that ends it.
-        PayloadsReturned = "payloads-returned",
         /// What goes into a `precise` value is no longer `fast`.
         PrecisePropagated = "precise-propagated",
         /// Splitting, promotion, folding and unrolling have run to a fixed point.

@@ -18,7 +18,6 @@ mod lower_fallthrough;
 mod pointers;
 mod promote;
 mod propagate_precise;
-mod return_payloads;
 mod simplify;
 mod split_aggregates;
 mod structure;
@@ -41,13 +40,9 @@ pub const PASSES: &[Pass] = &[
         .needs(&[NoCalls])
         .establishes(&[NoStatics])
         .destroys(&[Simplified, NoDeadCode]),
-    Pass::new("hlsl-return-payloads", "Write the payload back wherever an any-hit shader ends", return_payloads::run)
-        .needs(&[NoCalls])
-        .establishes(&[PayloadsReturned])
-        .destroys(&[Simplified, NoDeadCode]),
     Pass::new("hlsl-dce", "Remove what no effect depends on", dce::run).establishes(&[NoDeadCode]),
     Pass::new("hlsl-simplify", "Split, promote, fold and unroll to a fixed point, then clean up", simplify::run)
-        .needs(&[NoFallthrough, LoopsBounded, NoCalls, NoStatics, PayloadsReturned])
+        .needs(&[NoFallthrough, LoopsBounded, NoCalls, NoStatics])
         .establishes(&[Simplified, PrecisePropagated, NoDeadCode]),
     Pass::new("hlsl-expand-intrinsics", "Rewrite the intrinsics that the target lacks", expand_intrinsics::run)
         .needs(&[Resource])

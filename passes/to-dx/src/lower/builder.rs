@@ -27,6 +27,8 @@ pub(super) struct Builder<'c> {
     pub(super) inner: hlsl_ir::Builder<'c>,
     /// Whether what can be is marked `fast`.
     pub(super) fast: bool,
+    /// The word of a payload that each `bool` was read from.
+    pub(super) cells: FxHashMap<Value<'c>, Value<'c>>,
     native_16bit: bool,
     entry: Block<'c>,
     /// By [`Scalar`].
@@ -42,6 +44,7 @@ impl<'c> Builder<'c> {
         Self {
             inner: hlsl_ir::Builder::new(entry.end(), function.location()),
             fast: false,
+            cells: FxHashMap::default(),
             native_16bit,
             entry,
             types: std::array::from_fn(|index| scalar_type(context, Scalar::ALL[index])),

@@ -1,14 +1,16 @@
-//! The payload that an amplification shader hands to mesh shaders, and the records of work graphs.
+//! The payloads of mesh shaders and of ray-tracing stages, and the records of work graphs.
 //!
 //! It keeps its members, so that it lies in memory as DXC's does and either compiler's stages work together. A vector
-//! becomes an array, a matrix an array of its columns or rows, and a `bool` a `uint`.
+//! becomes an array, a matrix an array of its columns or rows, and a `bool` a `uint`. For rays, a matrix is a struct of
+//! one array that has its shape, and holds its scalars in the order that its orientation says.
 
 use super::Lowering;
 use super::stage::in_register;
 use hlsl_dialect::{Hlsl, PART, SPACE};
-use hlsl_dx_dialect::{Declaration, keys};
+use hlsl_dx_dialect::{Declaration, Instruction, constant_of, keys};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
+use hlsl_language::Scalar;
 use hlsl_resource_dialect::Place;
 
 /// A pointer into the payload.
@@ -17,8 +19,8 @@ struct Pointer<'c> {
     place: Place<'c>,
     /// The payload, and the steps from it.
     path: Values<'c>,
-    /// In a matrix that is stored column by column, the row, which is the last step.
-    row: Option<Value<'c>>,
+    /// The matrix and the row within it, if the steps depend on the column too.
+    row: Option<(Type<'c>, Value<'c>)>,
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -39,6 +41,10 @@ impl<'c> Lowering<'_, 'c> {
                 let member =
                     |member: Member<'c>| Member::new(member.name(), self.payload_type(Place::of_member(member)), []);
                 context.structure(name, members.iter().map(member))
+            }
+            TypeKind::Matrix { rows, columns, element } if self.stage.is_ray_tracing() => {
+                let scalars = context.array(context.array(inner(element), Some(columns)), Some(rows));
+                context.structure("matrix", [Member::new("scalars", scalars, [])])
             }
             TypeKind::Matrix { rows, columns, element } if !place.row_major && columns > 1 => {
                 context.array(context.array(inner(element), Some(rows)), Some(columns))
@@ -72,19 +78,43 @@ impl<'c> Lowering<'_, 'c> {
             Some(part) => self.builder.word(part),
             None => self.index(step),
         };
-        Self::step(outer, part.unwrap_or(0), index)
+        self.step(outer, part.unwrap_or(0), index)
     }
 
     /// The member `part`, or the element at `index`.
-    fn step(mut pointer: Pointer<'c>, part: u32, index: Value<'c>) -> Pointer<'c> {
+    fn step(&mut self, mut pointer: Pointer<'c>, part: u32, index: Value<'c>) -> Pointer<'c> {
         let Place { ty, row_major, .. } = pointer.place;
-        match ty.kind() {
-            TypeKind::Matrix { columns, .. } if !row_major && columns > 1 => pointer.row = Some(index),
-            _ => pointer.path.extend([index].into_iter().chain(pointer.row.take())),
+        let is_for_rays = self.stage.is_ray_tracing();
+        match (ty.kind(), pointer.row.take()) {
+            (TypeKind::Matrix { columns, .. }, _) if !row_major && columns > 1 => pointer.row = Some((ty, index)),
+            (TypeKind::Matrix { columns, .. }, _) if is_for_rays => {
+                // A row of one column is a scalar already.
+                let zero = self.builder.word(0);
+                pointer.path.extend([zero, index].into_iter().chain((columns == 1).then_some(zero)))
+            }
+            (_, Some((matrix, row))) if is_for_rays => pointer.path.extend(self.by_columns(matrix, row, index)),
+            (_, row) => pointer.path.extend([index].into_iter().chain(row.map(|(_, row)| row))),
         }
         let member = ty.members().and_then(|members| members.get(part as usize)).map(Place::of_member);
         let place = member.unwrap_or_else(|| Place::new(ty.element().expect("the type has parts"), row_major));
         Pointer { place, ..pointer }
+    }
+
+    /// The steps to a scalar of a matrix that has the shape of rows but is filled column by column.
+    fn by_columns(&mut self, matrix: Type<'c>, row: Value<'c>, column: Value<'c>) -> [Value<'c>; 3] {
+        let TypeKind::Matrix { rows, columns, .. } = matrix.kind() else { unreachable!("only a matrix has rows") };
+        let builder = &mut self.builder;
+        let first = match constant_of(column) {
+            Some(column) => builder.word((column as u32).wrapping_mul(rows)),
+            None => builder.scale(column, rows),
+        };
+        let place = builder.add(first, row);
+        let [outer, inner] = match constant_of(place).map(|place| place as u32) {
+            Some(place) => [place / columns, place % columns].map(|step| builder.word(step)),
+            None => [Instruction::UnsignedDivide, Instruction::UnsignedRemainder]
+                .map(|instruction| builder.with_constant(instruction, place, columns.into())),
+        };
+        [builder.word(0), outer, inner]
     }
 
     /// Does what `op` does to each scalar that a pointer leads to.
@@ -98,13 +128,29 @@ impl<'c> Lowering<'_, 'c> {
         let Some(scalar) = pointer.place.ty.as_scalar() else {
             return (0..pointer.place.ty.part_count().unwrap_or(0)).try_for_each(|part| {
                 let index = self.builder.word(part);
-                self.access_scalars(op, Self::step(pointer.clone(), part, index), stored, results)
+                let pointer = self.step(pointer.clone(), part, index);
+                self.access_scalars(op, pointer, stored, results)
             });
         };
-        let cell = in_register(scalar);
-        let value = stored.next().map(|value| self.builder.convert(value, scalar, cell));
-        let result = self.access(op, &pointer.path, cell, value)?;
-        results.extend(result.map(|result| self.builder.convert(result, cell, scalar)));
+        let value = stored.next().map(|value| self.as_cell(value, scalar));
+        let result = self.access(op, &pointer.path, in_register(scalar), value)?;
+        results.extend(result.map(|result| self.read_cell(result, scalar)));
         Ok(())
+    }
+
+    /// A scalar as a payload holds it. A `bool` that was read from one goes on with the bits that it had.
+    pub(super) fn as_cell(&mut self, value: Value<'c>, scalar: Scalar) -> Value<'c> {
+        self.builder
+            .cells
+            .get(&value)
+            .copied()
+            .unwrap_or_else(|| self.builder.convert(value, scalar, in_register(scalar)))
+    }
+
+    /// The reverse, for what has just been read.
+    pub(super) fn read_cell(&mut self, cell: Value<'c>, scalar: Scalar) -> Value<'c> {
+        let value = self.builder.convert(cell, in_register(scalar), scalar);
+        self.builder.cells.extend((value != cell).then_some((value, cell)));
+        value
     }
 }

@@ -4,7 +4,7 @@ use super::{Lowering, unsupported};
 use hlsl_dialect::{COMMITTED, QUERY_FLAGS, RAY_VALUE, Ray, scalars_of};
 use hlsl_dx_dialect::{Operation, Tracing};
 use hlsl_ir::property::TYPE;
-use hlsl_ir::{Effects, Op, Result, Types, Value, Values};
+use hlsl_ir::{Effects, Op, OpKind, Result, Types, Value, Values};
 use hlsl_language::{Scalar, Shape};
 
 impl<'c> Lowering<'_, 'c> {
@@ -12,9 +12,9 @@ impl<'c> Lowering<'_, 'c> {
         let operands: Values = op.operands().into_iter().flat_map(|operand| self.scalars(operand)).collect();
         let operation = match kind {
             Ray::Value | Ray::QueryValue => return self.ray_value(op, operands.first().copied()),
-            Ray::Trace => return Ok(self.run_shaders(op, Tracing::TraceRay, &operands)),
-            Ray::CallShader => return Ok(self.run_shaders(op, Tracing::CallShader, &operands)),
-            Ray::ReportHit => return Ok(self.run_shaders(op, Tracing::ReportHit, &operands)),
+            Ray::Trace => return Ok(self.run_shaders(op, Tracing::TraceRay, operands)),
+            Ray::CallShader => return Ok(self.run_shaders(op, Tracing::CallShader, operands)),
+            Ray::ReportHit => return Ok(self.run_shaders(op, Tracing::ReportHit, operands)),
             Ray::IgnoreHit => Operation::IgnoreHit,
             Ray::AcceptHitAndEndSearch => Operation::AcceptHitAndEndSearch,
             Ray::AllocateQuery => Operation::AllocateRayQuery,
@@ -27,13 +27,23 @@ impl<'c> Lowering<'_, 'c> {
         Ok(self.builder.operation(operation, Scalar::Bool, &operands, op.try_get(QUERY_FLAGS).as_slice()).results())
     }
 
-    fn run_shaders(&mut self, op: Op<'c>, kind: Tracing, operands: &[Value<'c>]) -> Values<'c> {
-        let results: Types = scalars_of(op.value().ty()).into_iter().map(|scalar| self.builder.ty(scalar)).collect();
-        self.builder
-            .inner
-            .create(kind, operands, &results)
-            .with(TYPE, op.operand(op.operand_count() - 1).ty())
-            .results()
+    /// `operands` end with the scalars of the struct.
+    fn run_shaders(&mut self, op: Op<'c>, kind: Tracing, mut operands: Values<'c>) -> Values<'c> {
+        let ty = op.operand(op.operand_count() - 1).ty();
+        for (operand, scalar) in operands.iter_mut().skip(kind.info().operands.len()).zip(scalars_of(ty)) {
+            *operand = self.as_cell(*operand, scalar);
+        }
+        if kind == Tracing::ReportHit {
+            return self
+                .builder
+                .inner
+                .create(kind, &operands, &[self.builder.ty(Scalar::Bool)])
+                .with(TYPE, ty)
+                .results();
+        }
+        let cells: Types = operands[kind.info().operands.len()..].iter().map(|cell| cell.ty()).collect();
+        let cells = self.builder.inner.create(kind, &operands, &cells).with(TYPE, ty).results();
+        cells.into_iter().zip(scalars_of(ty)).map(|(cell, scalar)| self.read_cell(cell, scalar)).collect()
     }
 
     fn ray_value(&mut self, op: Op<'c>, query: Option<Value<'c>>) -> Result<Values<'c>> {

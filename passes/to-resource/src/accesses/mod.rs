@@ -88,9 +88,7 @@ impl<'c> Lowering<'c> {
         };
         let pointer = op.operand(0);
         if !points_into_resource(pointer) {
-            if kind == Hlsl::Atomic
-                && !matches!(pointer.ty().space(), Some(Space::Groupshared | Space::Payload | Space::Record))
-            {
+            if kind == Hlsl::Atomic && !is_shared(op, pointer) {
                 return Err(op.error("an atomic operation needs groupshared memory or a writable resource"));
             }
             return Ok(());
@@ -203,5 +201,19 @@ impl<'c> Lowering<'c> {
 
     fn write(&mut self, handle: Value<'c>, path: &[Value<'c>], value: Value<'c>) {
         self.builder.create(Resource::Store, &[&[handle, value], path].concat(), &[]);
+    }
+}
+
+/// Whether an access is of memory that threads share. A ray's payload is one thread's.
+fn is_shared<'c>(access: Op<'c>, pointer: Value<'c>) -> bool {
+    let is_in_ray_stage = || {
+        let mut entry_points = Module::of(access).into_iter().flat_map(|module| module.declarations(Hlsl::EntryPoint));
+        let name = access.function().map(|function| function.get(hlsl_ir::property::NAME));
+        entry_points
+            .any(|it| Some(it.get(hlsl_dialect::SYMBOL)) == name && it.get(hlsl_dialect::STAGE).is_ray_tracing())
+    };
+    match pointer.ty().space() {
+        Some(Space::Payload) => !is_in_ray_stage(),
+        space => matches!(space, Some(Space::Groupshared | Space::Record)),
     }
 }

@@ -12,11 +12,15 @@
 //! ```
 //!
 //! An `out` parameter is read as an `inout` one is, so that what is not assigned keeps the value that it had.
+//!
+//! The payload of a ray-tracing stage stays in the caller's memory, as a `payload` global: `IgnoreHit` never comes back to
+//! write a copy out, and a stage that touches one element of an array should not pay for all.
 
+use crate::entry_points::{owner_name, payload};
 use crate::interface::Names;
 use hlsl_dialect::{
-    Builder, ENTRY_NAME, Hlsl, INDEX, INITIALIZER, LINK_NAME, PARAMETERS, SIGNATURE, SYMBOL, decoration, is_written,
-    split_signature, unmangled,
+    Builder, ENTRY_NAME, Hlsl, INDEX, INITIALIZER, LINK_NAME, PARAMETERS, SIGNATURE, STAGE, SYMBOL, decoration,
+    is_written, split_signature, unmangled,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
@@ -62,6 +66,11 @@ pub(crate) fn wrap_with_arguments<'c>(
     }
     let (mut arguments, mut written) = (Values::new(), Vec::new());
     for (index, parameter) in (0..).zip(split_signature(signature).0) {
+        if is_written(parameter) && entry_point.get(STAGE).is_ray_tracing() {
+            let name = names.unique("payload".to_owned());
+            arguments.push(payload(module, &mut builder, &name, parameter.ty, owner_name(entry_point)));
+            continue;
+        }
         let mut argument = builder.create(Hlsl::Parameter, &[], &[parameter.ty]).with(INDEX, index).value();
         if is_written(parameter) {
             let variable = builder.variable(parameter.ty);

@@ -33,7 +33,9 @@ impl<'c> Lowering<'c, '_> {
         self.plan_interface(old)?;
         self.declare_preserved()?;
         self.receive_payload()?;
-        self.declare_incoming()?;
+        if self.stage().is_ray_tracing() {
+            self.declare_incoming()?;
+        }
         let is_interlocked = self.body(old)?;
 
         self.builder.location = self.entry_point.location();

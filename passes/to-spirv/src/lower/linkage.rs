@@ -20,10 +20,9 @@ impl<'c> Lowering<'c, '_> {
     /// Lowers `hlsl.parameter` or `hlsl.set_parameter`.
     pub fn access_parameter(&mut self, op: Op<'c>) -> Result<Option<Value<'c>>> {
         let index = op.get(hlsl::INDEX);
-        let pointer = if self.stage().is_ray_tracing() {
-            self.incoming(index)?
-        } else {
-            self.function.block(0).argument(index as usize)
+        let pointer = match self.stage().is_ray_tracing() {
+            true => self.hit_attributes()?.filter(|_| index == 1).ok_or_else(|| super::unexpected(op))?,
+            false => self.function.block(0).argument(index as usize),
         };
         if op.operand_count() == 0 {
             return Ok(Some(self.load(pointer)));

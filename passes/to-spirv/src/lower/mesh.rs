@@ -21,6 +21,8 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn payload_storage(&self) -> Storage {
         match self.stage() {
+            Stage::Callable => Storage::IncomingCallableData,
+            stage if stage.is_ray_tracing() => Storage::IncomingRayPayload,
             _ if !self.has_nvidia_meshes() => Storage::TaskPayload,
             Stage::Amplification => Storage::Workgroup,
             _ => Storage::Private,

@@ -2,9 +2,9 @@
 
 use super::memory::Global;
 use super::{Lowering, unexpected};
-use hlsl_dialect::{PARAMETERS, RAY_VALUE, Ray, split_signature};
+use hlsl_dialect::{Hlsl, PARAMETERS, RAY_VALUE, Ray, SPACE};
 use hlsl_ir::property::TYPE;
-use hlsl_ir::{Op, Result, Type, TypeKind, Value, Values};
+use hlsl_ir::{Op, Result, Space, Type, TypeKind, Value, Values};
 use hlsl_language::Stage;
 use hlsl_language::ray::{self, RayValue};
 use hlsl_spirv_dialect::{Annotation, Core, STORAGE, Spirv, Storage};
@@ -98,21 +98,17 @@ impl<'c> Lowering<'c, '_> {
         Ok(self.declare(global, &format!("{storage}.{name}"), ty, storage, location.as_slice()).1)
     }
 
-    /// The variable that holds a parameter of the stage.
-    pub fn incoming(&mut self, index: u32) -> Result<Value<'c>> {
-        let storage = match self.stage() {
-            Stage::Callable => Storage::IncomingCallableData,
-            _ if index == 0 => Storage::IncomingRayPayload,
-            _ => Storage::HitAttribute,
-        };
-        self.ray_variable(storage, split_signature(self.entry_point.try_get(PARAMETERS)).0[index as usize].ty)
+    /// The variable of a hit shader's attributes, which are its second parameter.
+    pub fn hit_attributes(&mut self) -> Result<Option<Value<'c>>> {
+        let ty = self.entry_point.try_get(PARAMETERS).and_then(|parameters| parameters.part(1));
+        ty.map(|ty| self.ray_variable(Storage::HitAttribute, ty)).transpose()
     }
 
     /// The payload must match the caller's, so it is declared even if it is not used.
     pub fn declare_incoming(&mut self) -> Result {
-        let count = split_signature(self.entry_point.try_get(PARAMETERS)).0.len() as u32;
-        let declared = if self.options.vulkan.preserve_interface { count } else { count.min(1) };
-        (0..declared).try_for_each(|index| self.incoming(index).map(drop))
+        let mut payloads = self.own(Hlsl::Global).filter(|global| global.get(SPACE) == Space::Payload);
+        payloads.try_for_each(|payload| self.global(payload).map(drop))?;
+        if self.options.vulkan.preserve_interface { self.hit_attributes().map(drop) } else { Ok(()) }
     }
 
     /// Each type has a location of its own in the module.

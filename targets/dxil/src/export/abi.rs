@@ -19,6 +19,13 @@ pub(super) struct Cell {
     path: SmallVec<[u32; 6]>,
 }
 
+impl Cell {
+    /// The same place, where a `bool` is the word that holds it.
+    pub(super) fn into_stored(self) -> Self {
+        Self { scalar: in_memory(self.scalar), ..self }
+    }
+}
+
 fn is_row_major(member: Member<'_>) -> bool {
     member.decoration(ROW_MAJOR).is_some()
 }
@@ -88,21 +95,18 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         if cell.path.is_empty() { base } else { self.builder.part(ty, base, cell.path.iter().map(|&it| self.word(it))) }
     }
 
-    /// Defines `result` as a scalar of the value of type `ty` at `base`.
-    pub(super) fn load_cell(&mut self, ty: llvm::Type<'m>, base: llvm::Value<'m>, cell: &Cell, result: Value<'c>) {
-        let mut value = self.builder.load(self.scalar(in_memory(cell.scalar)), self.cell_address(ty, base, cell));
-        if cell.scalar == Scalar::Bool {
-            let word = value;
-            value = self.builder.compare(predicate(Predicate::NotEqual), word, self.word(0));
-            self.linkage.words.insert(value, word);
+    /// Reads a scalar of the value of type `ty` at `base`.
+    pub(super) fn load_cell(&self, ty: llvm::Type<'m>, base: llvm::Value<'m>, cell: &Cell) -> llvm::Value<'m> {
+        let value = self.builder.load(self.scalar(in_memory(cell.scalar)), self.cell_address(ty, base, cell));
+        match cell.scalar {
+            Scalar::Bool => self.builder.compare(predicate(Predicate::NotEqual), value, self.word(0)),
+            _ => value,
         }
-        self.values.insert(result, value);
     }
 
     pub(super) fn store_cell(&self, ty: llvm::Type<'m>, base: llvm::Value<'m>, cell: &Cell, value: llvm::Value<'m>) {
         let value = match cell.scalar {
             _ if value.kind() == llvm::ValueKind::Undefined => return,
-            Scalar::Bool if let Some(&word) = self.linkage.words.get(&value) => word,
             Scalar::Bool => self.builder.cast(codes::ZEXT, value, self.scalar(Scalar::U32)),
             _ => value,
         };
@@ -122,7 +126,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     pub(super) fn reload(&mut self, memory: llvm::Value<'m>, member: Member<'c>, results: &[Value<'c>]) {
         let ty = self.stored_type(member.ty);
         for (cell, &result) in cells(member).iter().zip(results).filter(|(_, result)| result.is_used()) {
-            self.load_cell(ty, memory, cell, result);
+            self.values.insert(result, self.load_cell(ty, memory, cell));
         }
     }
 }

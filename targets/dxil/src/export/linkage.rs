@@ -5,6 +5,7 @@
 
 use super::Exporter;
 use super::abi::{Cell, cells};
+use super::memory::Memory;
 use crate::llvm::{self, Attribute};
 use hlsl_dialect::{is_written, split_signature};
 use hlsl_dx_dialect::{Declaration, Linkage, keys};
@@ -21,8 +22,6 @@ pub(super) struct State<'c, 'm> {
     externals: FxHashMap<&'c str, (Op<'c>, Option<llvm::Value<'m>>)>,
     /// The parameters of the function that is being exported, and then its result.
     slots: Vec<Slot<'c, 'm>>,
-    /// The word that each `bool` was read from, which goes back to memory as it came.
-    pub(super) words: FxHashMap<llvm::Value<'m>, llvm::Value<'m>>,
 }
 
 struct Slot<'c, 'm> {
@@ -108,6 +107,13 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         }
     }
 
+    pub(super) fn first_parameter(&self) -> Memory<'m> {
+        let Holder::Memory(ty, address) = self.linkage.slots[0].holder else {
+            unreachable!("the rules check a payload")
+        };
+        Memory { ty, address }
+    }
+
     pub(super) fn link(&mut self, op: Op<'c>, kind: Linkage) {
         if kind == Linkage::Call {
             return self.call_external(op);
@@ -128,7 +134,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let cell = &slot.cells[place as usize];
         match (&slot.holder, stored) {
             (&Holder::Memory(ty, base), Some(value)) => self.store_cell(ty, base, cell, value),
-            (&Holder::Memory(ty, base), None) => self.load_cell(ty, base, &cell.clone(), op.value()),
+            (&Holder::Memory(ty, base), None) => _ = self.values.insert(op.value(), self.load_cell(ty, base, cell)),
             (&Holder::Value(value), _) => _ = self.values.insert(op.value(), self.component(value, place)),
             (Holder::Result(_), _) => {
                 if let (Holder::Result(scalars), Some(value)) = (&mut self.linkage.slots[index].holder, stored) {

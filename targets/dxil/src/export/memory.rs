@@ -47,6 +47,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     pub(super) fn global(&mut self, module: Module<'c>, op: Op<'c>) -> Symbol<'m> {
         let (source, space) = (op.get(TYPE), op.get(keys::MEMORY));
+        if space == Space::Payload && self.shader.profile.stage.is_ray_tracing() {
+            return Symbol::FirstParameter;
+        }
         let ty = self.memory_type(source);
         if space == Space::Payload && (self.shader.profile.stage == Stage::Mesh || is_private(module, op)) {
             return Symbol::Payload(ty);
@@ -78,6 +81,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
                 Memory { ty, address: self.get_mesh_payload(ty) }
             }
             Symbol::Payload(ty) => self.local(ty),
+            Symbol::FirstParameter => self.first_parameter(),
             _ => unreachable!("the verifier checks what is named"),
         };
         self.symbols.insert(op.get(keys::SYMBOL), Symbol::Global(memory));

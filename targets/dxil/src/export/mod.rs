@@ -160,6 +160,8 @@ enum Symbol<'m> {
     Global(Memory<'m>),
     /// A payload that is no global of LLVM's, until it is first used.
     Payload(llvm::Type<'m>),
+    /// The payload of a ray-tracing stage.
+    FirstParameter,
 }
 
 struct Exporter<'a, 'c, 'm> {

@@ -1,6 +1,7 @@
 //! `TraceRay`, `CallShader` and `ReportHit`, and the access qualifiers of payloads.
 
 use super::Exporter;
+use super::abi::{Cell, cells};
 use crate::llvm::{self, TypeKind};
 use hlsl_dialect::decoration::PAYLOAD_ACCESS;
 use hlsl_dx_dialect::Tracing;
@@ -20,14 +21,18 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         arguments.extend((0..op.operand_count()).map(|index| self.values[&op.operand(index)]));
         let scalars = arguments.split_off(1 + op.info().operands.len());
         arguments.iter_mut().for_each(|argument| *argument = argument.or_zero());
-        let (ty, memory) = (self.stored_type(member.ty), self.spill(member, &scalars));
+        let cells: Vec<_> = cells(member).into_iter().map(Cell::into_stored).collect();
+        let (ty, memory) = (self.stored_type(member.ty), self.spill(member, &[]));
+        cells.iter().zip(scalars).for_each(|(cell, scalar)| self.store_cell(ty, memory, cell, scalar));
         arguments.push(memory);
         if kind == Tracing::ReportHit {
             let accepted = self.call_overloaded(class, ty, self.module.integer_type(1), &arguments, &[]);
             self.values.insert(op.value(), accepted);
         } else {
             self.call_overloaded(class, ty, self.module.void_type(), &arguments, &[]);
-            self.reload(memory, member, &op.results());
+            for (cell, result) in cells.iter().zip(op.results()).filter(|(_, result)| result.is_used()) {
+                self.values.insert(result, self.load_cell(ty, memory, cell));
+            }
         }
     }
 

@@ -10,8 +10,8 @@ use crate::export::is_private;
 use crate::shader::Shader;
 use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Module, Op, Result, Space};
-use hlsl_language::{Access, ResourceKind, ShaderModel, Stage};
+use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind};
+use hlsl_language::{Access, ResourceKind, Scalar, ShaderModel, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const GROUPSHARED_BYTES: u32 = 32 * 1024;
@@ -46,6 +46,27 @@ pub(crate) fn check<'c>(module: Module<'c>, functions: &[Op<'c>], shader: &Shade
 pub(crate) fn check_resources(module: Module<'_>, shader: &Shader) -> Result {
     let rules = Rules::new(module, shader);
     module.declarations(Declaration::Resource).try_for_each(|resource| rules.resource(resource))
+}
+
+/// Whether each path into the memory of a ray's payload leads to the same number in its `hlsl` type.
+fn has_shape<'c>(memory: Type<'c>, ty: Type<'c>) -> bool {
+    if let Some(scalar) = ty.as_scalar() {
+        let cell = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
+        return memory == hlsl_dx_dialect::scalar_type(ty.context(), cell);
+    }
+    let wraps = |outer: Type<'c>, length| outer.element().filter(|_| outer.part_count() == Some(length));
+    match ty.kind() {
+        TypeKind::Struct { members, .. } => {
+            memory.members().is_some_and(|own| own.len() == members.len())
+                && memory.parts().zip(ty.parts()).all(|(memory, ty)| has_shape(memory, ty))
+        }
+        TypeKind::Matrix { rows, columns, element } => {
+            let scalars = memory.members().filter(|own| own.len() == 1).and_then(|_| memory.part(0));
+            scalars.and_then(|it| wraps(wraps(it, rows)?, columns)).is_some_and(|memory| has_shape(memory, element))
+        }
+        _ => (ty.part_count().and_then(|length| wraps(memory, length)).zip(ty.element()))
+            .is_some_and(|(memory, ty)| has_shape(memory, ty)),
+    }
 }
 
 /// Fails unless the number of something lies in a range.
@@ -92,7 +113,11 @@ impl<'a, 'c> Rules<'a, 'c> {
         let is_own = |op: &Op<'c>| !self.shader.in_library || op.has(keys::OWNER) || named.contains(op.get(NAME));
         for op in self.shader.declarations(module, Declaration::Global).filter(is_own) {
             let (space, size) = (op.get(keys::MEMORY), self.shader.extent(op.get(TYPE)).0);
-            if space == Space::Payload {
+            if space == Space::Payload && stage.is_ray_tracing() {
+                let parameter = functions[0].try_get(keys::PARAMETERS).and_then(|list| list.part(0));
+                let fits = parameter.is_some_and(|it| it.members().is_some() && has_shape(op.get(TYPE), it));
+                ensure!(op, fits, "this payload does not have the shape of the function's first parameter");
+            } else if space == Space::Payload {
                 ensure!(op, matches!(stage, Stage::Mesh | Stage::Amplification), "a {stage} shader has no payload");
                 let least = if stage == Stage::Amplification { 4 } else { 0 };
                 within(op, "the bytes of a payload", size, least..=PAYLOAD_BYTES)?;
