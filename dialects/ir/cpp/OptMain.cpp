@@ -21,7 +21,7 @@ struct Host {
   const void *state;
   const PassRow *passes;
   size_t passCount;
-  MlirStringRef version;
+  MlirStringRef version, overview;
   bool (*run)(const void *state, MlirOperation module, size_t pass);
   bool (*plan)(const void *state, MlirOperation module, MlirStringRef goal, void (*append)(void *, size_t), void *plan);
 };
@@ -29,7 +29,7 @@ struct Host {
 /// Mirrored by `opt::RawArguments`.
 struct Arguments {
   MlirStringRef input, output;
-  bool printPassGraph, needsInput;
+  bool needsInput;
 };
 
 /// Mirrored by `opt::RawMessage`. Line 0 means that it has no place.
@@ -112,12 +112,11 @@ Arguments hlslOptParseArguments(const Host *given, MlirDialectRegistry registry,
     registerPass([index] { return std::make_unique<RustPass>(index); });
   PassRegistration<LowerTo>();
   llvm::cl::SetVersionPrinter([](raw_ostream &stream) { stream << unwrap(host.version) << '\n'; });
-  static llvm::cl::opt<bool> printPassGraph("print-pass-graph", llvm::cl::desc("Print the pass graph as DOT"));
-  static auto files = registerAndParseCLIOptions(count, arguments, "Runs passes of hlsl-mlir", *unwrap(registry));
+  static auto files = registerAndParseCLIOptions(count, arguments, unwrap(host.overview), *unwrap(registry));
   // The Rust side of a context has no locks, and MlirOptMain would turn threads back on after parsing.
   static_cast<llvm::cl::opt<bool> *>(llvm::cl::getRegisteredOptions().lookup("mlir-disable-threading"))->setValue(true);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
-  return {wrap(StringRef(files.first)), wrap(StringRef(files.second)), printPassGraph,
+  return {wrap(StringRef(files.first)), wrap(StringRef(files.second)),
           !config.shouldShowDialects() && !config.shouldListPasses()};
 }
 

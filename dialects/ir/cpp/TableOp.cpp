@@ -275,6 +275,14 @@ extern "C" const void *hlslOperationInfo(MlirOperation op) {
   return row ? row->identity : nullptr;
 }
 
+namespace {
+/// The dialect of an extension. The name is in static memory, and the first of its rows identifies it.
+struct CustomDialect : Dialect {
+  CustomDialect(const Row &row, MLIRContext *context)
+      : Dialect(row.dialect, context, TypeID::getFromOpaquePointer(row.identity)) {}
+};
+} // namespace
+
 /// Returns the OperationName.
 extern "C" const void *hlslRegisterOperation(MlirContext raw, const Row *row) {
   MLIRContext *context = unwrap(raw);
@@ -287,7 +295,11 @@ extern "C" const void *hlslRegisterOperation(MlirContext raw, const Row *row) {
     interfaces.insertModels<SymbolUserModel>();
 
   std::string name = (row->dialect + "." + row->name).str();
-  auto op = std::make_unique<TableOp>(name, context->getLoadedDialect(row->dialect), std::move(interfaces), *row,
+  Dialect *dialect = context->getLoadedDialect(row->dialect);
+  if (!dialect)
+    dialect = context->getOrLoadDialect(row->dialect, TypeID::getFromOpaquePointer(row->identity),
+                                        [&] { return std::make_unique<CustomDialect>(*row, context); });
+  auto op = std::make_unique<TableOp>(name, dialect, std::move(interfaces), *row,
                                       context->getLoadedDialect<HlslDialect>()->host);
   OperationName::Impl *registered = op.get();
   RegisteredOperationName::insert(std::move(op), {});

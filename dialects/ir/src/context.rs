@@ -62,7 +62,7 @@ impl Context {
             .collect();
         let row = ffi::Row {
             identity: std::ptr::from_ref(info).cast(),
-            dialect: ffi::string(hlsl_language::Keyword::word(info.dialect)),
+            dialect: ffi::string(info.dialect.name()),
             name: ffi::string(info.name),
             role: info.role,
             effects: info.effects,

@@ -25,8 +25,6 @@ pub struct Driver {
     pub input: Option<String>,
     /// The output's path, or `-`.
     pub output: String,
-    /// `--print-pass-graph`.
-    pub print_pass_graph: bool,
     registry: MlirDialectRegistry,
 }
 
@@ -44,6 +42,7 @@ struct RawHost {
     passes: *const RawPass,
     pass_count: usize,
     version: MlirStringRef,
+    overview: MlirStringRef,
     run: unsafe extern "C" fn(&&dyn Passes, MlirOperation, usize) -> bool,
     plan: unsafe extern "C" fn(&&dyn Passes, MlirOperation, MlirStringRef, Append, *mut c_void) -> bool,
 }
@@ -52,7 +51,6 @@ struct RawHost {
 struct RawArguments {
     input: MlirStringRef,
     output: MlirStringRef,
-    print_pass_graph: bool,
     needs_input: bool,
 }
 
@@ -93,6 +91,7 @@ impl Driver {
     pub fn new(
         arguments: &[String],
         version: &'static str,
+        overview: &'static str,
         dialects: &'static [&'static DialectTable],
         passes: &'static dyn Passes,
     ) -> Self {
@@ -109,7 +108,8 @@ impl Driver {
         let arguments = Vec::from_iter(arguments.map(|argument| argument.into_raw().cast_const())).leak();
         let state = Box::leak(Box::new(passes));
         let (pass_count, version) = (rows.len(), ffi::string(version));
-        let host = RawHost { state, passes: rows.as_ptr(), pass_count, version, run, plan };
+        let host =
+            RawHost { state, passes: rows.as_ptr(), pass_count, version, overview: ffi::string(overview), run, plan };
         unsafe {
             let registry = mlirDialectRegistryCreate();
             register_dialects(registry, Box::leak(Box::new(dialects)));
@@ -118,7 +118,6 @@ impl Driver {
             Self {
                 input: read.needs_input.then(|| ffi::text(read.input).to_owned()),
                 output: ffi::text(read.output).to_owned(),
-                print_pass_graph: read.print_pass_graph,
                 registry,
             }
         }

@@ -4,12 +4,35 @@ use crate::property::Property;
 use crate::verify::Verdict;
 use crate::{Op, Type};
 
-hlsl_language::keywords! {
-    pub enum Dialect {
-        Hlsl = "hlsl",
-        Resource = "resource",
-        Dx = "dx",
-        Spirv = "spirv",
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    Hlsl,
+    Resource,
+    Dx,
+    Spirv,
+    /// The name of an extension's dialect. It has operations, but no types of its own.
+    Custom(&'static str),
+}
+
+impl Dialect {
+    /// Those that have types, as C++ numbers them.
+    pub(crate) const BUILT_IN: [Self; 4] = [Self::Hlsl, Self::Resource, Self::Dx, Self::Spirv];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hlsl => "hlsl",
+            Self::Resource => "resource",
+            Self::Dx => "dx",
+            Self::Spirv => "spirv",
+            Self::Custom(name) => name,
+        }
+    }
+}
+
+impl std::fmt::Display for Dialect {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name())
     }
 }
 
@@ -19,6 +42,13 @@ pub struct DialectTable {
     pub operations: fn() -> Vec<&'static OpInfo>,
     /// Checks a type of this dialect that was just parsed.
     pub verify_type: fn(Type<'_>) -> Verdict,
+}
+
+impl DialectTable {
+    /// The dialect of an extension.
+    pub const fn custom(name: &'static str, operations: fn() -> Vec<&'static OpInfo>) -> Self {
+        Self { dialect: Dialect::Custom(name), operations, verify_type: |_| Ok(()) }
+    }
 }
 
 /// The part that an operation plays in the structure of a module. It is the same in every dialect: see [`control`].
@@ -223,7 +253,7 @@ impl OpKind for &'static OpInfo {
 /// Declares a table of operations, and the enum that names them. A variant's comment is the operation's documentation.
 #[macro_export]
 macro_rules! operations {
-    ($(#[$meta:meta])* $visibility:vis enum $name:ident in $dialect:ident {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident in $dialect:ident $(($custom:expr))? {
         $($(#[doc = $doc:literal])* $variant:ident = $row:expr),* $(,)?
     }) => {
         $(#[$meta])*
@@ -235,8 +265,9 @@ macro_rules! operations {
 
             #[inline]
             pub fn rows() -> &'static [$crate::OpInfo] {
+                const DIALECT: $crate::Dialect = $crate::Dialect::$dialect $(($custom))?;
                 static ROWS: [$crate::OpInfo; $name::ALL.len()] =
-                    [$($row.within($crate::Dialect::$dialect, concat!($($doc, "\n"),*))),*];
+                    [$($row.within(DIALECT, concat!($($doc, "\n"),*))),*];
                 &ROWS
             }
         }

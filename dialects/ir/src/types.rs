@@ -176,7 +176,7 @@ impl<'c> Type<'c> {
                 .map_or(TypeKind::Other, |space| TypeKind::Pointer { pointee: element(), space }),
             tag::LABEL => TypeKind::Label,
             tag::TABLE => TypeKind::Table {
-                dialect: Dialect::ALL[view.first as usize],
+                dialect: Dialect::BUILT_IN[view.first as usize],
                 name: name(),
                 parameters: unsafe { List::new(self.context, view.items, view.count) },
             },
@@ -399,8 +399,9 @@ impl Context {
         name: &str,
         parameters: impl IntoIterator<Item = Attribute<'c>>,
     ) -> Type<'c> {
-        assert!(dialect != Dialect::Hlsl, "the types of `hlsl` are declared in Types.td");
+        let number = Dialect::BUILT_IN.iter().position(|&other| other == dialect).filter(|_| dialect != Dialect::Hlsl);
+        let number = number.expect("the types of `hlsl` are declared in Types.td, and an extension has none");
         let parameters = self.list(parameters);
-        Type::wrap(self, unsafe { ffi::hlslTableTypeGet(dialect as u32, self.text(name).raw(), parameters.raw()) })
+        Type::wrap(self, unsafe { ffi::hlslTableTypeGet(number as u32, self.text(name).raw(), parameters.raw()) })
     }
 }

@@ -45,18 +45,29 @@ impl PassGraph {
     /// Beforehand it tests what the pass needs and what the module claims. Afterwards it tests all that should hold, so
     /// that it finds a pass that fails to establish a fact, or destroys one without saying so.
     pub fn run_checked(&self, pass: &Pass, module: Module<'_>, options: &Options) -> Result {
+        self.check_around(pass, module, options, || (pass.run)(module, options))
+    }
+
+    /// As [`Self::run_checked`], for a caller that runs the pass itself.
+    pub fn check_around(
+        &self,
+        pass: &Pass,
+        module: Module<'_>,
+        options: &Options,
+        run: impl FnOnce() -> Result,
+    ) -> Result {
         let (name, before) = (pass.name, Facts::of(module)?);
-        for fact in before.with(pass.needs).iter() {
+        for &fact in self.facts.iter().filter(|&fact| before.contains(*fact) || pass.needs.contains(fact)) {
             self.check(fact, module, options, || match self.provider(fact) {
                 _ if before.contains(fact) => format!("the module records the fact '{fact}', which does not hold"),
                 Some(provider) => format!("{name} needs the fact '{fact}', which {} establishes", provider.name),
                 None => format!("{name} needs the fact '{fact}'"),
             })?;
         }
-        (pass.run)(module, options)?;
+        run()?;
         let after = pass.facts_after(before);
         after.record(module);
-        after.iter().try_for_each(|fact| {
+        self.facts.iter().filter(|&&fact| after.contains(fact)).try_for_each(|&fact| {
             self.check(fact, module, options, || {
                 format!("internal compiler error: '{fact}' does not hold after {name}")
             })

@@ -1,9 +1,43 @@
 //! What passes can know about a module.
 
-use hlsl_ir::{Attribute, Error, Module, Result};
-use hlsl_language::{Keyword, keywords};
+use hlsl_ir::{Error, Module, Result};
+use std::collections::BTreeSet;
 
-keywords! {
+macro_rules! facts {
+    ($(#[$meta:meta])* pub enum Fact { $($(#[$fact_meta:meta])* $fact:ident = $word:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Fact {
+            $($(#[$fact_meta])* $fact,)*
+            /// A fact of an extension. Its word has a dot, as in `"mine.lowered"`, which none of the project's has.
+            Custom(&'static str),
+        }
+
+        enum Place { $($fact),* }
+
+        impl Fact {
+            pub(crate) const BUILT_IN: &[Self] = &[$(Self::$fact),*];
+
+            pub fn word(self) -> &'static str {
+                match self {
+                    $(Self::$fact => $word,)*
+                    Self::Custom(word) => word,
+                }
+            }
+
+            /// Its place in [`Self::BUILT_IN`].
+            pub(crate) fn place(self) -> Option<usize> {
+                match self {
+                    $(Self::$fact => Some(Place::$fact as usize),)*
+                    Self::Custom(_) => None,
+                }
+            }
+        }
+    };
+}
+
+facts! {
     /// A statement about a whole module. The words are the stored format of the `hlsl.facts` attribute.
     pub enum Fact {
         /// Entry functions have no arguments: they read and write stage variables, or parameters by their numbers.
@@ -53,52 +87,75 @@ keywords! {
     }
 }
 
-const _: () = assert!(Fact::ALL.len() <= u64::BITS as usize);
+const _: () = assert!(Fact::BUILT_IN.len() <= u64::BITS as usize);
+
+impl std::fmt::Display for Fact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.word())
+    }
+}
 
 /// A set of facts.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Facts(u64);
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Facts {
+    built_in: u64,
+    custom: BTreeSet<String>,
+}
 
 const ATTRIBUTE: &str = "hlsl.facts";
 
 impl Facts {
-    /// The facts that a module records.
+    /// The facts that a module records. Those of an extension are kept, whether or not this program has it.
     pub fn of(module: Module<'_>) -> Result<Self> {
-        let Some(attribute) = module.attribute(ATTRIBUTE) else { return Ok(Self::default()) };
+        let mut facts = Self::default();
+        let Some(attribute) = module.attribute(ATTRIBUTE) else { return Ok(facts) };
         let malformed = |what: String| Error::new(module.location(), format!("malformed '{ATTRIBUTE}': {what}"));
-        let fact = |item: Attribute<'_>| {
-            item.as_text().and_then(Fact::from_word).ok_or_else(|| malformed(format!("{item} is not a fact")))
-        };
-        attribute.as_list().ok_or_else(|| malformed("expected a list".to_owned()))?.iter().map(fact).collect()
+        for item in attribute.as_list().ok_or_else(|| malformed("expected a list".to_owned()))?.iter() {
+            let word = item.as_text().unwrap_or_default();
+            match Fact::BUILT_IN.iter().find(|fact| fact.word() == word) {
+                Some(&fact) => facts = facts.with(&[fact]),
+                None if word.contains('.') => _ = facts.custom.insert(word.to_owned()),
+                None => return Err(malformed(format!("{item} is not a fact"))),
+            }
+        }
+        Ok(facts)
     }
 
     /// Replaces the facts that a module records with these.
-    pub fn record(self, module: Module<'_>) {
+    pub fn record(&self, module: Module<'_>) {
         let context = module.context();
-        module.set_attribute(ATTRIBUTE, context.list(self.iter().map(|fact| context.text(fact.word()))));
+        module.set_attribute(ATTRIBUTE, context.list(self.words().map(|word| context.text(word))));
     }
 
-    pub fn contains(self, fact: Fact) -> bool {
-        self.0 & Self::bit(fact) != 0
-    }
-
-    #[must_use]
-    pub fn with(self, facts: &[Fact]) -> Self {
-        Self(facts.iter().fold(self.0, |bits, &fact| bits | Self::bit(fact)))
+    pub fn contains(&self, fact: Fact) -> bool {
+        fact.place().map_or_else(|| self.custom.contains(fact.word()), |place| self.built_in >> place & 1 != 0)
     }
 
     #[must_use]
-    pub fn without(self, facts: &[Fact]) -> Self {
-        Self(self.0 & !Self::default().with(facts).0)
+    pub fn with(mut self, facts: &[Fact]) -> Self {
+        for fact in facts {
+            match fact.place() {
+                Some(place) => self.built_in |= 1 << place,
+                None => _ = self.custom.insert(fact.word().to_owned()),
+            }
+        }
+        self
     }
 
-    /// The facts in their order of declaration.
-    pub fn iter(self) -> impl Iterator<Item = Fact> {
-        Fact::ALL.iter().copied().filter(move |&fact| self.contains(fact))
+    #[must_use]
+    pub fn without(mut self, facts: &[Fact]) -> Self {
+        for fact in facts {
+            match fact.place() {
+                Some(place) => self.built_in &= !(1 << place),
+                None => _ = self.custom.remove(fact.word()),
+            }
+        }
+        self
     }
 
-    fn bit(fact: Fact) -> u64 {
-        1 << fact.index()
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let built_in = Fact::BUILT_IN.iter().filter(|&&fact| self.contains(fact)).map(|fact| fact.word());
+        built_in.chain(self.custom.iter().map(String::as_str))
     }
 }
 
@@ -110,6 +167,6 @@ impl FromIterator<Fact> for Facts {
 
 impl std::fmt::Debug for Facts {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_set().entries(self.iter()).finish()
+        formatter.debug_set().entries(self.words()).finish()
     }
 }

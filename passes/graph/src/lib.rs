@@ -5,6 +5,7 @@
 
 mod check;
 mod dot;
+mod explain;
 mod fact;
 mod goal;
 mod pass;

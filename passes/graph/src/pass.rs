@@ -20,12 +20,13 @@ pub struct Pass {
     pub wants: &'static [Fact],
     pub establishes: &'static [Fact],
     pub destroys: &'static [Fact],
+    pub precedes: &'static [Fact],
 }
 
 impl Pass {
     /// A pass that assumes nothing and changes no fact.
     pub const fn new(name: &'static str, summary: &'static str, run: Run) -> Self {
-        Self { name, summary, run, needs: &[], wants: &[], establishes: &[], destroys: &[] }
+        Self { name, summary, run, needs: &[], wants: &[], establishes: &[], destroys: &[], precedes: &[] }
     }
 
     /// What must hold before the pass runs. Where nothing else decides, these are established in the order given.
@@ -50,6 +51,13 @@ impl Pass {
     #[must_use]
     pub const fn destroys(self, destroys: &'static [Fact]) -> Self {
         Self { destroys, ..self }
+    }
+
+    /// Puts the pass into every plan that establishes one of these facts, before the pass that does. It is how a pass
+    /// from outside gets planned, since no pass of the project needs what it establishes.
+    #[must_use]
+    pub const fn precedes(self, precedes: &'static [Fact]) -> Self {
+        Self { precedes, ..self }
     }
 
     /// The facts that hold once this pass has run on a module with the given ones.

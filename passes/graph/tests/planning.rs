@@ -50,7 +50,7 @@ fn planning_again_after_any_pass_gives_the_rest() {
         let mut facts = Facts::default();
         for (index, name) in whole.iter().enumerate() {
             facts = PASSES.iter().find(|pass| pass.name == *name).unwrap().facts_after(facts);
-            assert_eq!(plan(PASSES, facts, lowering, optimization).unwrap(), whole[index + 1..]);
+            assert_eq!(plan(PASSES, facts.clone(), lowering, optimization).unwrap(), whole[index + 1..]);
         }
     }
 }
@@ -73,7 +73,10 @@ fn an_earlier_pass_replaces_a_later_one_with_the_same_fact() {
 
 #[test]
 fn a_fact_without_a_pass_is_named() {
-    assert_eq!(plan(&PASSES[3..], Facts::default(), Lowering::Dx, 0), Err(PlanError::NoProvider(NoDeadCode)));
+    assert_eq!(
+        plan(&PASSES[3..], Facts::default(), Lowering::Dx, 0),
+        Err(PlanError::NoProvider { fact: NoDeadCode, passes: vec!["bind", "to-dx"] })
+    );
 }
 
 #[test]
@@ -84,7 +87,11 @@ fn circles_are_refused() {
         [bind, inline.needs(&[Simplified]), simplify.needs(&[NoCalls])],
         [bind, inline.destroys(&[Simplified]), simplify.destroys(&[NoCalls])],
     ] {
-        assert_eq!(plan(&passes, Facts::default(), Lowering::Resource, 0), Err(PlanError::Circle(Resource)));
+        let Err(PlanError::Circle(mut names)) = plan(&passes, Facts::default(), Lowering::Resource, 0) else {
+            panic!()
+        };
+        names.sort_unstable();
+        assert_eq!(names, ["inline", "simplify"]);
     }
 }
 
@@ -100,4 +107,18 @@ fn the_drawing_has_every_relation() {
     assert!(dot.starts_with("digraph {") && dot.contains("label = \"to-dx\", shape = box"));
     let counts = ["needs", "wants", "establishes", "destroys"].map(|word| dot.matches(word).count());
     assert_eq!(counts, [6, 2, 8, 4]);
+}
+
+#[test]
+fn a_pass_from_outside_is_planned_before_what_it_precedes() {
+    const MINE: hlsl_pass_graph::Fact = Custom("mine.done");
+    let mine = pass("mine").establishes(&[MINE]).precedes(&[Spirv]);
+    let passes = [mine, pass("lower").establishes(&[Spirv]), pass("other").establishes(&[Dx])];
+    let facts = || Facts::default().with(&[Resource]);
+    assert_eq!(plan(&passes, facts(), Lowering::Spirv, 0).unwrap(), ["mine", "lower"]);
+    assert_eq!(plan(&passes, facts().with(&[MINE]), Lowering::Spirv, 0).unwrap(), ["lower"]);
+    assert_eq!(plan(&passes, facts(), Lowering::Dx, 0).unwrap(), ["other"]);
+
+    let circle = plan(&[mine.needs(&[Spirv]), passes[1]], facts(), Lowering::Spirv, 0).unwrap_err();
+    assert_eq!(circle.to_string(), "the passes 'mine', 'lower' need or undo one another in a circle");
 }

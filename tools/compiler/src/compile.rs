@@ -65,7 +65,7 @@ fn compile_with(
             if let Some(output) = known(module.module()) {
                 return Ok(output);
             }
-            pipeline::lower(module, options)?;
+            pipeline::lower(module, options, settings.extension)?;
             let format = match options.target {
                 Target::Dxil => Format::Dxil,
                 Target::Spirv => Format::Spirv,
@@ -144,7 +144,7 @@ pub fn debug_info(bytes: &[u8]) -> Result<crate::DebugInfo, crate::ReadError> {
 pub(crate) fn finish(module: &mut OwnedModule, format: Format) -> hlsl_ir::Result<Output> {
     let target = if format == Format::Spirv { Target::Spirv } else { Target::Dxil };
     let options = Options { target, ..hlsl_dialect::options(module.module())? };
-    pipeline::lower(module, &options)?;
+    pipeline::lower(module, &options, crate::Extension::NONE)?;
     write(module.module(), &options, format)
 }
 

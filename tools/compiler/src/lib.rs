@@ -37,6 +37,7 @@
 mod command_line;
 mod compile;
 mod diagnostic;
+mod extension;
 mod includes;
 mod output;
 pub mod pipeline;
@@ -48,6 +49,7 @@ pub use command_line::{
 };
 pub use compile::{Format, Source, compile, compile_unless_known, debug_info, export, import, load, preprocess};
 pub use diagnostic::{Diagnostic, Error};
+pub use extension::Extension;
 pub use hlsl_dxil::{CompilerVersion, Container, DebugInfo, PartName, Pdb, ReadError};
 pub use hlsl_ir::{Position, Printing};
 pub use hlsl_language as language;

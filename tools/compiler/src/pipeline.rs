@@ -1,5 +1,6 @@
 //! The project's dialects and passes, for programs that work on the IR themselves.
 
+use crate::Extension;
 use hlsl_ir::{DialectTable, Error, Module, OwnedModule, Result};
 use hlsl_language::Options;
 use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
@@ -9,10 +10,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 pub static DIALECTS: &[&DialectTable] =
     &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT, &hlsl_spirv_dialect::DIALECT];
 
-const PASSES: &[&[Pass]] =
+pub(crate) const PASSES: &[&[Pass]] =
     &[hlsl_transforms::PASSES, hlsl_to_resource::PASSES, hlsl_to_dx::PASSES, hlsl_to_spirv::PASSES];
 
-const CHECKS: &[&[Check]] =
+pub(crate) const CHECKS: &[&[Check]] =
     &[hlsl_transforms::CHECKS, hlsl_to_resource::CHECKS, hlsl_to_dx::CHECKS, hlsl_to_spirv::CHECKS];
 
 /// Address space, of which only what is touched costs memory. It holds the deepest tree that the parser accepts.
@@ -20,7 +21,7 @@ const STACK_SIZE: usize = 512 << 20;
 
 /// Every pass, with the tests of their facts.
 pub fn graph() -> PassGraph {
-    PassGraph::new(PASSES.concat()).with_checks(CHECKS.concat())
+    Extension::NONE.graph()
 }
 
 /// Runs a step of a compilation, and turns a panic into an error that names the step.
@@ -43,8 +44,8 @@ pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.
-pub(crate) fn lower(module: &mut OwnedModule, options: &Options) -> Result {
-    let graph = graph();
+pub(crate) fn lower(module: &mut OwnedModule, options: &Options, extension: Extension) -> Result {
+    let graph = extension.graph();
     let goal = Goal { lowering: options.target.into(), optimization: options.optimization };
     let plan = graph.plan(Facts::default(), goal).map_err(|error| Error::internal("the planner", error))?;
     if cfg!(debug_assertions) {

@@ -17,6 +17,7 @@ pub struct Settings {
     pub warnings: Warnings,
     /// The `rootsig_1_x` profiles: compile no shader, only [`SourceOptions::root_signature_macro`].
     pub only_root_signature: bool,
+    pub extension: crate::Extension,
 }
 
 /// Which warnings are shown, and which fail the compilation.

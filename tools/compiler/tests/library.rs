@@ -74,11 +74,11 @@ fn every_plan_begins_with_the_shared_one_and_can_be_resumed_after_any_pass() {
         let plan = |facts, lowering| graph.plan(facts, Goal { lowering, optimization }).unwrap();
         let names = |facts, lowering| plan(facts, lowering).iter().map(|pass| pass.name).collect::<Vec<_>>();
         let mut facts = Facts::default();
-        let whole = names(facts, lowering);
-        assert!(whole.starts_with(&names(facts, Lowering::Resource)));
-        for (index, pass) in plan(facts, lowering).into_iter().enumerate() {
+        let whole = names(facts.clone(), lowering);
+        assert!(whole.starts_with(&names(facts.clone(), Lowering::Resource)));
+        for (index, pass) in plan(facts.clone(), lowering).into_iter().enumerate() {
             facts = pass.facts_after(facts);
-            assert_eq!(names(facts, lowering), whole[index + 1..]);
+            assert_eq!(names(facts.clone(), lowering), whole[index + 1..]);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The flags that change a container once it is compiled or read.
 
+use crate::{Failure, files};
 use hlsl_mlir::{Container, Edits, ReadError};
-use hlsl_tools::{Failure, files};
 
 const ROOT_SIGNATURE: [u8; 4] = *b"RTS0";
 const PRIVATE_DATA: [u8; 4] = *b"PRIV";

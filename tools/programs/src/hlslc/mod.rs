@@ -1,23 +1,18 @@
-//! The compiler, with DXC's command line.
-
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+//! `hlslc`: the compiler, with DXC's command line.
 
 mod batch;
 mod cache;
 mod edits;
 mod help;
 mod outputs;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod process;
 mod reproducer;
 
+use crate::files::{self, Input, STANDARD_STREAM};
+use crate::{Failure, VERSION, read_command_line, report_diagnostic};
 use cache::Cache;
-use hlsl_mlir::{Action, CommandLine, FileIncludes, Output};
-use hlsl_tools::files::{self, Input, STANDARD_STREAM};
-use hlsl_tools::{Failure, VERSION, read_command_line, report_diagnostic};
-use std::process::ExitCode;
+use hlsl_mlir::{Action, CommandLine, Extension, FileIncludes, Output};
 
-const PROGRAM: &str = "hlslc";
+pub const PROGRAM: &str = "hlslc";
 
 fn print(text: &str) -> Result<(), Failure> {
     files::write(STANDARD_STREAM, text.as_bytes())
@@ -46,11 +41,12 @@ fn show(command: &CommandLine, diagnostics: &[hlsl_mlir::Diagnostic]) -> Result<
     files::write(path, text.as_bytes())
 }
 
-fn run(arguments: Vec<String>) -> Result<(), Failure> {
+pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> {
     if arguments.is_empty() {
         return Err(Failure::new("no input file; see 'hlslc --help'"));
     }
-    let command = read_command_line(PROGRAM, &arguments)?;
+    let mut command = read_command_line(PROGRAM, &arguments)?;
+    command.settings.extension = extension;
     match command.action {
         Action::Help => return print(&help::text()),
         Action::Version => return print(&format!("{PROGRAM} {VERSION}\n")),
@@ -79,8 +75,4 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
         }
         Err(error) => show(&command, &error.diagnostics).and(Err(Failure::Reported)),
     }
-}
-
-fn main() -> ExitCode {
-    hlsl_tools::main(PROGRAM, run)
 }

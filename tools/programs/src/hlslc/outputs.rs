@@ -1,8 +1,8 @@
 //! The files of one run. All their contents are made before the first is written.
 
+use crate::Failure;
+use crate::files::{self, Input, STANDARD_STREAM};
 use hlsl_mlir::{Action, CommandLine, Output, Settings};
-use hlsl_tools::Failure;
-use hlsl_tools::files::{self, Input, STANDARD_STREAM};
 
 /// Names, and what they get.
 type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;

@@ -1,9 +1,9 @@
 //! `--reproducer`: one file that holds all that a report of a bug needs.
 
-use crate::PROGRAM;
+use crate::files::{self, Input};
+use crate::hlslc::PROGRAM;
+use crate::{Failure, VERSION};
 use hlsl_mlir::{CommandLine, FileIncludes};
-use hlsl_tools::files::{self, Input};
-use hlsl_tools::{Failure, VERSION};
 
 /// Writes the version, the arguments and the preprocessed source. It runs before the compilation, which may never end.
 pub(crate) fn write(path: &str, arguments: &[String], command: &CommandLine, input: &Input) -> Result<(), Failure> {

@@ -1,6 +1,6 @@
 //! ShaderMake's configuration file: its conditions, and lines whose braces stand for many permutations.
 
-use hlsl_tools::response_files;
+use crate::response_files;
 
 /// Far more than any build finishes. It stops a slip of the pen from being counted for hours.
 const MOST_PERMUTATIONS: usize = 1 << 24;

@@ -62,13 +62,14 @@ impl Batch<'_> {
         flags.extend(permutation.defines.iter().flat_map(|define| ["-D".to_owned(), define.clone()]));
         flags.extend(permutation.optimization.iter().map(|level| format!("-O{level}")));
         flags.extend_from_slice(&permutation.flags[usize::from(target == Target::Spirv)]);
-        let command = CommandLine::parse(flags).map_err(|error| error.to_string())?;
+        let mut command = CommandLine::parse(flags).map_err(|error| error.to_string())?;
         if (command.action, &command.input, &command.files) != (Action::Compile, &None, &Files::default()) {
             return Err("a batch takes only the flags that decide how a shader is compiled".to_owned());
         }
         if command.settings.options.debug.pdb.as_ref().is_some_and(|path| !path.ends_with(['/', '\\'])) {
             return Err("in a batch, -Fd must name a folder and end in a slash".to_owned());
         }
+        command.settings.extension = self.extension;
         Ok(command.settings)
     }
 }

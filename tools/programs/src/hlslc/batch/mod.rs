@@ -7,12 +7,12 @@ mod plan;
 mod report;
 mod spool;
 
-use crate::cache::{Cache, Origin, Program};
+use crate::Failure;
+use crate::files::{self, STANDARD_STREAM};
+use crate::hlslc::cache::{Cache, Origin, Program};
 use config::Config;
 use hlsl_mlir::language::Target;
 use hlsl_mlir::{BatchRequest, CommandLine, Source};
-use hlsl_tools::Failure;
-use hlsl_tools::files::{self, STANDARD_STREAM};
 use job::Job;
 use plan::Plan;
 use report::Report;
@@ -37,6 +37,7 @@ struct Batch<'c> {
     targets: Vec<Target>,
     /// Those of the command line that apply to each job.
     flags: Vec<String>,
+    extension: hlsl_mlir::Extension,
 }
 
 /// What the threads share.
@@ -108,7 +109,7 @@ impl<'c> Batch<'c> {
         let flags = CommandLine::flags()
             .filter(is_own)
             .fold(arguments.to_vec(), |rest, flag| CommandLine::without(flag.names[0], rest));
-        Ok(Self { path, request, config, targets, flags })
+        Ok(Self { path, request, config, targets, flags, extension: command.settings.extension })
     }
 
     /// Once the plan has checked them all.
@@ -158,7 +159,7 @@ impl Build<'_> {
 
     /// Writes the files of a job, and spools its parts of the index and of a blob.
     fn deliver(&self, job: &Job, Program { output, reflection }: &Program) -> Result<[Piece; 2], Failure> {
-        if let Some((path, pdb)) = crate::outputs::pdb_path(&job.settings, output).zip(output.pdb.as_ref()) {
+        if let Some((path, pdb)) = crate::hlslc::outputs::pdb_path(&job.settings, output).zip(output.pdb.as_ref()) {
             files::update(path.as_ref(), || &*pdb.bytes)?;
         }
         let (file, bytes) = if self.batch.request.blobs && !job.defines.is_empty() {

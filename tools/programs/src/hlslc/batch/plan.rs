@@ -2,8 +2,8 @@
 
 use super::Batch;
 use super::config::Mistake;
-use crate::cache::key;
-use hlsl_tools::{Failure, report};
+use crate::hlslc::cache::key;
+use crate::{Failure, report};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};

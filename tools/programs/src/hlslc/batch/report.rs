@@ -1,9 +1,9 @@
 //! What a batch tells its user: progress, each distinct diagnostic once, and a summary.
 
 use super::job::Job;
-use crate::cache::Origin;
+use crate::hlslc::cache::Origin;
+use crate::{render_diagnostic, report};
 use hlsl_mlir::Diagnostic;
-use hlsl_tools::{render_diagnostic, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::cmp::Reverse;
 use std::collections::HashMap;

@@ -1,6 +1,6 @@
 //! Holds what each job gives on the disk until all have ended, so that memory does not grow with their number.
 
-use hlsl_tools::files;
+use crate::files;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;

@@ -10,8 +10,8 @@ mod store;
 
 pub use store::key;
 
+use crate::Failure;
 use hlsl_mlir::{Dependency, Diagnostic, Error, Output, Settings, Source};
-use hlsl_tools::Failure;
 use serde::{Deserialize, Serialize};
 use sources::{Probe, Recorder, Sources};
 use std::collections::HashSet;

@@ -3,7 +3,7 @@
 //! An entry appears by a rename, and begins with a checksum of its name and contents, so a damaged one is not found.
 //! The folder has [`SHARDS`] subfolders with equal shares of the size. Trimming one does not read the others.
 
-use hlsl_tools::files;
+use crate::files;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};

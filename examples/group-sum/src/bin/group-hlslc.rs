@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hlsl_tools::hlslc(group_sum::EXTENSION)
+}

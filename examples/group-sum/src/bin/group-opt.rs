@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hlsl_tools::hlsl_opt(group_sum::EXTENSION)
+}
