@@ -1,9 +1,8 @@
-//! Any bytes as a DXIL container: its parts, its bitcode and the metadata of its program.
+//! Any bytes as a DXIL container: its parts, its listing and its reflection.
 
 #![no_main]
 
-use hlsl_dxil::program::Program;
-use hlsl_dxil::{Container, bitcode};
+use hlsl_dxil::Container;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // No mutation would get past the checksum.
@@ -11,9 +10,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let rewritten = container.to_bytes();
     let again = Container::parse(&rewritten).expect("what is written can be read");
     assert_eq!(again.parts().len(), container.parts().len(), "writing keeps every part");
-    for name in [*b"DXIL", *b"STAT", *b"ILDB"] {
-        if let Ok(module) = container.bitcode(name).and_then(bitcode::read) {
-            _ = Program::read(&module);
-        }
-    }
+    _ = hlsl_reflection::disassemble(&rewritten);
+    _ = hlsl_reflection::Reflection::of_object(&rewritten);
 });

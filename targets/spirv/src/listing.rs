@@ -3,7 +3,7 @@
 use crate::read::{HEADER_WORDS, ReadError, parse};
 use rspirv::binary::Disassemble;
 use rspirv::dr::{Instruction, Operand};
-use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE};
+use rspirv::grammar;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
@@ -111,13 +111,13 @@ impl<'m> Printer<'m> {
 
 fn extended_name(import: Option<&Instruction>, number: u32) -> Option<&'static str> {
     let Operand::LiteralString(set) = import?.operands.first()? else { return None };
-    match set.as_str() {
-        "GLSL.std.450" => GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number).map(|found| found.opname),
-        "NonSemantic.Shader.DebugInfo.100" => {
-            NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE.lookup_opcode(number).map(|found| found.opname)
-        }
-        _ => None,
-    }
+    let table = match set.as_str() {
+        "GLSL.std.450" => &grammar::GLSL_STD_450_INSTRUCTION_TABLE,
+        "NonSemantic.Shader.DebugInfo.100" => &grammar::NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE,
+        "OpenCL.DebugInfo.100" => &grammar::OPENCL_DEBUGINFO_100_INSTRUCTION_TABLE,
+        _ => return None,
+    };
+    table.lookup_opcode(number).map(|found| found.opname)
 }
 
 fn number(bits: u64, ty: &Instruction) -> String {

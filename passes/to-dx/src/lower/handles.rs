@@ -5,7 +5,7 @@ use crate::registers;
 use hlsl_dx_dialect::{Binding, Declaration, Operation, ResourceProperties, Structure, constant_of, handle_type, keys};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result, Values};
-use hlsl_language::Scalar;
+use hlsl_language::{ResourceKind, Scalar};
 use hlsl_resource_dialect::{
     BLOCK, COHERENT, DECLARATION, DECREMENT, Handle, NON_UNIFORM, NORMALIZATION, Place, Resource,
 };
@@ -13,7 +13,10 @@ use smallvec::smallvec;
 
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn declare_resources(&mut self, module: Module<'c>) -> Result {
-        for old in module.declarations(Resource::Declare) {
+        // Reflection lists resources in this order, and DXC has texture buffers last.
+        let mut declarations: Vec<_> = module.declarations(Resource::Declare).collect();
+        declarations.sort_by_key(|&old| registers::handle(old).kind == ResourceKind::TextureBuffer);
+        for old in declarations {
             let handle = registers::handle(old);
             if let Some(block) = handle.element.filter(|_| old.has(BLOCK)) {
                 self.constant_layout.declare_block(block);

@@ -233,7 +233,9 @@ impl<'a> Checker<'a, '_> {
             let block = self.new_block(GLOBALS, ResourceKind::ConstantBuffer, Binding::default(), member.span);
             *self.uniforms.globals.insert(block)
         });
-        self.add_field(block.id, member);
+        // Direct3D's reflection names a variable with its namespace, and DXC's SPIR-V does not.
+        let name = if self.targets_vulkan() { member.name } else { self.qualified_name(self.owner(), member.name) };
+        self.add_field(block.id, Member { name, ..member });
         let index = self.types.structure(block.id).members.len() as u32 - 1;
         self.member(self.contents(self.uniform_value(block.global)), index, member.span)
     }

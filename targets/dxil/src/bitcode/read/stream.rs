@@ -174,3 +174,37 @@ impl Stream<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A module's block of these fields, each with its width, in which an abbreviation's number has three bits.
+    fn module_of(fields: &[(u32, u32)]) -> Vec<u8> {
+        let pack = |fields: &[(u32, u32)]| {
+            let mut stream = crate::bitcode::stream::Stream::default();
+            fields.iter().for_each(|&(value, bits)| stream.fixed(value, bits));
+            stream.into_bytes()
+        };
+        let contents = pack(&[fields, &[(abbreviation::END_BLOCK, 3)]].concat());
+        let start = pack(&[(abbreviation::ENTER_BLOCK, 2), (block::MODULE, 8), (3, 4)]);
+        [&MAGIC[..], &start, &(contents.len() as u32 / 4).to_le_bytes(), &contents].concat()
+    }
+
+    /// Defines the code 7, a variable number in chunks of four bits, and an array of characters.
+    const DEFINITION: [(u32, u32); 11] =
+        [(2, 3), (4, 5), (1, 1), (7, 8), (0, 1), (2, 3), (4, 5), (0, 1), (3, 3), (0, 1), (4, 3)];
+
+    #[test]
+    fn an_abbreviated_record_is_expanded() {
+        let record = [(4, 3), (0b1011, 4), (0b0011, 4), (2, 6), (0, 6), (63, 6)];
+        let items = module(&module_of(&[&DEFINITION[..], &record].concat())).unwrap();
+        assert!(matches!(&items[..], [Item::Record(7, operands)] if *operands == [27, 97, 95]));
+    }
+
+    #[test]
+    fn an_abbreviation_must_be_defined() {
+        let error = module(&module_of(&[&DEFINITION[..], &[(5, 3)]].concat())).err();
+        assert_eq!(error, Some(corrupt("an abbreviation is not defined")));
+    }
+}
