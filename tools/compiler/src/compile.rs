@@ -1,6 +1,7 @@
 //! The ways into and out of the compiler. Each call has an MLIR context of its own, so any number can run at once.
 
 use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
+use crate::stopwatch::Stopwatch;
 use crate::{Diagnostic, Error, Includes, Output, Printing, Settings, Severity};
 use hlsl_dialect::Hlsl;
 use hlsl_emit::Imported;
@@ -57,22 +58,29 @@ fn compile_with(
         let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature).into());
         return with_imported(source, settings, |input| hlsl_emit::import_root_signature(input, includes), export);
     }
-    with_imported(
+    let stopwatch = Stopwatch::new(settings.time_report);
+    let end_step = &|name| stopwatch.end_step(name);
+    let output = with_imported(
         source,
         settings,
-        |input| hlsl_emit::import(input, includes),
+        |input| hlsl_emit::import(Input { end_step, ..input }, includes),
         |module| {
             if let Some(output) = known(module.module()) {
                 return Ok(output);
             }
-            pipeline::lower(module, options, settings.extension)?;
+            pipeline::lower(module, options, settings.extension, end_step)?;
             let format = match options.target {
                 Target::Dxil => Format::Dxil,
                 Target::Spirv => Format::Spirv,
             };
-            write(module.module(), options, format)
+            write(module.module(), options, format).inspect(|_| end_step("export"))
         },
-    )
+    );
+    end_step("free");
+    output.map(|mut output| {
+        output.time_report = stopwatch.report();
+        output
+    })
 }
 
 /// Expands includes and macros, to UTF-8 text that compiles to the same shader.
@@ -173,7 +181,7 @@ fn with_imported<T>(
     settings.check().map_err(|error| Diagnostic::without_place(error.to_string()))?;
     on_large_stack(|| {
         let Settings { source: source_options, options, warnings, .. } = settings;
-        let input = Input { name: source.name, bytes: source.contents, source_options, options };
+        let input = Input { name: source.name, bytes: source.contents, source_options, options, end_step: &|_| {} };
         let Imported { product, diagnostics: found, sources } = guard("the front end", || Ok(front_end(input)))
             .map_err(|error| Diagnostic::of_pass(error, &SourceMap::default()))?;
         let mut diagnostics = Diagnostic::of_source(&found, &sources, warnings);

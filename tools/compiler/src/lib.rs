@@ -42,6 +42,7 @@ mod includes;
 mod output;
 pub mod pipeline;
 mod settings;
+mod stopwatch;
 mod translate;
 
 pub use command_line::{

@@ -16,6 +16,8 @@ pub struct Output {
     pub dependencies: Vec<Dependency>,
     /// With `-Zi` or `-Zs`, for DXIL.
     pub pdb: Option<hlsl_dxil::Pdb>,
+    /// How long each step of a compilation took, if the settings ask.
+    pub time_report: Option<String>,
     /// The parts that the options have taken out of the container, which are still wanted as files of their own.
     stripped: Vec<(PartName, Vec<u8>)>,
 }

@@ -44,13 +44,14 @@ pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.
-pub(crate) fn lower(module: &mut OwnedModule, options: &Options, extension: Extension) -> Result {
+pub(crate) fn lower(module: &mut OwnedModule, options: &Options, extension: Extension, end_step: &dyn Fn(&'static str)) -> Result {
     let graph = extension.graph();
     let goal = Goal { lowering: options.target.into(), optimization: options.optimization };
     let plan = graph.plan(Facts::default(), goal).map_err(|error| Error::internal("the planner", error))?;
     if cfg!(debug_assertions) {
         verify(module.module(), "the front end")?;
     }
+    end_step("plan");
     for pass in plan {
         guard(pass.name, || {
             if cfg!(debug_assertions) {
@@ -62,6 +63,7 @@ pub(crate) fn lower(module: &mut OwnedModule, options: &Options, extension: Exte
             module.release_erased();
             Ok(())
         })?;
+        end_step(pass.name);
     }
     Ok(())
 }

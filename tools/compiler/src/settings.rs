@@ -17,6 +17,8 @@ pub struct Settings {
     pub warnings: Warnings,
     /// The `rootsig_1_x` profiles: compile no shader, only [`SourceOptions::root_signature_macro`].
     pub only_root_signature: bool,
+    /// `-ftime-report`: fill [`Output::time_report`](crate::Output::time_report).
+    pub time_report: bool,
     pub extension: crate::Extension,
 }
 

@@ -113,6 +113,9 @@ pub fn run(contents: &[u8], arguments: &[String], handler: Option<&Com>) -> Resu
     if command.show_includes {
         outcome.add(Kind::Remarks, text(&command, &output.include_report()), None);
     }
+    if let Some(report) = &output.time_report {
+        outcome.add(Kind::TimeReport, text(&command, report), None);
+    }
     add_messages(&mut outcome, &command, &output.warnings);
     Ok(outcome)
 }

@@ -48,12 +48,13 @@ pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedMo
         entry_point.root_signature =
             root_signature::of_shader(entry_point.root_signature, &unit, input.options, &mut diagnostics);
     }
-
+    (input.end_step)("check");
     let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
         let owned = OwnedModule::new();
         module::emit(owned.module(), &program, &sources, input.options);
         debug::finish(owned.module(), &sources, input.options);
         owned
     });
+    (input.end_step)("emit");
     Imported { product: module, diagnostics, sources }
 }

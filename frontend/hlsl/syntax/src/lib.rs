@@ -38,6 +38,8 @@ pub struct Input<'i> {
     pub bytes: &'i [u8],
     pub source_options: &'i SourceOptions,
     pub options: &'i Options,
+    /// Is told the name of each phase as it ends.
+    pub end_step: &'i dyn Fn(&'static str),
 }
 
 /// Preprocesses and parses a file. After an error, the tree holds what could be read.
@@ -48,10 +50,11 @@ pub fn parse<'a>(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> ast::TranslationUnit<'a> {
-    match preprocessor::run(input, includes, interner, sources, diagnostics) {
-        Some(tokens) => parser::run(&tokens, input.source_options.version, interner, diagnostics),
-        None => ast::TranslationUnit::default(),
-    }
+    let tokens = preprocessor::run(input, includes, interner, sources, diagnostics);
+    (input.end_step)("preprocess");
+    let unit = tokens.map(|tokens| parser::run(&tokens, input.source_options.version, interner, diagnostics));
+    (input.end_step)("parse");
+    unit.unwrap_or_default()
 }
 
 /// Preprocesses a file only for its [root signature](ast::TranslationUnit::root_signature).

@@ -13,6 +13,7 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     if command.show_includes {
         outputs.push((STANDARD_STREAM, output.include_report().into_bytes()));
     }
+    outputs.extend(output.time_report.clone().map(|report| (STANDARD_STREAM, report.into_bytes())));
     let only_dependencies = Some(STANDARD_STREAM).filter(|_| command.action == Action::ListDependencies);
     if let Some(path) = files.dependencies.as_deref().or(only_dependencies) {
         outputs.push((path, output.make_rule(command.main_output(), &input.name).into_bytes()));
