@@ -12,7 +12,7 @@ use crate::pointers::{Storage, is_read_only};
 use hlsl_dialect::{Hlsl, intrinsic_of};
 use hlsl_ir::{Block, Effects, Module, Op, Result, Role, Space, Value, Values};
 use hlsl_language::Options;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -36,12 +36,15 @@ struct Computation<'c> {
 
 impl<'c> Computation<'c> {
     fn new(op: Op<'c>, epoch: u32) -> Self {
-        let mut operands = op.operands();
-        let commuting = if commutes(op) { 2 } else { 0 };
-        let unordered =
-            operands.drain(..commuting).map(|operand| FxBuildHasher.hash_one(operand)).fold(0, u64::wrapping_add);
-        let kind = (std::ptr::from_ref(op.info()), op.property_bits(), op.value().ty());
-        Self { op, epoch, hash: FxBuildHasher.hash_one((kind, epoch, unordered, operands)) }
+        let (mut hasher, mut operands) = (FxHasher::default(), op.each_operand());
+        (std::ptr::from_ref(op.info()), op.value().ty(), epoch).hash(&mut hasher);
+        op.property_bits().iter().for_each(|&bits| hasher.write_u64(bits));
+        if commutes(op) {
+            let unordered = operands.by_ref().take(2).map(|operand| FxBuildHasher.hash_one(operand));
+            hasher.write_u64(unordered.fold(0, u64::wrapping_add));
+        }
+        operands.for_each(|operand| operand.hash(&mut hasher));
+        Self { op, epoch, hash: hasher.finish() }
     }
 }
 
@@ -124,8 +127,8 @@ impl<'c> Merger<'c> {
             }
             (Effects::Write, None) => {
                 self.shared_epoch = self.tick();
-                let is_local = |operand: &Value<'_>| operand.ty().space() == Some(Space::Function);
-                if op.is(Hlsl::InlineSpirv) || op.operands().iter().any(is_local) {
+                let is_local = |operand: Value<'_>| operand.ty().space() == Some(Space::Function);
+                if op.is(Hlsl::InlineSpirv) || op.each_operand().any(is_local) {
                     self.local_epoch = self.clock;
                 }
             }

@@ -94,7 +94,7 @@ impl<'c> Liveness<'c> {
             Role::Function => op.walk(&mut |nested| self.find_root(nested)),
             // What these hand on is live only if the value that it becomes is.
             Role::Loop | Role::Break | Role::Continue => {}
-            _ => self.pending_values.extend(op.operands()),
+            _ => op.each_operand().for_each(|operand| self.follow_value(operand)),
         }
         if !matches!(op.role(), Role::Function | Role::Declaration) {
             op.parent().filter(|parent| parent.role().is_construct()).into_iter().for_each(|parent| self.mark(parent));

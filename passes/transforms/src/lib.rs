@@ -7,6 +7,8 @@ mod bound_loops;
 mod census;
 mod cse;
 mod dce;
+mod dead_components;
+mod dead_stores;
 mod expand_intrinsics;
 mod fold;
 mod forward_copies;
@@ -79,6 +81,12 @@ pub const PASSES: &[Pass] = &[
         hoist_invariants::run,
     ),
     Pass::new("hlsl-cse", "Merge operations that give the same results", cse::run),
+    Pass::new("hlsl-remove-dead-stores", "Remove the stores to variables that nothing can read", dead_stores::run)
+        .needs(&[NoFallthrough])
+        .destroys(&[NoDeadCode]),
+    Pass::new("hlsl-remove-dead-components", "Stop computing the unused components of vectors", dead_components::run)
+        .needs(&[NoFallthrough])
+        .destroys(&[Simplified, NoDeadCode]),
 ];
 
 pub const CHECKS: &[Check] = &[

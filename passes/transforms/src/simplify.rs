@@ -9,11 +9,12 @@ use crate::fold::{Level, fold_within};
 use crate::forward_copies::Tables;
 use crate::structure::{Symbols, functions};
 use crate::{
-    cse, dce, forward_copies, hoist_invariants, promote::promote, propagate_precise, split_aggregates::split, unroll,
+    cse, dce, dead_components, dead_stores, forward_copies, hoist_invariants, promote::promote, propagate_precise,
+    split_aggregates::split, unroll,
 };
 use hlsl_dialect::Builder;
 use hlsl_ir::{Module, Op, Result};
-use hlsl_language::Options;
+use hlsl_language::{Options, Target};
 
 pub fn run(module: Module<'_>, options: &Options) -> Result {
     let (mut symbols, mut tables) = (module.symbols(), Tables::default());
@@ -59,5 +60,11 @@ fn simplify<'c>(function: Op<'c>, symbols: &mut Symbols<'c>, tables: &mut Tables
             hoist_invariants::hoist_within(function);
         }
         cse::merge(function);
+        if census.aggregates {
+            dead_stores::remove_within(function);
+        }
+        if options.target == Target::Spirv {
+            dead_components::remove_within(function);
+        }
     }
 }

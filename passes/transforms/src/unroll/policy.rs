@@ -2,10 +2,10 @@
 
 use super::trip_count::{LastIteration, last_iteration};
 use crate::pointers::{all_users, base};
-use hlsl_dialect::{Hlsl, constant_bits};
+use hlsl_dialect::{Hlsl, constant_bits, intrinsic_of};
 use hlsl_ir::control::{NO_UNROLL, UNROLL};
 use hlsl_ir::{Op, Space, Type, Value};
-use hlsl_language::Options;
+use hlsl_language::{Intrinsic, Options, Target};
 use hlsl_resource_dialect::Resource;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,8 @@ const BUDGET: u64 = 1 << 21;
 /// Decides for the loops of one function.
 pub struct Policy<'c> {
     optimize: bool,
+    /// Whether the target can pass `[unroll]` on to the driver.
+    has_hint: bool,
     budget: u64,
     /// Whether each loop that has been asked about would be unrolled to get an array out of memory.
     would_unroll: FxHashMap<Op<'c>, bool>,
@@ -32,13 +34,15 @@ struct Contents<'c> {
     size: u64,
     cost: u64,
     must_unroll: bool,
+    /// A barrier or a loop that stays, across which nothing would fold or merge.
+    has_obstacle: bool,
     indexes_value: bool,
     indexed_variables: Vec<Value<'c>>,
 }
 
 impl<'c> Contents<'c> {
     fn of(repeat: Op<'c>) -> Self {
-        let mut contents = Self { must_unroll: repeat.has(UNROLL) || carries_resource(repeat), ..Self::default() };
+        let mut contents = Self { must_unroll: carries_resource(repeat), ..Self::default() };
         repeat.walk(&mut |op| {
             if op.is_record() {
                 return;
@@ -46,6 +50,7 @@ impl<'c> Contents<'c> {
             contents.size += 1;
             contents.cost += cost_of(op);
             contents.must_unroll |= needs_constant(op);
+            contents.has_obstacle |= is_barrier(op) || (op.is(Hlsl::Loop) && !op.has(UNROLL));
             contents.indexes_value |= is_dynamic(op, Hlsl::Index) && !op.value().ty().without_arrays().is_handle();
             if is_dynamic(op, Hlsl::Element) && op.value().ty().space() == Some(Space::Function) {
                 contents.indexed_variables.push(base(op.value()));
@@ -58,7 +63,13 @@ impl<'c> Contents<'c> {
 impl<'c> Policy<'c> {
     pub fn new(options: &Options) -> Self {
         let optimize = options.optimization > 0;
-        Self { optimize, budget: BUDGET, would_unroll: FxHashMap::default(), can_free: FxHashMap::default() }
+        Self {
+            optimize,
+            has_hint: options.target == Target::Spirv,
+            budget: BUDGET,
+            would_unroll: FxHashMap::default(),
+            can_free: FxHashMap::default(),
+        }
     }
 
     /// Forgets what was found about loops and variables, since other passes have changed them.
@@ -78,7 +89,8 @@ impl<'c> Policy<'c> {
     }
 
     fn last_iteration(&self, repeat: Op<'c>, contents: &Contents<'c>, allowance: u64) -> Option<LastIteration<'c>> {
-        let most = match (contents.must_unroll, self.optimize && !repeat.has(NO_UNROLL)) {
+        let is_asked = repeat.has(UNROLL) && !(self.has_hint && contents.has_obstacle);
+        let most = match (contents.must_unroll || is_asked, self.optimize && !repeat.has(NO_UNROLL)) {
             (true, _) => u64::MAX,
             (false, true) => allowance / contents.cost.max(1),
             (false, false) => 0,
@@ -110,12 +122,20 @@ fn is_dynamic(op: Op<'_>, kind: Hlsl) -> bool {
     op.is(kind) && constant_bits(op.operand(1)).is_none()
 }
 
+fn is_barrier(op: Op<'_>) -> bool {
+    use Intrinsic::*;
+    matches!(
+        intrinsic_of(op),
+        Some(GroupMemoryBarrierWithGroupSync | DeviceMemoryBarrierWithGroupSync | AllMemoryBarrierWithGroupSync)
+    )
+}
+
 /// Roughly how many scalar instructions an operation becomes.
 fn cost_of(op: Op<'_>) -> u64 {
     use Hlsl::*;
     match op.kind() {
         Some(Constant | Undefined | Construct | Extract | Insert | Shuffle | Splat | Yield | Member | AddressOf) => 0,
-        _ => op.operands().iter().chain(&op.results()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
+        _ => op.each_operand().chain(op.each_result()).map(|value| value.ty().scalar_count()).max().unwrap_or(1),
     }
 }
 

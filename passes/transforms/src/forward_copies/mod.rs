@@ -8,6 +8,8 @@
 //! The variable must be written only that once, and the original not while the copy is in use. A copy of a constant is
 //! read from a constant global, and so is a constant array that is indexed directly.
 
+mod write_back;
+
 use crate::pointers::{Storage, all_users, is_read_only, is_step, retype_steps};
 use crate::structure::{Symbols, ancestor_in, functions};
 use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL, constant_bits};
@@ -43,9 +45,11 @@ pub fn forward<'c>(
         candidates.extend(matches!(array.ty().kind(), TypeKind::Array { .. }).then_some(op));
     });
     let mut forwarder = Forwarder { builder, function, symbols, tables };
-    let forward_one =
-        |op: Op<'c>| if op.is(Hlsl::Store) { forwarder.forward_store(op) } else { forwarder.index_table(op) };
-    candidates.into_iter().filter_map(forward_one).count() > 0
+    let forward_one = |op: Op<'c>| match op.is(Hlsl::Store) {
+        true => forwarder.forward_store(op).or_else(|| write_back::remove(op)),
+        false => forwarder.index_table(op),
+    };
+    candidates.into_iter().filter(|op| !op.is_erased()).filter_map(forward_one).count() > 0
 }
 
 struct Forwarder<'a, 'c> {
@@ -70,7 +74,8 @@ impl<'c> Forwarder<'_, 'c> {
 
         let original = match value.defined_by(Hlsl::Load) {
             Some(load) => {
-                Some(load.operand(0)).filter(|&original| is_read_only(original) || is_unchanged(load, last))?
+                let is_constant = |original| is_read_only(original) || self.is_given_payload(original);
+                Some(load.operand(0)).filter(|&original| is_constant(original) || is_unchanged(load, last))?
             }
             None => self.table(store, value)?,
         };
@@ -79,6 +84,13 @@ impl<'c> Forwarder<'_, 'c> {
         variable.definition()?.replace_with(&[original]);
         retype_steps(original);
         Some(())
+    }
+
+    /// Whether a pointer is into a payload that the function only reads, as a mesh shader does.
+    fn is_given_payload(&self, pointer: Value<'c>) -> bool {
+        let is_payload = |value: Value<'c>| value.ty().space() == Some(Space::Payload);
+        let writes = |op: Op<'c>| op.info().effects == Effects::Write && op.each_operand().any(is_payload);
+        is_payload(pointer) && self.function.try_walk(&mut |op| if writes(op) { Err(()) } else { Ok(()) }).is_ok()
     }
 
     fn index_table(&mut self, index: Op<'c>) -> Option<()> {
