@@ -67,6 +67,9 @@ impl<'c> Lowering<'c, '_> {
         if op.results().get(1).is_some_and(|status| status.is_used()) {
             return Err(self.error("Vulkan gives a residency status only for textures and typed buffers"));
         }
+        if let Some(member) = self.load_with_struct(op)? {
+            return Ok(member);
+        }
         let (handle, path) = (op.operand(0), self.values(&op.rest())?);
         if let Some(offset) = self.byte_offset(handle, &path) {
             let buffer = self.descriptor(handle, Role::Resource)?;
@@ -92,6 +95,9 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn store_buffer(&mut self, op: Op<'c>) -> Result {
+        if self.store_with_struct(op)? {
+            return Ok(());
+        }
         let (handle, value, path) = (op.operand(0), self.operand(op, 1)?, self.values(&op.rest())?);
         if let Some(offset) = self.byte_offset(handle, &path) {
             let buffer = self.descriptor(handle, Role::Resource)?;

@@ -35,6 +35,7 @@ mod stage_access;
 mod types;
 mod values;
 mod waves;
+mod whole_structs;
 
 use crate::names::Names;
 use hlsl_dialect::{Hlsl, intrinsic_of};
