@@ -1,132 +1,191 @@
 #!/usr/bin/env python3
-"""Measures the whole-process time and peak memory of hlslc beside DXC's, on each target.
-
-The two compilers take turns on each shader, and a shader's time is the least of its runs. Peak memory comes from one
-more run under GNU time (Debian: time), since a child of Python would inherit Python's peak.
-"""
+"""Measures hlslc beside DXC, and prints the tables of docs/performance.md. That page gives the method."""
 
 import argparse
-import os
+import dataclasses
+import platform
+import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 
-import cases
+from measure import counts, plot, process, scaling, shaders
+from measure.library import Library
+from measure.shaders import ROOT, TARGETS, Shader
 
-QUIET = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-
-
-@dataclass(frozen=True)
-class Cost:
-    milliseconds: float
-    mebibytes: float
+Table = list[list[str]]
+PAGE, PLOT = ROOT / "docs/performance.md", ROOT / "docs/performance.svg"
 
 
-@dataclass(frozen=True)
-class Result:
-    shader: cases.Shader
-    ours: Cost
-    dxc: Cost
-
-    @property
-    def speed_up(self) -> float:
-        return self.dxc.milliseconds / self.ours.milliseconds
+def comparison(times: list[list[float]]) -> list[str]:
+    """Our time, DXC's and the speed-up, as geometric means, and the least speed-up."""
+    ours, dxc = (geometric_mean(side) for side in zip(*times, strict=True))
+    return [f"{ours:.1f} ms", f"{dxc:.1f} ms", f"{dxc / ours:.1f}x", f"{min(dxc / ours for ours, dxc in times):.1f}x"]
 
 
-def milliseconds(command: list[str], output: Path) -> float:
-    # Replacing a file makes some file systems wait for the disk, which is no cost of either compiler.
-    output.unlink(missing_ok=True)
-    start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(command[0], command, os.environ, file_actions=QUIET), 0)
-    elapsed = time.perf_counter() - start
-    if status != 0 or not output.exists():
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), " ".join(command))
-    return 1e3 * elapsed
+class Benchmark:
+    """Each table is a method, which yields its heading and then its rows."""
+
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options, self.scratch, self.output = options, scratch, scratch / "output"
+        self.hlslc: str = options.hlslc
+        self.compilers: list[str] = [options.hlslc, options.dxc]
+        self.sets = {"`benchmarks/`": shaders.own()}
+        self.counted = dict(self.sets)
+        if cases := options.conformance and options.conformance.resolve() / "cases":
+            self.sets = {"Samples": shaders.of_manifest(cases / "speed.tsv", cases / "compile"), **self.sets}
+            self.counted = {"Samples": shaders.of_manifest(cases / "compile.tsv", cases / "compile", "samples")}
+        for name, manifest, folder in options.tree:
+            self.sets[name] = self.counted[name] = shaders.of_manifest(Path(manifest), Path(folder).resolve())
+        self.times: dict[Shader, list[float]] = {}
+
+    @staticmethod
+    def groups(sets: dict[str, list[Shader]]) -> Iterator[tuple[str, str, list[Shader]]]:
+        for name, members in sets.items():
+            for target in TARGETS:
+                if group := [shader for shader in members if shader.target == target]:
+                    yield name, target, group
+
+    def time(self, shader: Shader) -> list[float]:
+        if shader not in self.times:
+            measures = [partial(process.milliseconds, compiler, shader, self.output) for compiler in self.compilers]
+            self.times[shader] = process.least(self.options.runs, measures)
+        return self.times[shader]
+
+    def memory(self, group: list[Shader]) -> list[str]:
+        peaks = ([process.mebibytes(compiler, shader, self.output) for shader in group] for compiler in self.compilers)
+        return [f"{geometric_mean(side):.0f} MiB" for side in peaks]
+
+    def machine(self) -> Iterator[list[str]]:
+        processors = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or [platform.machine()]
+        huge_pages = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+        yield ["Processor", "System", "Transparent huge pages", "Runs"]
+        yield [
+            f"{len(processors)} cores of an {processors[0]}",
+            platform.freedesktop_os_release()["PRETTY_NAME"],
+            re.findall(r"\[(\w+)]", huge_pages.read_text())[0] if huge_pages.exists() else "none",
+            str(self.options.runs),
+        ]
+
+    def processes(self) -> Iterator[list[str]]:
+        yield ["Shaders", "Target", "Count", "hlslc", "DXC", "Speed-up", "Least", "hlslc memory", "DXC memory"]
+        for name, target, group in self.groups(self.sets):
+            yield [name, target, str(len(group)), *comparison(list(map(self.time, group))), *self.memory(group)]
+
+    def large(self) -> Iterator[list[str]]:
+        yield ["Shader", "Target", "hlslc", "DXC", "Speed-up", "hlslc `-Od`", "DXC `-Od`", "Speed-up"]
+        for shader in shaders.own():
+            levels = [shader, dataclasses.replace(shader, flags=(*shader.flags, "-Od"))]
+            cells = [cell for level in levels for cell in comparison([self.time(level)])[:3]]
+            yield [Path(shader.file).stem, shader.target, *cells]
+
+    def libraries(self) -> Iterator[list[str]]:
+        yield ["Shaders", "Target", "hlsl-mlir", "DXC", "Speed-up", "Least"]
+        loaded = [Library(self.options.library.resolve()), Library(self.options.dxc_library.resolve())]
+        for name, target, group in self.groups(self.sets):
+            measures = ([partial(library.milliseconds, shader) for library in loaded] for shader in group)
+            yield [name, target, *comparison([process.least(self.options.runs, pair) for pair in measures])]
+
+    def phases(self) -> Iterator[list[str]]:
+        columns = {
+            f"{name}, {target}": sum((process.phases(self.hlslc, it, self.output) for it in group), Counter[str]())
+            for name, target, group in self.groups(self.sets)
+        }
+        yield ["Step", *columns]
+        steps = dict.fromkeys(step for shares in columns.values() for step in shares)
+        for step in sorted(steps, key=lambda step: {"export": 1, "free": 2}.get(step, 0)):
+            shares = [100 * column[step] / column.total() for column in columns.values()]
+            if max(shares) >= 1:
+                yield [step, *(f"{share:.0f}%" if share else "" for share in shares)]
+
+    def count(self, compiler: str, shader: Shader) -> Counter[str]:
+        process.milliseconds(compiler, shader, self.output)
+        return counts.count(self.output, self.hlslc)
+
+    def code(self) -> Iterator[list[str]]:
+        yield ["Shaders", "Target", "Count", "Instructions", "Worst", *(kind.capitalize() for kind in counts.KINDS[1:])]
+        for name, target, group in self.groups(self.counted):
+            pairs = [[self.count(compiler, it) for compiler in self.compilers] for it in group if it.is_optimised]
+            sizes = [(ours["instructions"], dxc["instructions"]) for ours, dxc in pairs]
+            ratios = [max(ours, 1) / dxc for ours, dxc in sizes if dxc >= 20]
+            ours, dxc = (sum(side, Counter[str]()) for side in zip(*pairs, strict=True))
+            totals = (f"{ours[kind]} / {dxc[kind]}" for kind in counts.KINDS[1:])
+            yield [name, target, str(len(pairs)), f"{geometric_mean(ratios):.3f}", f"{max(ratios):.2f}", *totals]
+
+    def scaling(self) -> Iterator[list[str]]:
+        yield ["What grows", "From", *(f"{cost}, {target}" for target in TARGETS for cost in ("Time", "Memory"))]
+        for kind, (size, _) in scaling.KINDS.items():
+            row = [kind.capitalize(), str(size)]
+            for flags in ((), ("-spirv",)):
+                sizes = [scaling.write(kind, factor, flags, self.scratch) for factor in (1, 10)]
+                for cost, runs in ((process.milliseconds, self.options.runs), (process.mebibytes, 1)):
+                    small, large = process.least(runs, [partial(cost, self.hlslc, it, self.output) for it in sizes])
+                    row.append(f"{large / small:.1f}x")
+            yield row
+
+    def tables(self) -> dict[str, Callable[[], Iterator[list[str]]]]:
+        methods = [self.machine, self.processes, self.large, self.libraries, self.phases, self.code, self.scaling]
+        return {method.__name__: method for method in methods if method != self.libraries or self.options.dxc_library}
+
+    def plot(self) -> str:
+        groups = list(self.groups(self.sets))
+        times = {target: [self.time(it) for _, of, group in groups if of == target for it in group] for target in TARGETS}
+        return plot.draw({target: [(dxc, ours) for ours, dxc in pairs] for target, pairs in times.items()})
 
 
-def mebibytes(command: list[str]) -> float:
-    finished = subprocess.run(["time", "--format", "\n%M", *command], capture_output=True, check=True)
-    return int(finished.stderr.split()[-1]) / 1024
+def markdown(table: Table) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [table[0], ["---"] * len(table[0]), *table[1:]])
 
 
-def flags_for_dxc(shader: cases.Shader) -> list[str]:
-    """DXC 1.8 refuses the flags of the other target, which hlslc accepts."""
-    refused = ("-Gis",) if shader.target == "spirv" else ("-fvk-", "-fspv-")
-    return [argument for argument in shader.arguments if not argument.startswith(refused)]
-
-
-def measure(shader: cases.Shader, hlslc: str, dxc: str, runs: int, output: Path) -> Result:
-    commands = [[hlslc, "-Fo", str(output), *shader.arguments], [dxc, "-Fo", str(output), *flags_for_dxc(shader)]]
-    times: list[list[float]] = [[], []]
-    for turn in range(2 * runs):
-        side = (turn + 1) // 2 % 2  # A B B A, so that neither always goes first
-        times[side].append(milliseconds(commands[side], output))
-    ours, theirs = (Cost(min(taken), mebibytes(command)) for taken, command in zip(times, commands, strict=True))
-    return Result(shader, ours, theirs)
-
-
-def summary(target: str, results: list[Result]) -> list[str]:
-    mean = statistics.geometric_mean
-    sides = [[result.ours for result in results], [result.dxc for result in results]]
-    return [
-        target,
-        str(len(results)),
-        *(f"{mean(cost.milliseconds for cost in side):.1f} ms" for side in sides),
-        f"{mean(result.speed_up for result in results):.2f}x",
-        f"{min(result.speed_up for result in results):.2f}x",
-        *(f"{mean(cost.mebibytes for cost in side):.1f} MiB" for side in sides),
-    ]
-
-
-def show(results: list[Result]) -> None:
-    table = [["Target", "Shaders", "hlslc", "DXC", "Speed-up", "Least speed-up", "hlslc memory", "DXC memory"]]
-    table.append(["---"] * len(table[0]))
-    for target in cases.TARGET_FLAGS:
-        if subset := [result for result in results if result.shader.target == target]:
-            table.append(summary(target, subset))
-    for row in table:
-        print(f"| {' | '.join(row)} |")
+def replace_table(name: str, text: str) -> None:
+    marker = f"<!-- benchmark: {name} -->\n"
+    before, after = PAGE.read_text().split(marker)
+    PAGE.write_text(before + marker + text + re.sub(r"\A(\|.*\n)*", "", after))
 
 
 def program(name: str) -> str:
     if path := shutil.which(name):
-        return path
+        return str(Path(path).absolute())
     raise argparse.ArgumentTypeError(f"{name} is not a program")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    cases.add_arguments(parser)
-    release = Path(__file__).resolve().parents[1] / "target/release/hlslc"
-    parser.add_argument("--dxc", type=program, default="dxc", help="the DXC to compare with (default: dxc)")
-    parser.add_argument("--hlslc", type=program, default=str(release), help="default: the release build")
-    parser.add_argument("--runs", type=int, default=10, help="for each shader and compiler (default: %(default)s)")
-    parser.add_argument("--verbose", action="store_true", help="print each shader's figures")
+    parser, release = argparse.ArgumentParser(description=__doc__), ROOT / "target/release"
+    add = parser.add_argument
+    add("--dxc", type=program, default="dxc", help="the DXC to compare with (default: dxc)")
+    add("--dxc-library", type=Path, help="its libdxcompiler.so, for the times within one process")
+    add("--hlslc", type=program, default=str(release / "hlslc"), help="default: the release build")
+    add("--library", type=Path, default=release / "libdxcompiler.so", help="default: the release build")
+    add("--conformance", type=Path, help="the folder of the conformance suites, for the DirectX samples")
+    add("--tree", nargs=3, action="append", default=[], metavar=("NAME", "MANIFEST", "FOLDER"), help="more shaders")
+    add("--runs", type=int, default=5, help="for each shader and compiler (default: %(default)s)")
+    add("--only", metavar="REGEX", default="", help="the names of the tables to make")
+    add("--update-docs", action="store_true", help="also write the tables and the plot into docs/")
     options = parser.parse_args()
-    if not shutil.which("time"):
-        parser.error("GNU time is not installed")
+    if not shutil.which("time") or options.runs < 1:
+        parser.error("this needs GNU time, and at least one run")
 
-    results, failures = [], 0
     with tempfile.TemporaryDirectory() as scratch:
-        for shader in cases.read(options.cases, options.filter, Path(scratch)):
-            try:
-                result = measure(shader, options.hlslc, options.dxc, max(options.runs, 1), Path(scratch, "output"))
-            except subprocess.CalledProcessError as error:
-                print(f"{shader.name} is left out: {error}", file=sys.stderr)
-                failures += 1
-                continue
-            results.append(result)
-            if options.verbose:
-                times = f"{result.ours.milliseconds:6.1f} ms against {result.dxc.milliseconds:6.1f} ms"
-                print(f"{result.speed_up:5.2f}x {times}  {shader.target:5} {shader.name}")
-    show(results)
-    return int(failures > 0 or not results)
+        benchmark = Benchmark(options, Path(scratch))
+        for name, rows in benchmark.tables().items():
+            if re.search(options.only, name):
+                text = markdown(list(rows()))
+                print(f"{name}\n\n{text}", flush=True)
+                if options.update_docs:
+                    replace_table(name, text)
+        if options.update_docs and re.search(options.only, "processes"):
+            PLOT.write_text(benchmark.plot())
+    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(f"benchmark.py: {error}")

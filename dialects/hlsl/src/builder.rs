@@ -72,8 +72,8 @@ impl<'c> Builder<'c> {
     }
 
     fn mark_fast(&self, op: Op<'c>) -> Op<'c> {
-        let is_float = |value: &Value<'c>| value.ty().scalar().is_some_and(Scalar::is_float);
-        let fast = self.fast && op.accepts(FAST) && op.operands().iter().chain(&op.results()).any(is_float);
+        let is_float = |value: Value<'c>| value.ty().scalar().is_some_and(Scalar::is_float);
+        let fast = self.fast && op.accepts(FAST) && op.each_operand().chain(op.each_result()).any(is_float);
         if fast { op.with(FAST, true) } else { op }
     }
 }

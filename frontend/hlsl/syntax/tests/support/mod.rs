@@ -22,8 +22,11 @@ pub fn run<T>(
     phase: impl FnOnce(Input<'_>, &mut SourceMap, &mut Diagnostics) -> T,
 ) -> (T, String) {
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-    let result =
-        phase(Input { name, bytes, source_options, options: &Options::default(), end_step: &|_| {} }, &mut sources, &mut diagnostics);
+    let result = phase(
+        Input { name, bytes, source_options, options: &Options::default(), end_step: &|_| {} },
+        &mut sources,
+        &mut diagnostics,
+    );
     let shown = diagnostics.iter().filter(|diagnostic| sources.pragma_level(diagnostic) != Some(Level::Ignored));
     (result, shown.map(|diagnostic| sources.explain(diagnostic).render(Default::default()) + "\n").collect())
 }
