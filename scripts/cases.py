@@ -1,4 +1,4 @@
-"""Reads the shaders of llvm/offload-test-suite's cases, for the benchmark and the round-trip check."""
+"""Reads the shaders of llvm/offload-test-suite's cases, for the round-trip check."""
 
 import argparse
 import re

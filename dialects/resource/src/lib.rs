@@ -5,12 +5,14 @@
 mod handle;
 mod layout;
 mod node;
+mod occupancy;
 mod ops;
 mod verify;
 
 pub use handle::{Handle, memory_form};
 pub use layout::{Extent, Layout, Place, Rules, decoration};
 pub use node::NodeObject;
+pub use occupancy::Occupancy;
 pub use ops::*;
 pub use verify::atomic_operands as verify_atomic_operands;
 

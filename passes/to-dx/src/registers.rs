@@ -12,7 +12,7 @@ use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind};
 use hlsl_language::{Options, RegisterClass, ResourceKind};
-use hlsl_resource_dialect::{BLOCK, DECLARATION, Handle, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
+use hlsl_resource_dialect::{BLOCK, DECLARATION, Handle, Occupancy, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
@@ -87,18 +87,17 @@ fn name(resource: Op<'_>) -> &str {
     resource.try_get(SOURCE_NAME).unwrap_or(resource.get(NAME))
 }
 
-/// The ranges that are taken in each class and space, sorted by their first register.
+/// What is taken in each class and space, and by whom.
 #[derive(Default)]
-struct Taken<'c>(FxHashMap<(RegisterClass, u32), Vec<(Binding, Op<'c>)>>);
+struct Taken<'c>(FxHashMap<(RegisterClass, u32), (Occupancy, Holders<'c>)>);
+
+type Holders<'c> = Vec<(Binding, Op<'c>)>;
 
 impl<'c> Taken<'c> {
-    fn ranges(&self, class: RegisterClass, space: u32) -> &[(Binding, Op<'c>)] {
-        self.0.get(&(class, space)).map_or(&[], Vec::as_slice)
-    }
-
     fn reserve(&mut self, resource: Op<'c>, binding: Binding) {
-        let ranges = self.0.entry((class(resource), binding.space)).or_default();
-        ranges.insert(ranges.partition_point(|(other, _)| other.register < binding.register), (binding, resource));
+        let (occupancy, holders) = self.0.entry((class(resource), binding.space)).or_default();
+        occupancy.take(binding.register.into()..u64::from(binding.last_register()) + 1);
+        holders.push((binding, resource));
     }
 
     /// Takes the registers that are written down for a resource.
@@ -106,7 +105,12 @@ impl<'c> Taken<'c> {
         let (class, wanted) = (class(resource), binding(resource)?);
         let overlaps =
             |other: &Binding| other.register <= wanted.last_register() && wanted.register <= other.last_register();
-        if let Some(&(held, holder)) = self.ranges(class, wanted.space).iter().find(|(other, _)| overlaps(other)) {
+        let (occupancy, holders) = self.0.entry((class, wanted.space)).or_default();
+        let (first, last) = (u64::from(wanted.register), u64::from(wanted.last_register()));
+        if occupancy.first_free(first, last + 1 - first) != first
+            && let Some(&(held, holder)) =
+                holders.iter().filter(|(other, _)| overlaps(other)).min_by_key(|(other, _)| other.register)
+        {
             let register = held.register.max(wanted.register);
             let text = format!(
                 "'{}' overlaps '{}' at register {class}{register}, space {}",
@@ -121,13 +125,8 @@ impl<'c> Taken<'c> {
     }
 
     fn first_free(&self, class: RegisterClass, space: u32, count: Option<u32>) -> Option<u32> {
-        let mut start = 0u32;
-        for (range, _) in self.ranges(class, space) {
-            if count.is_some_and(|count| range.register.saturating_sub(start) >= count) {
-                break;
-            }
-            start = start.max(range.last_register().checked_add(1)?);
-        }
-        start.checked_add(count.map_or(0, |count| count - 1)).map(|_| start)
+        let length = count.map_or(u64::MAX, u64::from);
+        let start = self.0.get(&(class, space)).map_or(0, |(occupancy, _)| occupancy.first_free(0, length));
+        u32::try_from(start).ok().filter(|start| start.checked_add(count.map_or(0, |count| count - 1)).is_some())
     }
 }

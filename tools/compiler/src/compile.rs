@@ -152,7 +152,7 @@ pub fn debug_info(bytes: &[u8]) -> Result<crate::DebugInfo, crate::ReadError> {
 pub(crate) fn finish(module: &mut OwnedModule, format: Format) -> hlsl_ir::Result<Output> {
     let target = if format == Format::Spirv { Target::Spirv } else { Target::Dxil };
     let options = Options { target, ..hlsl_dialect::options(module.module())? };
-    pipeline::lower(module, &options, crate::Extension::NONE)?;
+    pipeline::lower(module, &options, crate::Extension::NONE, &|_| {})?;
     write(module.module(), &options, format)
 }
 

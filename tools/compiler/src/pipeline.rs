@@ -44,7 +44,12 @@ pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.
-pub(crate) fn lower(module: &mut OwnedModule, options: &Options, extension: Extension, end_step: &dyn Fn(&'static str)) -> Result {
+pub(crate) fn lower(
+    module: &mut OwnedModule,
+    options: &Options,
+    extension: Extension,
+    end_step: &dyn Fn(&'static str),
+) -> Result {
     let graph = extension.graph();
     let goal = Goal { lowering: options.target.into(), optimization: options.optimization };
     let plan = graph.plan(Facts::default(), goal).map_err(|error| Error::internal("the planner", error))?;

@@ -98,7 +98,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let scope = self.new_scope(self.context.scope, ScopeKind::Block);
+        // A block with no names yet is left out of the chain, or each `else if` would lengthen every look-up.
+        let outer = self.scope(self.context.scope);
+        let is_empty = outer.kind == ScopeKind::Block && outer.names.is_empty() && outer.included.is_empty();
+        let scope = self.new_scope(outer.parent.filter(|_| is_empty).unwrap_or(self.context.scope), ScopeKind::Block);
         self.in_scope(scope, check)
     }
 
@@ -172,8 +175,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Looks in one scope and in those that it includes.
+    #[inline]
     pub(crate) fn find_in(&self, scope: ScopeId, name: Symbol<'a>, space: Space) -> Option<Entity<'a>> {
-        let mut found = self.declared(scope, name, space);
+        let found = self.declared(scope, name, space);
+        if self.scope(scope).included.is_empty() { found } else { self.find_included(scope, name, space, found) }
+    }
+
+    /// Adds to what a scope itself has under a name.
+    fn find_included(
+        &self,
+        scope: ScopeId,
+        name: Symbol<'a>,
+        space: Space,
+        mut found: Option<Entity<'a>>,
+    ) -> Option<Entity<'a>> {
         let is_namespace = !matches!(self.scope(scope).kind, ScopeKind::Record(_));
         let mut queue: SmallVec<[ScopeId; 8]> = SmallVec::from_slice(&self.scope(scope).included);
         let mut next = 0;

@@ -157,7 +157,7 @@ impl<'c> Lowering<'c> {
             return;
         }
         let Some(stored) = memory_form(value.ty()).scalar() else {
-            for part in (0..value.ty().part_count().unwrap_or(0)).take_while(|_| value.ty().scalar_count() > 0) {
+            for part in 0..value.ty().part_count().filter(|_| value.ty().scalar_count() > 0).unwrap_or(0) {
                 let (address, value) = (self.part(address, part), self.builder.extract(value, part));
                 self.store(&address, value);
             }

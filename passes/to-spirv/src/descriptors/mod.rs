@@ -17,7 +17,6 @@ use hlsl_ir::{Builder, Module, Op, Result, Type, TypeKind};
 use hlsl_language::{DescriptorBinding, Options, RegisterClass, ResourceKind, VulkanOptions};
 use hlsl_resource_dialect::*;
 use rustc_hash::FxHashMap;
-use std::ops::Range;
 
 const GLOBALS: &str = "$Globals";
 
@@ -111,23 +110,18 @@ struct Sets<'o> {
     default_set: u32,
     /// Whether each element of a bounded array has a binding of its own.
     flattens: bool,
-    /// By set, in the order of their starts.
-    taken: FxHashMap<u32, Vec<Range<u32>>>,
+    /// By set.
+    taken: FxHashMap<u32, Occupancy>,
 }
 
 impl Sets<'_> {
     fn take(&mut self, DescriptorBinding { set, binding }: DescriptorBinding, width: u32) {
-        let taken = self.taken.entry(set).or_default();
-        taken.insert(taken.partition_point(|range| range.start < binding), binding..binding.saturating_add(width));
+        self.taken.entry(set).or_default().take(binding.into()..binding.saturating_add(width).into());
     }
 
     /// Takes the first `width` free bindings in a row, from `binding` on.
-    fn take_next(&mut self, set: u32, mut binding: u32, width: u32) -> DescriptorBinding {
-        for range in self.taken.get(&set).into_iter().flatten() {
-            if range.start < binding.saturating_add(width) {
-                binding = binding.max(range.end);
-            }
-        }
+    fn take_next(&mut self, set: u32, binding: u32, width: u32) -> DescriptorBinding {
+        let binding = self.taken.entry(set).or_default().first_free(binding.into(), width.into()) as u32;
         let place = DescriptorBinding { set, binding };
         self.take(place, width);
         place

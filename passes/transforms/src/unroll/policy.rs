@@ -4,7 +4,7 @@ use super::trip_count::{LastIteration, last_iteration};
 use crate::pointers::{all_users, base};
 use hlsl_dialect::{Hlsl, constant_bits, intrinsic_of};
 use hlsl_ir::control::{NO_UNROLL, UNROLL};
-use hlsl_ir::{Op, Space, Type, Value};
+use hlsl_ir::{Block, Op, Space, Type, Value};
 use hlsl_language::{Intrinsic, Options, Target};
 use hlsl_resource_dialect::Resource;
 use rustc_hash::FxHashMap;
@@ -26,6 +26,8 @@ pub struct Policy<'c> {
     would_unroll: FxHashMap<Op<'c>, bool>,
     /// Whether each variable that has been asked about is indexed only in such loops.
     can_free: FxHashMap<Value<'c>, bool>,
+    /// The loops that have been left as they are.
+    staying: FxHashMap<Op<'c>, Contents<'c>>,
 }
 
 /// What is inside a loop.
@@ -33,7 +35,7 @@ pub struct Policy<'c> {
 struct Contents<'c> {
     size: u64,
     cost: u64,
-    must_unroll: bool,
+    needs_constant: bool,
     /// A barrier or a loop that stays, across which nothing would fold or merge.
     has_obstacle: bool,
     indexes_value: bool,
@@ -41,22 +43,39 @@ struct Contents<'c> {
 }
 
 impl<'c> Contents<'c> {
-    fn of(repeat: Op<'c>) -> Self {
-        let mut contents = Self { must_unroll: carries_resource(repeat), ..Self::default() };
-        repeat.walk(&mut |op| {
-            if op.is_record() {
-                return;
-            }
-            contents.size += 1;
-            contents.cost += cost_of(op);
-            contents.must_unroll |= needs_constant(op);
-            contents.has_obstacle |= is_barrier(op) || (op.is(Hlsl::Loop) && !op.has(UNROLL));
-            contents.indexes_value |= is_dynamic(op, Hlsl::Index) && !op.value().ty().without_arrays().is_handle();
-            if is_dynamic(op, Hlsl::Element) && op.value().ty().space() == Some(Space::Function) {
-                contents.indexed_variables.push(base(op.value()));
-            }
-        });
+    /// `known` has those of inner loops, so that a nest is walked once.
+    fn of(repeat: Op<'c>, known: &FxHashMap<Op<'c>, Self>) -> Self {
+        let mut contents = Self::default();
+        contents.add_within(repeat, known);
         contents
+    }
+
+    fn add_within(&mut self, construct: Op<'c>, known: &FxHashMap<Op<'c>, Self>) {
+        for op in construct.blocks().flat_map(Block::code) {
+            self.size += 1;
+            self.cost += cost_of(op);
+            self.needs_constant |= needs_constant(op);
+            self.has_obstacle |= is_barrier(op) || (op.is(Hlsl::Loop) && !op.has(UNROLL));
+            self.indexes_value |= is_dynamic(op, Hlsl::Index) && !op.value().ty().without_arrays().is_handle();
+            if is_dynamic(op, Hlsl::Element) && op.value().ty().space() == Some(Space::Function) {
+                self.indexed_variables.push(base(op.value()));
+            }
+            if op.role().is_construct() {
+                match known.get(&op) {
+                    Some(inner) => self.add(inner),
+                    None => self.add_within(op, known),
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.size += other.size;
+        self.cost += other.cost;
+        self.needs_constant |= other.needs_constant;
+        self.has_obstacle |= other.has_obstacle;
+        self.indexes_value |= other.indexes_value;
+        self.indexed_variables.extend(&other.indexed_variables);
     }
 }
 
@@ -69,6 +88,7 @@ impl<'c> Policy<'c> {
             budget: BUDGET,
             would_unroll: FxHashMap::default(),
             can_free: FxHashMap::default(),
+            staying: FxHashMap::default(),
         }
     }
 
@@ -76,21 +96,26 @@ impl<'c> Policy<'c> {
     pub fn start_round(&mut self) {
         self.would_unroll.clear();
         self.can_free.clear();
+        self.staying.clear();
     }
 
     /// How far to unroll a loop, if at all. The caller must then do so.
     pub(super) fn plan(&mut self, repeat: Op<'c>) -> Option<LastIteration<'c>> {
-        let contents = Contents::of(repeat);
+        let contents = Contents::of(repeat, &self.staying);
         let mut frees_variable = || contents.indexed_variables.iter().any(|&variable| self.can_free(variable));
         let allowance = if contents.indexes_value || frees_variable() { WORTHWHILE } else { SMALL };
-        let last = self.last_iteration(repeat, &contents, allowance)?;
+        let Some(last) = self.last_iteration(repeat, &contents, allowance) else {
+            self.staying.insert(repeat, contents);
+            return None;
+        };
         self.budget -= last.number * contents.size;
         Some(last)
     }
 
     fn last_iteration(&self, repeat: Op<'c>, contents: &Contents<'c>, allowance: u64) -> Option<LastIteration<'c>> {
         let is_asked = repeat.has(UNROLL) && !(self.has_hint && contents.has_obstacle);
-        let most = match (contents.must_unroll || is_asked, self.optimize && !repeat.has(NO_UNROLL)) {
+        let must_unroll = is_asked || contents.needs_constant || carries_resource(repeat);
+        let most = match (must_unroll, self.optimize && !repeat.has(NO_UNROLL)) {
             (true, _) => u64::MAX,
             (false, true) => allowance / contents.cost.max(1),
             (false, false) => 0,
@@ -111,7 +136,7 @@ impl<'c> Policy<'c> {
 
     fn would_unroll(&mut self, repeat: Op<'c>) -> bool {
         self.would_unroll.get(&repeat).copied().unwrap_or_else(|| {
-            let would_unroll = self.last_iteration(repeat, &Contents::of(repeat), WORTHWHILE).is_some();
+            let would_unroll = self.last_iteration(repeat, &Contents::of(repeat, &self.staying), WORTHWHILE).is_some();
             *self.would_unroll.entry(repeat).or_insert(would_unroll)
         })
     }

@@ -280,8 +280,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     fn switch(&mut self, op: Op<'c>) -> Result {
         let default = op.switch_default();
-        let is_reached = |index| index == default || op.switch_cases().any(|(_, case)| case == index);
-        let reached = (0..op.block_count()).filter(|&index| is_reached(index));
+        let mut is_reached = vec![false; op.block_count()];
+        op.switch_cases().map(|(_, case)| case).chain([default]).for_each(|index| is_reached[index] = true);
+        let reached = (0..op.block_count()).filter(|&index| is_reached[index]);
         let blocks: indexmap::IndexMap<_, _> = reached.map(|index| (index, self.builder.new_block())).collect();
         let cases: Vec<_> = op.switch_cases().map(|(value, index)| (value, blocks[&index])).collect();
         self.hint(op, self.builder.switch(self.operand(op, 0), blocks[&default], &cases));
