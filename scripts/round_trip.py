@@ -35,14 +35,16 @@ def pass_by_pass(module: bytes, dialect: str, *flags: str) -> bytes:
 
 def complaint(arguments: list[str]) -> str | None:
     dialect, export = ("spirv", "--export-spirv") if "-spirv" in arguments else ("dx", "--export-dxil")
+    wants_lines = any(flag.startswith(("-Zi", "-fspv-debug")) for flag in arguments)
+    printing = ["--mlir-print-debuginfo"] if wants_lines else []
     try:
         expected = run("hlslc", "-Fo", "-", *arguments)
-        module = run("hlsl-translate", "--import-hlsl", *arguments)
-        shared = run("hlsl-opt", "--lower-to=resource", given=module)
+        module = run("hlsl-translate", "--import-hlsl", *printing, *arguments)
+        shared = run("hlsl-opt", "--lower-to=resource", *printing, given=module)
         ways = {
-            "at once": run("hlsl-opt", f"--lower-to={dialect}", given=module),
-            "by way of resource": run("hlsl-opt", f"--lower-to={dialect}", given=shared),
-            "pass by pass as text": pass_by_pass(module, dialect),
+            "at once": run("hlsl-opt", f"--lower-to={dialect}", *printing, given=module),
+            "by way of resource": run("hlsl-opt", f"--lower-to={dialect}", *printing, given=shared),
+            "pass by pass as text": pass_by_pass(module, dialect, *printing),
             "pass by pass as bytecode": pass_by_pass(module, dialect, "--emit-bytecode"),
         }
         wrong = [way for way, lowered in ways.items() if run("hlsl-translate", export, given=lowered) != expected]

@@ -12,7 +12,7 @@ enum class Role : uint8_t {
   Plain, Declaration, Function, If, Loop, Switch, Scope,
   Yield, Break, Continue, Return, Fallthrough, Unreachable // the terminators
 };
-enum class Effects : uint8_t { Pure, Allocate, Read, Convergent, Write, Nested };
+enum class Effects : uint8_t { Pure, Allocate, Read, Convergent, Write, Nested, Record };
 enum class Rest : uint8_t { None, List, Indices };
 enum class PropertyKind : uint8_t { Flag, Number, Word, Text, Definition, Reference, Numbers, Literal, Type, Any };
 

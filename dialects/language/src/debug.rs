@@ -3,6 +3,9 @@
 use crate::{Keyword, Options, Target, keywords, keywords::serialize_as_text};
 use serde::{Deserialize, Serialize};
 
+/// How this compiler names itself in what it writes.
+pub const PRODUCER: &str = concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION"));
+
 keywords! {
     /// How much a PDB holds.
     #[derive(Default)]

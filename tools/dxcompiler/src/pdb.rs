@@ -132,7 +132,7 @@ macro_rules! shared_methods {
         }
 
         fn get_source(&self, index: u32, source: OutObject) -> Result {
-            source.object(|| Ok(blob::with_encoding(nth(&self.0.lock().info.sources, index)?.1.clone().into(), Some(crate::text::UTF_8))))
+            source.object(|| Ok(blob::utf8(nth(&self.0.lock().info.sources, index)?.1.as_str())))
         }
 
         fn get_pair_count(&self, count: Out<u32>) -> Result {

@@ -80,9 +80,22 @@ pub(crate) struct Image {
     pub format: ImageFormat,
 }
 
+/// Debug information has some outside functions, where rspirv's loader refuses them.
+fn without_extended_instructions(words: &[u32]) -> Vec<u32> {
+    const HEADER: usize = 5;
+    let (header, mut rest) = words.split_at(HEADER.min(words.len()));
+    let instructions = std::iter::from_fn(|| {
+        let length = (*rest.first()? as usize >> 16).clamp(1, rest.len());
+        rest.split_off(..length)
+    });
+    let kept = instructions.filter(|instruction| instruction[0] & 0xFFFF != Op::ExtInst as u32);
+    header.iter().chain(kept.flatten()).copied().collect()
+}
+
 impl<'m> Shader<'m> {
     pub fn read(words: &'m [u32], model: ExecutionModel) -> Result<Self, Error> {
-        let module = rspirv::dr::load_words(words).map_err(|error| Error::new(format!("malformed SPIR-V: {error}")))?;
+        let module = rspirv::dr::load_words(without_extended_instructions(words));
+        let module = module.map_err(|error| Error::new(format!("malformed SPIR-V: {error}")))?;
         let entry = module.entry_points.iter().find(|entry| entry.operands[0] == Operand::ExecutionModel(model));
         let entry = entry.ok_or_else(|| Error::new(format!("the module has no {model:?} entry point")))?;
 

@@ -10,7 +10,7 @@
 mod record;
 mod scope;
 
-pub use record::{ARGUMENT, Holding, RECORD, Record, STATIC, VARIABLE, parts_within, scalar_type_at};
+pub use record::{ARGUMENT, Holding, RECORD, Record, STATIC, VARIABLE, parts_within};
 pub use scope::{Frame, Scope, Subprogram};
 
 use crate::{Attribute, Module};

@@ -198,8 +198,3 @@ pub fn parts_within(ty: Type<'_>, scalars: Range<u64>) -> impl Iterator<Item = (
         move |&(_, part, start): &(u32, Type<'_>, u64)| start.max(scalars.start) < start + part.scalar_count();
     parts.take_while(move |&(.., start)| start < scalars.end).filter(has_any)
 }
-
-/// The type of one of the scalars, or handles, in a type.
-pub fn scalar_type_at(ty: Type<'_>, scalar: u64) -> Type<'_> {
-    parts_within(ty, scalar..scalar + 1).next().map_or(ty, |(_, part, start)| scalar_type_at(part, scalar - start))
-}

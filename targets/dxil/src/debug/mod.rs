@@ -22,9 +22,7 @@ use crate::bitcode::{self, Metadata};
 use crate::container::{self, Bytes, Container, md5};
 use hlsl_ir::Module;
 use hlsl_ir::debug::Scope;
-use hlsl_language::{DebugLevel, DebugOptions, HashInput, Options};
-
-const PRODUCER: &str = concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION"));
+use hlsl_language::{DebugLevel, DebugOptions, HashInput, Options, PRODUCER};
 
 /// What a shader was compiled from.
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! The compile unit, its functions, blocks and variables, and places in them.
 
-use super::PRODUCER;
 use super::nodes::{Kind, Link, Nodes, id_of};
 use crate::bitcode;
 use hlsl_dx_dialect::{Declaration, keys};
@@ -142,7 +141,7 @@ impl<'a, 'c> Describer<'a, 'c> {
 
         let globals: Vec<_> = source.declarations(Declaration::Global).filter_map(|op| self.global(op)).collect();
         let Self { mut nodes, options, main_file, subprograms, .. } = self;
-        let (producer, optimized) = (nodes.text(PRODUCER), (options.optimization > 0).into());
+        let (producer, optimized) = (nodes.text(hlsl_language::PRODUCER), (options.optimization > 0).into());
         let [enums, subprograms, globals] = [&[][..], &subprograms, &globals].map(|items| nodes.list(items));
         let fields = [C_PLUS_PLUS, main_file, producer, optimized, 0, 0, 0, FULL, enums, 0, subprograms, globals, 0, 0];
         let unit = nodes.distinct(Kind::CompileUnit, &fields);

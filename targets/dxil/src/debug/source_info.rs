@@ -39,8 +39,9 @@ pub(super) fn write(Origin { sources, arguments }: Origin<'_>) -> Vec<u8> {
     sized(&mut part, |part| {
         part.word(3 << 16);
         sized(part, |section| {
-            // The size has only 16 bits, and readers take it from the section instead.
-            section.words([NAMES << 16, 0, count, names.length() & 0xFFFF]);
+            section.words([NAMES << 16, 0, count]);
+            // This size has only 16 bits, and the entries follow it unaligned. Our reader does without it.
+            section.bytes(&(names.length() as u16).to_le_bytes());
             section.bytes(&names.0);
         });
         sized(part, |section| {
@@ -82,8 +83,8 @@ pub(super) fn read(part: &[u8], info: &mut DebugInfo) -> Result<()> {
         let mut section = next_sized(&mut part)?;
         match section.word()? >> 16 {
             NAMES => {
-                let [_, count, _] = section.words()?;
-                names = entries(section, count, 4)?;
+                let [_, count] = section.words()?;
+                names = entries(section.at(2)?, count, 4)?;
             }
             CONTENTS => {
                 let [_, compression, size, full_size, count] = section.words()?;

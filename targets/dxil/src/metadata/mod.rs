@@ -71,7 +71,7 @@ impl<'m> Writer<'_, 'm> {
 
     fn add_versions(&self) {
         let Profile { stage, model } = self.shader.profile;
-        self.name("llvm.ident", self.node(&[self.text(concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION")))]));
+        self.name("llvm.ident", self.node(&[self.text(hlsl_language::PRODUCER)]));
         self.name("dx.version", self.words([1, numbers::dxil_version(model)]));
         // No validator is to accept a library that is only for linking.
         let validator = match if model == ShaderModel::OFFLINE { Unvalidated } else { self.shader.validator } {

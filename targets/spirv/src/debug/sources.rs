@@ -3,10 +3,8 @@
 use super::Operand::{self, Number, Of, Text};
 use crate::writer::{Id, Writer, string};
 use hlsl_ir::{Module, Result};
-use hlsl_language::{ShaderModel, SpirvDebug, command_line};
+use hlsl_language::{PRODUCER, ShaderModel, SpirvDebug, command_line};
 use spirv::{NonsemanticShaderDebuginfo100Op as Info, Op as Code, SourceLanguage};
-
-const PRODUCER: &str = concat!("hlsl-mlir ", env!("CARGO_PKG_VERSION"));
 
 /// The bytes of text that fit into one instruction, beside its other operands.
 const MOST_BYTES: usize = 4 * (u16::MAX as usize - 8);

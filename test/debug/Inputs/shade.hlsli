@@ -1,0 +1,3 @@
+float shade(float angle) {
+  return tan(angle);
+}
