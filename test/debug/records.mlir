@@ -34,3 +34,17 @@ hlsl.func @promoted(%c: i1, %x: f32, %y: f32) -> f32 {
   %r = hlsl.load %v : !hlsl.ptr<f32> -> f32
   hlsl.return %r : f32
 }
+
+// What was assigned in a construct that goes is lost after it.
+
+// CHECK-LABEL: @skipped
+// CHECK-NEXT:  hlsl.debug_variable %arg1 name("v")
+// CHECK-NEXT:  hlsl.debug_variable name("v") type(f32){{$}}
+// CHECK-NEXT:  hlsl.return
+hlsl.func @skipped(%c: i1, %x: f32, %y: f32) {
+  hlsl.debug_variable %x name("v") type(f32) : f32
+  hlsl.if %c {
+    hlsl.debug_variable %y name("v") type(f32) : f32
+  }
+  hlsl.return
+}

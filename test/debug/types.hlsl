@@ -9,6 +9,7 @@
 // DXIL-DAG: name: "_21", {{.*}} size: 32, align: 32, offset: 64
 // DXIL-DAG: name: "lit", {{.*}} size: 32, align: 32, offset: 224
 // DXIL-DAG: name: "weights", {{.*}} size: 96, align: 32, offset: 256
+// DXIL-DAG: undef, !"Tint", i32 0
 // DXIL-DAG: !DISubrange(count: 3)
 // DXIL-DAG: !DIBasicType(name: "bool", size: 32, align: 32, encoding: DW_ATE_boolean)
 // DXIL-DAG: !DIBasicType(name: "min16float", size: 16

@@ -54,8 +54,18 @@ pub fn add_part<'c>(whole: Value<'c>, part: u32, value: Value<'c>) {
     }
 }
 
+/// Prepares for a construct to go when it is not known which of its assignments happen: what they assign to is lost.
+pub fn lose_assignments(construct: Op<'_>) {
+    let mut inside = Vec::new();
+    construct.walk(&mut |op| inside.extend(Record::of(op)));
+    inside.into_iter().for_each(|record| record.hold(Holding::Lost).op().move_to(construct.before()));
+}
+
 /// Prepares for an operation to be erased: the records of its result turn to what that was made of, where they can.
 pub fn salvage(op: Op<'_>) {
+    if op.role().is_construct() {
+        return lose_assignments(op);
+    }
     let records = if op.result_count() == 1 { op.value().records() } else { Vec::new() };
     for record in records.into_iter().filter(|record| record.count() <= MOST_RECORDED_SCALARS) {
         if let (Some(bits), Holding::Value(_, skip)) = (constant_bits(op.value()), record.holding()) {

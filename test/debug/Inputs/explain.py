@@ -30,7 +30,7 @@ def explain_dxil(text):
         if found := re.search(record, line):
             kind, value, name, piece = found.groups()
             print(name + (piece and f"[{piece}]"), "=" if kind == "value" else "is in", value)
-        elif found := re.match(r"  (.*), !dbg (!\d+)(?: ; line:\d+ col:\d+)?(.*)", line):
+        elif found := re.match(r"  (.*), !dbg (!\d+)(.*)", line):
             node = nodes[found[2]]
             file = PurePath(nodes[nodes[node["scope"]]["file"]]["filename"]).name
             print(f"{found[1]}{found[3]} @ {file}:{place(node)}")

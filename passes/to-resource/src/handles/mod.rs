@@ -49,7 +49,7 @@ fn indirect_uses(function: Op<'_>) -> Result<Vec<Use<'_>>> {
         if op.is(Hlsl::Load) && op.value().ty().contains(&Type::is_handle) {
             return Err(op.error("a resource is taken from a struct or array that is indexed at run time; index an array of the resources themselves"));
         }
-        if !is_carrier(op) && !op.is(Hlsl::Store) {
+        if !is_carrier(op) && !op.is(Hlsl::Store) && !op.is_record() {
             let indirect = |use_: &Use| op.operand(use_.operand).ty().is_handle() && !is_direct(op.operand(use_.operand));
             uses.extend((0..op.operand_count()).map(|operand| Use { op, operand }).filter(indirect));
         }

@@ -32,12 +32,9 @@ impl<'c> Folder<'_, 'c> {
             return;
         }
         let [chosen, otherwise] = [0, 1].map(|index| terminator(branch.block(index)).operands());
+        hlsl_dialect::records::lose_assignments(branch);
         let speculated = branch.blocks().flat_map(Block::ops).filter(|op| op.role() == Role::Plain);
-        for op in speculated {
-            // It is no longer known whether a side's assignments happen.
-            hlsl_ir::debug::Record::of(op).inspect(|record| _ = record.hold(hlsl_ir::debug::Holding::Lost));
-            op.move_to(branch.before());
-        }
+        speculated.for_each(|op| op.move_to(branch.before()));
         let builder = self.builder.replace(branch);
         let select = |(chosen, otherwise): (hlsl_ir::Value<'c>, _)| {
             let conditions = builder.splat(chosen.ty().with_scalar(Scalar::Bool), branch.operand(0));

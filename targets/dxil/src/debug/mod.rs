@@ -20,6 +20,7 @@ pub use read::{CompilerVersion, DebugInfo};
 
 use crate::bitcode::{self, Metadata};
 use crate::container::{self, Bytes, Container, md5};
+use crate::statistics::{RESOURCE_NAME, resource_records};
 use hlsl_ir::Module;
 use hlsl_ir::debug::Scope;
 use hlsl_language::{DebugLevel, DebugOptions, HashInput, Options, PRODUCER};
@@ -32,13 +33,19 @@ struct Origin<'a> {
     arguments: &'a [(String, String)],
 }
 
-/// Gives `module` the lines, scopes and variables of `source`, from which it was exported.
+/// Gives `module` the resource names, lines, scopes and variables of `source`, from which it was exported.
 fn describe<'c>(
     mut module: bitcode::Module,
     source: Module<'c>,
     traces: &[Trace<'c>],
     options: &Options,
 ) -> bitcode::Module {
+    for (_, name, record) in resource_records(&module, source) {
+        let name = Nodes::new(&mut module).add(Metadata::String(name.to_owned()));
+        if let Metadata::Node(operands) = &mut module.metadata[record as usize] {
+            operands[RESOURCE_NAME] = Some(name);
+        }
+    }
     let mut describer = scopes::Describer::new(&mut module, source, options);
     traces.iter().for_each(|trace| describer.define(Scope::of(trace.function), &trace.name));
     traces.iter().for_each(|trace| describer.body(trace));

@@ -44,6 +44,21 @@ pub(crate) fn write(program: &bitcode::Module, source: Module<'_>, options: &Opt
     bitcode::write(&module)
 }
 
+/// The operand of a resource's record that has its name.
+pub(crate) const RESOURCE_NAME: usize = 2;
+
+/// Each resource of `source`, with its name and its record in `program`.
+pub(crate) fn resource_records<'c>(program: &bitcode::Module, source: Module<'c>) -> Vec<(Op<'c>, &'c str, MetadataId)> {
+    let (lists, mut counts) = (Node::named(program, "dx.resources").next(), [0; RegisterClass::ALL.len()]);
+    let record = |resource: Op<'c>| {
+        let class = ResourceProperties::of(resource).class().index();
+        let name = link_name(resource.try_get(keys::SOURCE_NAME).unwrap_or(resource.get(NAME)));
+        counts[class] += 1;
+        Some((resource, name, lists?.node(class).id(counts[class] - 1)?))
+    };
+    source.declarations(Declaration::Resource).filter_map(record).collect()
+}
+
 struct Writer<'a, 'c> {
     program: &'a bitcode::Module,
     nodes: Nodes<'a>,
@@ -75,22 +90,14 @@ impl<'c> Writer<'_, 'c> {
 
     /// Copies the record of each resource ahead of the rest, with a symbol and a name of its own.
     fn describe_resources(&mut self, source: Module<'c>) {
-        let Some(lists) = Node::named(self.program, "dx.resources").next() else { return };
-        let mut counts = [0; RegisterClass::ALL.len()];
-        for resource in source.declarations(Declaration::Resource) {
-            let class = ResourceProperties::of(resource).class().index();
-            if let Some(record) = lists.node(class).id(counts[class]) {
-                self.copies[record as usize] = Some(self.record(resource, record));
-            }
-            counts[class] += 1;
+        for (resource, name, record) in resource_records(self.program, source) {
+            self.copies[record as usize] = Some(self.record(resource, name, record));
         }
     }
 
-    fn record(&mut self, resource: Op<'c>, record: MetadataId) -> Link {
+    fn record(&mut self, resource: Op<'c>, name: &str, record: MetadataId) -> Link {
         const SYMBOL: usize = 1;
-        const RESOURCE_NAME: usize = 2;
 
-        let name = link_name(resource.try_get(keys::SOURCE_NAME).unwrap_or(resource.get(NAME)));
         let symbol = self.annotator.symbol(&mut self.nodes, resource, name);
         let record = Node::new(self.program, Some(record));
         let operand = |index| match (index, symbol) {
