@@ -48,7 +48,10 @@ pub(crate) fn write(program: &bitcode::Module, source: Module<'_>, options: &Opt
 pub(crate) const RESOURCE_NAME: usize = 2;
 
 /// Each resource of `source`, with its name and its record in `program`.
-pub(crate) fn resource_records<'c>(program: &bitcode::Module, source: Module<'c>) -> Vec<(Op<'c>, &'c str, MetadataId)> {
+pub(crate) fn resource_records<'c>(
+    program: &bitcode::Module,
+    source: Module<'c>,
+) -> Vec<(Op<'c>, &'c str, MetadataId)> {
     let (lists, mut counts) = (Node::named(program, "dx.resources").next(), [0; RegisterClass::ALL.len()]);
     let record = |resource: Op<'c>| {
         let class = ResourceProperties::of(resource).class().index();
