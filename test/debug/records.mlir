@@ -48,3 +48,19 @@ hlsl.func @skipped(%c: i1, %x: f32, %y: f32) {
   }
   hlsl.return
 }
+
+// So is a variable that a construct writes, if nothing reads it afterwards.
+
+// CHECK-LABEL: @unread
+// CHECK:       hlsl.if %arg0 {
+// CHECK:       }
+// CHECK-NEXT:  hlsl.debug_variable name("v") type(f32){{$}}
+hlsl.func @unread(%c: i1, %x: f32, %out: !hlsl.ptr<f32>) {
+  %v = hlsl.variable : !hlsl.ptr<f32>
+  hlsl.debug_variable %v name("v") type(f32) : !hlsl.ptr<f32>
+  hlsl.if %c {
+    hlsl.store %v, %x : !hlsl.ptr<f32>, f32
+    hlsl.store %out, %x : !hlsl.ptr<f32>, f32
+  }
+  hlsl.return
+}

@@ -9,6 +9,7 @@
 
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
 
 using namespace mlir;
 using namespace hlsl_mlir;
@@ -208,9 +209,13 @@ private:
     printTypes();
   }
 
+  /// A yield that is left out loses its location, which debug information needs.
   static bool isImplicit(Operation &terminator) {
     const Row *row = rowOf(terminator.getName());
-    return row && row->role == Role::Yield && !terminator.getNumOperands();
+    if (!row || row->role != Role::Yield || terminator.getNumOperands())
+      return false;
+    auto module = terminator.getParentOfType<ModuleOp>();
+    return !module || !module->hasAttr("hlsl.sources");
   }
 
   void printRegion(Region &region) {

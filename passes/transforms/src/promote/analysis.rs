@@ -26,7 +26,8 @@ struct Construct {
 }
 
 /// The variables that a construct writes.
-pub struct Changes {
+pub struct Changes<'a> {
+    pub all: &'a [usize],
     /// Those that may be read once it has started.
     pub live: Vec<usize>,
     /// Those that may be read after it.
@@ -53,11 +54,11 @@ impl<'c> Analysis<'c> {
     }
 
     /// Gives nothing for a construct that writes no variable from outside it.
-    pub fn changes(&self, construct: Op<'c>) -> Option<Changes> {
+    pub fn changes(&self, construct: Op<'c>) -> Option<Changes<'_>> {
         let Construct { start, end, written } = &self.constructs[*self.construct_numbers.get(&construct)?];
         let read_after =
             |time: Time| written.iter().copied().filter(|&variable| self.last_needed(variable) > time).collect();
-        Some(Changes { live: read_after(*start), outliving: read_after(*end) })
+        Some(Changes { all: written, live: read_after(*start), outliving: read_after(*end) })
     }
 
     fn last_needed(&self, variable: usize) -> Time {

@@ -110,14 +110,14 @@ impl<'c> Promoter<'_, 'c> {
                 self.current[*variable] = if is_loop { Some(block.add_argument(type_of(variable))) } else { value };
             }
             if is_loop {
-                self.record_join(&changes.live, construct, block.start());
+                self.record_join(changes.all, &changes.live, construct, block.start());
             }
             self.visit_block(block);
         }
         for (&variable, index) in changes.outliving.iter().zip(first_result..) {
             self.current[variable] = Some(construct.result(index));
         }
-        self.record_join(&changes.outliving, construct, construct.after());
+        self.record_join(changes.all, &changes.outliving, construct, construct.after());
     }
 
     fn value(&mut self, variable: usize) -> Value<'c> {

@@ -7,7 +7,7 @@
 
 use super::{Promoter, access};
 use hlsl_dialect::records::{all_of, describe};
-use hlsl_dialect::{PART, constant_index};
+use hlsl_dialect::{Hlsl, PART, constant_index};
 use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::{InsertionPoint, Op, Value};
 use rustc_hash::FxHashMap;
@@ -51,19 +51,30 @@ impl<'c> Promoter<'_, 'c> {
         }
     }
 
-    pub(super) fn record_join(&self, variables: &[usize], construct: Op<'c>, point: InsertionPoint<'c>) {
-        if !self.names.is_empty() {
-            variables.iter().for_each(|&variable| self.record(variable, None, construct, point));
+    /// A variable that a construct writes and does not hand on is lost. The records of its stores cannot be relied on,
+    /// since a branch that has nothing else needs no block.
+    pub(super) fn record_join(&self, written: &[usize], kept: &[usize], construct: Op<'c>, point: InsertionPoint<'c>) {
+        for &variable in written.iter().filter(|variable| self.names.contains_key(variable)) {
+            if kept.contains(&variable) {
+                self.record(variable, None, construct, point);
+            } else {
+                let lose =
+                    |(record, _): (Record<'c>, _)| _ = record.part(point, Hlsl::DebugVariable, 0..record.count());
+                self.names_at(variable, construct).for_each(lose);
+            }
         }
+    }
+
+    fn names_at(&self, variable: usize, op: Op<'c>) -> impl Iterator<Item = (Record<'c>, u64)> {
+        let names = self.names.get(&variable).into_iter().flatten().copied();
+        names.filter(move |(record, _)| op.location().is_in_call_of(record.op().location()))
     }
 
     /// Records a new part of a variable with the scalar at which it starts, or else all that the variable holds.
     fn record(&self, variable: usize, part: Option<(Value<'c>, u64)>, cause: Op<'c>, point: InsertionPoint<'c>) {
         let Some((value, start)) = part.or(self.current[variable].map(|whole| (whole, 0))) else { return };
-        for &(record, first) in self.names.get(&variable).into_iter().flatten() {
-            if cause.location().is_in_call_of(record.op().location()) {
-                describe(record, point, first as i64 - start as i64, [all_of(value)]);
-            }
+        for (record, first) in self.names_at(variable, cause) {
+            describe(record, point, first as i64 - start as i64, [all_of(value)]);
         }
     }
 }
