@@ -89,3 +89,21 @@ pub fn semantic_rows(ty: Type<'_>, row_major: bool) -> u64 {
     };
     rows * (ty.scalar_count() / leaf.scalar_count())
 }
+
+/// What the location of an entry point or of a buffer calls the [place](hlsl_ir::Location::place_of) of a member of a
+/// struct. A signature is a struct too.
+pub fn member_place_name(structure: &str, member: &str) -> String {
+    [structure, ".", member].concat()
+}
+
+/// For DXIL a stage variable has the location of its function, as DXC's errors have. That location calls the place of
+/// its declaration by one of these names.
+pub const PARAMETER_PLACE: &str = "parameter";
+pub const MEMBER_PLACE: &str = "member";
+
+/// An error about a stage variable, with a note at its declaration if its location is elsewhere.
+pub fn declaration_error(location: hlsl_ir::Location<'_>, text: impl Into<String>) -> hlsl_ir::Error {
+    let error = hlsl_ir::Error::new(location, text);
+    let place = location.place_of(PARAMETER_PLACE).or(location.place_of(MEMBER_PLACE));
+    place.into_iter().fold(error, |error, place| error.note(place, "it is declared here"))
+}

@@ -27,6 +27,19 @@ impl<'c> Location<'c> {
         Self::wrap(self.context, unsafe { mlirLocationCallSiteGet(self.raw(), caller.raw()) })
     }
 
+    /// This place, with named places that belong to it, such as those of a declaration's members. Types have no
+    /// locations, so this is how an error finds the member that it is about.
+    pub fn with_places<'n>(self, places: impl IntoIterator<Item = (&'n str, Self)>) -> Self {
+        let attribute = |place: Self| Attribute::wrap(self.context, unsafe { mlirLocationGetAttribute(place.raw()) });
+        self.fused_with(self.context.dictionary(places.into_iter().map(|(name, place)| (name, attribute(place)))))
+    }
+
+    /// One of the places of [`Self::with_places`].
+    pub fn place_of(self, name: &str) -> Option<Self> {
+        let entry = self.unfused()?.1.entry(name)?.raw();
+        unsafe { mlirAttributeIsALocation(entry).then(|| Self::wrap(self.context, mlirLocationFromAttribute(entry))) }
+    }
+
     /// The innermost place.
     pub fn position(self) -> Option<Position> {
         let (mut file, mut line, mut column) = (ffi::string(""), 0, 0);

@@ -262,6 +262,10 @@ impl<'c> Type<'c> {
         if let TypeKind::Struct { members, .. } = self.kind() { Some(members) } else { None }
     }
 
+    pub fn struct_name(self) -> Option<&'c str> {
+        if let TypeKind::Struct { name, .. } = self.kind() { Some(name) } else { None }
+    }
+
     pub fn pointee(self) -> Option<Self> {
         if let TypeKind::Pointer { pointee, .. } = self.kind() { Some(pointee) } else { None }
     }

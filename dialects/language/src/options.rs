@@ -189,6 +189,8 @@ pub struct Options {
     pub optimized_packing: bool,
     /// `-Gec`: `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values where they were in Direct3D 9.
     pub legacy_semantics: bool,
+    /// `-HV 2016`: for DXIL too, an `[unroll]` loop that cannot be unrolled stays a loop.
+    pub legacy_unrolling: bool,
     /// `-force-rootsig-ver`.
     pub root_signature_version: RootSignatureVersion,
     /// `-Qstrip_rootsignature`: the root signature is checked, but not written.
@@ -221,6 +223,7 @@ impl Default for Options {
             stable_bindings: false,
             optimized_packing: false,
             legacy_semantics: false,
+            legacy_unrolling: false,
             root_signature_version: RootSignatureVersion::default(),
             strip_root_signature: false,
             strip_reflection: false,

@@ -116,8 +116,8 @@ impl<'c> Expansion<'_, 'c> {
         let name = self.names.unique(format!("{}.entry", function.get(NAME)));
         let wrapper = self.module.builder(function.location()).create(Hlsl::Func, &[], &[]).with(NAME, &name);
         let mut builder = Builder::new(wrapper);
-        self.inputs.begin(function);
-        self.outputs.begin(function);
+        self.inputs.begin(function, signature);
+        self.outputs.begin(function, signature);
         // The result comes first among the outputs, as in DXC.
         let result = result.first().map(|&member| self.outputs.add(member, sides.output, self.names)).transpose()?;
 

@@ -5,11 +5,11 @@
 
 use crate::port::{Port, is_leaf};
 use hlsl_dialect::{
-    COUNT, DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, SEMANTIC, SEMANTIC_INDICES, STREAM, decoration,
-    semantic_rows,
+    COUNT, DECORATIONS, DIRECTION, Direction, GROUP, Group, Hlsl, MEMBER_PLACE, PARAMETER_PLACE, SEMANTIC,
+    SEMANTIC_INDICES, STREAM, declaration_error, decoration, member_place_name, semantic_rows,
 };
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Attribute, Error, Member, Op, Result, Type};
+use hlsl_ir::{Attribute, Error, Location, Member, Op, Result, Type};
 use hlsl_language::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,6 +40,10 @@ pub(crate) struct Interface<'c> {
     direction: Direction,
     target: Target,
     builder: hlsl_ir::Builder<'c>,
+    /// The entry point's location, which has the places of the parameters and members.
+    places: Location<'c>,
+    /// The location of the current function, and the name of its signature.
+    function: (Location<'c>, &'c str),
     /// The variable of each semantic that is in use.
     declared: FxHashMap<Slot, Op<'c>>,
     /// The slots that the current function has named. A hull shader's two functions may share an input.
@@ -57,8 +61,17 @@ pub(crate) struct Multiplicity {
     pub stream: Option<u32>,
 }
 
+/// A member of a struct, or else a parameter.
+#[derive(Clone, Copy)]
+struct Origin<'c> {
+    structure: Option<&'c str>,
+    member: &'c str,
+}
+
 /// A stage variable that is not yet declared.
 struct Planned<'c> {
+    /// What has the semantic.
+    origin: Origin<'c>,
     leaf: Type<'c>,
     /// How many leaves it holds, if it is inside an array of structs.
     count: Option<u32>,
@@ -88,6 +101,11 @@ fn split_semantic(semantic: &str) -> Option<(&str, u64)> {
 }
 
 impl<'c> Plan<'c> {
+    fn origin(&self, depth: usize) -> Origin<'c> {
+        let structure = depth.checked_sub(1).and_then(|outer| self.members[outer].ty.without_arrays().struct_name());
+        Origin { structure, member: self.members[depth].name() }
+    }
+
     fn visit_member(&mut self, member: Member<'c>, number: usize, in_array: bool) -> Result<(), String> {
         self.members.push(member);
         self.path.push(number);
@@ -127,7 +145,15 @@ impl<'c> Plan<'c> {
         if variable == self.variables.len() {
             let spelling = (depth + 1 == self.members.len()).then_some(written);
             let decorations = self.decorations();
-            self.variables.push(Planned { leaf, count: None, semantic, spelling, indices: Vec::new(), decorations });
+            self.variables.push(Planned {
+                origin: self.origin(depth),
+                leaf,
+                count: None,
+                semantic,
+                spelling,
+                indices: Vec::new(),
+                decorations,
+            });
         }
         let planned = &mut self.variables[variable];
         planned.count = in_array.then(|| planned.count.unwrap_or(0) + 1);
@@ -161,6 +187,8 @@ impl<'c> Interface<'c> {
             direction,
             target,
             builder,
+            places: entry_point.location(),
+            function: (entry_point.location(), ""),
             declared: FxHashMap::default(),
             used: FxHashSet::default(),
             allows_repeats: direction == Direction::Input && entry_point.has(hlsl_dialect::THREADS),
@@ -169,17 +197,30 @@ impl<'c> Interface<'c> {
     }
 
     /// Goes on to the parameters of a function.
-    pub fn begin(&mut self, function: Op<'c>) {
-        self.builder.location = function.location();
+    pub fn begin(&mut self, function: Op<'c>, signature: Option<Type<'c>>) {
+        self.function = (function.location(), signature.and_then(Type::struct_name).unwrap_or_default());
         self.used.clear();
     }
 
-    fn error(&self, text: String) -> Error {
-        Error::new(self.builder.location, text)
+    /// The location of what is declared for a member, or for a parameter.
+    fn location(&self, Origin { structure, member }: Origin<'c>) -> Location<'c> {
+        let (function, signature) = self.function;
+        match (self.places.place_of(&member_place_name(structure.unwrap_or(signature), member)), self.target) {
+            (None, _) => function,
+            (Some(place), Target::Spirv) => place,
+            (Some(place), Target::Dxil) => {
+                function.with_places([(structure.map_or(PARAMETER_PLACE, |_| MEMBER_PLACE), place)])
+            }
+        }
+    }
+
+    fn error(&self, origin: Origin<'c>, text: String) -> Error {
+        declaration_error(self.location(origin), text)
     }
 
     fn plan(&self, parameter: Member<'c>) -> Result<Vec<Planned<'c>>> {
-        let refuse = |why| Err(self.error(format!("the {} '{}' {why}", self.direction, parameter.name())));
+        let origin = Origin { structure: None, member: parameter.name() };
+        let refuse = |why| Err(self.error(origin, format!("the {} '{}' {why}", self.direction, parameter.name())));
         if parameter.ty.contains(&Type::is_handle) {
             return refuse("cannot hold a resource");
         }
@@ -187,7 +228,7 @@ impl<'c> Interface<'c> {
             return refuse("is too large");
         }
         let mut plan = Plan::default();
-        plan.visit_member(parameter, 0, false).map_err(|text| self.error(text))?;
+        plan.visit_member(parameter, 0, false).map_err(|text| self.error(plan.origin(plan.members.len() - 1), text))?;
         Ok(plan.variables)
     }
 
@@ -201,8 +242,12 @@ impl<'c> Interface<'c> {
     pub fn find(&self, parameter: Member<'c>) -> Result<Port<'c>> {
         let multiplicity = Multiplicity { group: Some(Group::Vertex), ..Multiplicity::default() };
         let find = |planned: Planned<'c>| {
-            let missing =
-                || self.error(format!("the hull shader has no output '{}' of type {}", planned.name(), planned.ty()));
+            let missing = || {
+                self.error(
+                    planned.origin,
+                    format!("the hull shader has no output '{}' of type {}", planned.name(), planned.ty()),
+                )
+            };
             self.shared(&planned, multiplicity).ok_or_else(missing)
         };
         Ok(Port { ty: parameter.ty, variables: self.plan(parameter)?.into_iter().map(find).collect::<Result<_>>()? })
@@ -217,21 +262,26 @@ impl<'c> Interface<'c> {
         let (context, direction) = (self.builder.context(), self.direction);
         // The semantic of a Vulkan built-in means nothing.
         let is_builtin = planned.decorations.iter().any(|&(name, _)| name == decoration::BUILTIN);
-        // Vulkan has one array of all the distances, in which an index only gives the order.
-        let is_distance =
-            ["SV_ClipDistance", "SV_CullDistance"].iter().any(|name| planned.semantic.eq_ignore_ascii_case(name));
-        let rows = if is_distance && self.target == Target::Spirv { 1 } else { usize::MAX };
+        // For Vulkan a semantic is only a name, so the rows of an array or matrix take no further indices.
+        let rows = if self.target == Target::Spirv { 1 } else { usize::MAX };
         let slots: Vec<_> =
             planned.slots(multiplicity).take(rows).filter(|_| !is_builtin && !self.allows_repeats).collect();
         if let Some((_, index, ..)) = slots.iter().find(|&slot| !self.used.insert(slot.clone())) {
-            return Err(
-                self.error(format!("{direction} semantic '{}{index}' is used more than once", planned.semantic))
-            );
+            return Err(self.error(
+                planned.origin,
+                format!("{direction} semantic '{}{index}' is used more than once", planned.semantic),
+            ));
         }
         if slots.iter().any(|slot| self.declared.contains_key(slot)) {
-            let differs = || self.error(format!("the hull shader's {direction} '{}' has another type", planned.name()));
+            let differs = || {
+                self.error(
+                    planned.origin,
+                    format!("the hull shader's {direction} '{}' has another type", planned.name()),
+                )
+            };
             return self.shared(&planned, multiplicity).ok_or_else(differs);
         }
+        self.builder.location = self.location(planned.origin);
         let prefix = if direction == Direction::Input { "in" } else { "out" };
         let variable = (self.builder.create(Hlsl::StageVariable, &[], &[]))
             .with(NAME, &names.unique(format!("{prefix}.var.{}", planned.name())))

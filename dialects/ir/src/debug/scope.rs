@@ -96,11 +96,11 @@ impl<'c> Location<'c> {
         }
     }
 
-    fn fused_with(self, metadata: Attribute<'c>) -> Self {
+    pub(crate) fn fused_with(self, metadata: Attribute<'c>) -> Self {
         Self::wrap(self.context(), unsafe { mlirLocationFusedGet(self.context().raw, 1, &self.raw(), metadata.raw()) })
     }
 
-    fn unfused(self) -> Option<(Self, Attribute<'c>)> {
+    pub(crate) fn unfused(self) -> Option<(Self, Attribute<'c>)> {
         let (context, mut raw) = (self.context(), self.raw());
         unsafe {
             (mlirLocationIsAFused(raw) && mlirLocationFusedGetNumLocations(raw) == 1).then_some(())?;

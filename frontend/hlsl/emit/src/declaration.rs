@@ -43,6 +43,9 @@ impl<'c> ModuleEmitter<'c, '_> {
                 .with(hlsl::VALUE, &[default.bits()])
                 .with(hlsl::CONSTANT_ID, id),
         };
+        if self.options.target == hlsl_language::Target::Spirv {
+            self.place_members(op, global.ty);
+        }
         self.globals.insert(id, op.with(NAME, &symbol).with(TYPE, self.types.get(global.ty)));
         op
     }

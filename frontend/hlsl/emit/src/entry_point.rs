@@ -51,6 +51,9 @@ impl<'c> ModuleEmitter<'c, '_> {
             function::define_list(self, planes, entry_point.clip_planes);
         }
         self.describe_primitives(op, &entry_point.primitives);
+        if !entry_point.stage.takes_arguments() {
+            self.place_interface(op, entry_point.functions());
+        }
         op
     }
 

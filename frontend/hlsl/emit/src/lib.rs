@@ -15,6 +15,7 @@ mod module;
 mod node;
 mod parts;
 mod place;
+mod places;
 mod ray;
 mod root_signature;
 mod statement;

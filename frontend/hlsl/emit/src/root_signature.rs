@@ -4,7 +4,7 @@ use crate::Imported;
 use hlsl_language::{Options, Target};
 use hlsl_root_signature::{Error, RootSignature};
 use hlsl_syntax::ast::{Text, TranslationUnit};
-use hlsl_syntax::{Diagnostics, Includes, Input, Interner, SourceMap, Span};
+use hlsl_syntax::{Diagnostics, Includes, Input, Interner, SourceMap};
 
 fn report(error: &Error, text: Text<'_>, unit: &TranslationUnit<'_>, diagnostics: &mut Diagnostics) {
     diagnostics.error(unit.span_within(text, error.offset), error.to_string());
@@ -39,8 +39,7 @@ pub fn import_root_signature(input: Input<'_>, includes: &mut dyn Includes) -> I
 fn standalone(unit: &TranslationUnit<'_>, input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<RootSignature> {
     let Some(text) = unit.root_signature else {
         let name = input.source_options.root_signature_macro.as_deref().unwrap_or_default();
-        diagnostics
-            .error(Span::NONE, format!("the macro '{name}', which is to hold the root signature, is not defined"));
+        diagnostics.error(unit.end, format!("the macro '{name}', which is to hold the root signature, is not defined"));
         return None;
     };
     let parsed = RootSignature::parse_standalone(text.text, input.options.root_signature_version);

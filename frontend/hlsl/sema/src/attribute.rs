@@ -1,4 +1,4 @@
-//! Attributes: those of statements, those in the namespace `vk`, and the names of those of functions.
+//! What the attributes of statements say, and those in the namespace `vk`.
 
 use crate::checker::{Checked, Checker};
 use crate::tree::{Binding, BranchHint, LoopHint};
@@ -19,12 +19,6 @@ pub(crate) struct VulkanAttributes<'a> {
     pub(crate) spirv: crate::inline_spirv::SpirvAttributes<'a>,
 }
 
-/// The attributes of functions, in lower case. Those that matter are read from the entry point alone.
-const FUNCTION_ATTRIBUTES: &str = "clipplanes domain earlydepthstencil experimental instance maxtessfactor \
-    maxvertexcount nodedispatchgrid nodeid nodeisprogramentry nodelaunch nodelocalrootargumentstableindex \
-    nodemaxdispatchgrid nodemaxrecursiondepth nodeshareinputof noinline numthreads outputcontrolpoints outputtopology \
-    partitioning patchconstantfunc rootsignature shader waveopsincludehelperlanes wavesize";
-
 /// The formats of `[[vk::image_format]]`.
 const IMAGE_FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 \
     rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
@@ -33,6 +27,15 @@ const IMAGE_FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f
 /// Whether an attribute outside any namespace has a name, in any letter case.
 pub(crate) fn is_named(attribute: &Attribute<'_>, name: &str) -> bool {
     attribute.namespace.is_none() && attribute.name.symbol.as_str().eq_ignore_ascii_case(name)
+}
+
+/// Where the attribute of this name is written, in any namespace.
+pub(crate) fn span_of(attributes: &[Attribute<'_>], name: &str) -> hlsl_syntax::Span {
+    attributes
+        .iter()
+        .find(|attribute| attribute.name.symbol == name)
+        .map(|attribute| attribute.name.span)
+        .unwrap_or_default()
 }
 
 impl<'a> Checker<'a, '_> {
@@ -44,17 +47,26 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(crate) fn unsigned_arguments(
+    pub(crate) fn require_argument_count(
         &mut self,
         attribute: &Attribute<'a>,
         count: RangeInclusive<usize>,
-    ) -> Checked<Vec<u32>> {
+    ) -> Checked<()> {
         if !count.contains(&attribute.arguments.len()) {
             let (name, (least, most)) = (attribute.name.symbol, count.into_inner());
             let amount = if least == most { least.to_string() } else { format!("{least} to {most}") };
             let plural = if (least, most) == (1, 1) { "" } else { "s" };
             return self.error(attribute.name.span, format!("'{name}' attribute takes {amount} argument{plural}"));
         }
+        Ok(())
+    }
+
+    pub(crate) fn unsigned_arguments(
+        &mut self,
+        attribute: &Attribute<'a>,
+        count: RangeInclusive<usize>,
+    ) -> Checked<Vec<u32>> {
+        self.require_argument_count(attribute, count)?;
         attribute.arguments.iter().map(|argument| self.unsigned_argument(argument)).collect()
     }
 
@@ -69,22 +81,6 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn ignore(&mut self, attribute: &Attribute<'a>) {
-        self.warn(
-            attribute.name.span,
-            "unknown-attributes",
-            format!("unknown attribute '{}' ignored", attribute.name.symbol),
-        );
-    }
-
-    pub(crate) fn check_function_attributes(&mut self, attributes: &[Attribute<'a>]) {
-        for attribute in attributes.iter().filter(|attribute| attribute.namespace.is_none()) {
-            if !FUNCTION_ATTRIBUTES.split(' ').any(|name| is_named(attribute, name)) {
-                self.ignore(attribute);
-            }
-        }
-    }
-
     pub(crate) fn branch_hint(&mut self, attributes: &[Attribute<'a>]) -> BranchHint {
         let mut hint = match self.source.branches {
             None => BranchHint::None,
@@ -95,8 +91,7 @@ impl<'a> Checker<'a, '_> {
             match attribute {
                 _ if is_named(attribute, "branch") => hint = BranchHint::Branch,
                 _ if is_named(attribute, "flatten") => hint = BranchHint::Flatten,
-                _ if is_named(attribute, "forcecase") || is_named(attribute, "call") => {}
-                _ => self.ignore(attribute),
+                _ => {}
             }
         }
         hint
@@ -110,11 +105,7 @@ impl<'a> Checker<'a, '_> {
                     LoopHint::Unroll(self.unsigned_arguments(attribute, 0..=1)?.pop().filter(|&count| count > 0))
                 }
                 _ if is_named(attribute, "loop") || is_named(attribute, "fastopt") => LoopHint::Loop,
-                _ if is_named(attribute, "allow_uav_condition") => continue,
-                _ => {
-                    self.ignore(attribute);
-                    continue;
-                }
+                _ => continue,
             };
             if hint != LoopHint::None && (hint == LoopHint::Loop) != (new == LoopHint::Loop) {
                 return self.error(attribute.name.span, "loop and unroll attributes are not compatible");
@@ -136,7 +127,10 @@ impl<'a> Checker<'a, '_> {
                 }
                 "counter_binding" => result.binding.counter_binding = self.one_unsigned(attribute)?,
                 "input_attachment_index" => result.binding.input_attachment = self.one_unsigned(attribute)?,
-                "push_constant" => (result.push_constant, result.binding.push_constant) = (true, true),
+                "push_constant" => {
+                    self.require_argument_count(attribute, 0..=0)?;
+                    (result.push_constant, result.binding.push_constant) = (true, true)
+                }
                 "shader_record_ext" | "shader_record_nv" => result.binding.shader_record = true,
                 "combinedImageSampler" => result.binding.combined_image_sampler = true,
                 "image_format" => {
@@ -154,12 +148,15 @@ impl<'a> Checker<'a, '_> {
                 // The entry point reads these.
                 name if FragmentTest::from_word(name).is_some() => {}
                 _ if self.spirv_attribute(attribute, &mut result.spirv)? => {}
-                name => return self.unsupported(attribute.name.span, format_args!("the attribute 'vk::{name}'")),
+                _ => self.ignore_unknown(attribute),
             }
             let Binding { shader_record, vulkan_binding, push_constant, .. } = result.binding;
             if shader_record && (vulkan_binding.is_some() || push_constant) {
                 return self.error(attribute.name.span, "a shader record cannot have a binding or be a push constant");
             }
+        }
+        if result.push_constant && result.binding.vulkan_binding.is_some() {
+            return self.error(span_of(attributes, "push_constant"), "a push constant block cannot have a binding");
         }
         result.binding.decorations = result.spirv.decorations;
         result.offset = result.spirv.decorated(spirv::Decoration::Offset).or(result.offset);

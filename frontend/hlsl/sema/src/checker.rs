@@ -36,6 +36,8 @@ pub(crate) struct Context<'a> {
     pub(crate) in_switch: bool,
     /// Inside `sizeof` or `__decltype`.
     pub(crate) is_unevaluated: bool,
+    /// Inside the arm of an `if` that its constant condition rules out.
+    pub(crate) is_dead: bool,
     pub(crate) instantiation: Option<&'a Instantiation<'a>>,
 }
 
@@ -92,6 +94,9 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) local_qualifiers: FxHashMap<LocalId, Qualified>,
     /// The variables of `for` loops that may be declared again in their scope.
     pub(crate) leaked_names: FxHashSet<(ScopeId, Symbol<'a>)>,
+    pub(crate) spelling_searches: usize,
+    pub(crate) unwritten: crate::lint::Unwritten,
+    pub(crate) demands: crate::stage::Demands<'a>,
     pub(crate) temporaries: Cell<u32>,
     pub(crate) initializers: Vec<Statement<'a>>,
 }
@@ -137,6 +142,9 @@ impl<'a, 'o> Checker<'a, 'o> {
             vulkan_namespace: None,
             inline_spirv: Default::default(),
             firm_diagnostics: 0,
+            spelling_searches: 0,
+            unwritten: Default::default(),
+            demands: Default::default(),
             temporaries: Cell::new(0),
             initializers: Vec::new(),
         }
@@ -203,6 +211,13 @@ impl<'a, 'o> Checker<'a, 'o> {
         self.diagnostics.warning(span, flag, message);
     }
 
+    /// Refuses what hlslc can compile and DXC cannot, unless `-Wno-dxc-compat` allows it.
+    pub(crate) fn refuse_as_dxc(&mut self, span: Span, message: impl Into<String>) {
+        if span != Span::NONE {
+            self.warn(span, "dxc-compat", message);
+        }
+    }
+
     pub(crate) fn unsupported<T>(&mut self, span: Span, what: impl std::fmt::Display) -> Checked<T> {
         Err(self.refuse_if_reached(span, format!("{what} is not supported yet")))
     }
@@ -253,6 +268,14 @@ impl<'a, 'o> Checker<'a, 'o> {
 
 impl<'a> Context<'a> {
     pub(crate) fn at(scope: ScopeId, instantiation: Option<&'a Instantiation<'a>>) -> Self {
-        Self { scope, function: None, in_loop: false, in_switch: false, is_unevaluated: false, instantiation }
+        Self {
+            scope,
+            function: None,
+            in_loop: false,
+            in_switch: false,
+            is_unevaluated: false,
+            is_dead: false,
+            instantiation,
+        }
     }
 }

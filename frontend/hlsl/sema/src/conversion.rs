@@ -166,9 +166,9 @@ impl<'a> Checker<'a, '_> {
         if !self.converts(value.ty, to, Mode::Cast) || self.is_unsized(to) {
             return self.error(span, format!("cannot convert from '{}' to '{}'", self.show(value.ty), self.show(to)));
         }
-        if value.ty != to && self.known_integer(value) != Some(0) {
-            self.require_flattenable(to, span)?;
-            self.require_flattenable(value.ty, span)?;
+        if value.ty != to && to != Type::VOID {
+            self.require_variable_size(to, span)?;
+            self.require_variable_size(value.ty, span)?;
         }
         Ok(self.convert(value, to))
     }

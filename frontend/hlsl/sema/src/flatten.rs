@@ -12,8 +12,8 @@ use hlsl_language::Intrinsic;
 use hlsl_syntax::{Span, ast};
 use std::collections::VecDeque;
 
-/// The most scalars that are handled one by one.
-const LONGEST_STREAM: u64 = 1 << 22;
+/// The most scalars that a variable may hold, or that are handled one by one.
+const LONGEST_STREAM: u64 = 1 << 20;
 
 /// Values that have not been used yet. One is taken apart only if it is not wanted whole.
 struct Stream<'a> {
@@ -27,9 +27,11 @@ struct Stream<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(crate) fn require_flattenable(&mut self, ty: Type, span: Span) -> Checked<()> {
-        if self.leaf_count(ty) > LONGEST_STREAM {
-            return self.error(span, format!("'{}' is too large to build element by element", self.show(ty)));
+    pub(crate) fn require_variable_size(&mut self, ty: Type, span: Span) -> Checked<()> {
+        if self.leaf_count(ty) > LONGEST_STREAM && self.resource(self.innermost(ty)).is_none() {
+            let ty = self.show(ty);
+            return self
+                .error(span, format!("'{ty}' has more than {LONGEST_STREAM} scalars, so only a buffer can hold it"));
         }
         Ok(())
     }
@@ -120,7 +122,7 @@ impl<'a> Checker<'a, '_> {
                 format!("too {amount} elements in vector initialization (expected {wanted} {noun}, have {given})");
             return self.error(span, message);
         }
-        self.require_flattenable(ty, span)?;
+        self.require_variable_size(ty, span)?;
         let leaf = self.innermost(ty).numeric().map(|numeric| numeric.basic);
         let is_all_scalars =
             leaf.is_some() && values.iter().all(|value| value.ty.numeric().is_some() && self.leaf_count(value.ty) == 1);

@@ -128,7 +128,7 @@ impl Basic {
             (Self::Bool | Self::LiteralInt, Self::PackedInt8 | Self::PackedUint8) => Self::Uint,
             (Self::LiteralInt | Self::LiteralFloat, _) => high,
             _ if high.is_float() => match (low, high) {
-                (Self::Bool, Self::Half) => high,
+                (Self::Bool | Self::Min10Float | Self::Min16Float, Self::Half) => high,
                 (_, Self::Half) => Self::Float,
                 _ => high.concrete(),
             },

@@ -41,7 +41,11 @@ pub(crate) struct Scope<'a> {
     pub(crate) included: Vec<ScopeId>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub(crate) fn names_in(&self, space: Space) -> impl Iterator<Item = (&'a str, Span)> {
+        self.names.iter().filter(move |(key, _)| key.1 == space).map(|(key, entry)| (key.0.as_str(), entry.1))
+    }
+
     pub(crate) fn file() -> Self {
         Self { parent: None, kind: ScopeKind::Namespace(""), names: FxHashMap::default(), included: Vec::new() }
     }
@@ -297,18 +301,23 @@ impl<'a> Checker<'a, '_> {
             }
             _ => "the global namespace".to_owned(),
         };
-        self.error(name.span, format!("no member named '{}' in {place}", name.symbol))
+        self.misspelt(name, format!("no member named '{}' in {place}", name.symbol), |this| {
+            [Space::Values, Space::Types].map(|space| this.candidates_in([scope].into_iter(), space)).concat()
+        })
     }
 
-    /// Refuses a path that names nothing. `kind` is what to say if it has no qualifiers.
-    pub(crate) fn undeclared<T>(&mut self, path: &ast::Path<'a>, kind: &str) -> Checked<T> {
+    /// Refuses a path that names nothing.
+    pub(crate) fn undeclared<T>(&mut self, path: &ast::Path<'a>, space: Space) -> Checked<T> {
         let name = path.last.name;
         if self.is_vulkan_name(path) {
             return self.error(name.span, format!("no member named '{}' in namespace 'vk'", name.symbol));
         }
         match self.qualifier_scope(path.global, path.qualifiers)? {
             Some(scope) => self.no_member(name, scope),
-            None => self.error(name.span, format!("{kind} '{}'", name.symbol)),
+            None if space == Space::Types => {
+                self.unknown_name(name, space, format!("unknown type name '{}'", name.symbol))
+            }
+            None => self.unknown_name(name, space, format!("use of undeclared identifier '{}'", name.symbol)),
         }
     }
 }

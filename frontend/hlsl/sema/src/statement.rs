@@ -47,6 +47,7 @@ impl<'a> Checker<'a, '_> {
 
     fn statement(&mut self, statement: &'a ast::Statement<'a>, steps: &mut Steps<'a>) -> Checked<()> {
         let span = statement.span;
+        self.check_statement_attributes(statement);
         let kind = match statement.kind {
             Syntax::Empty => return Ok(()),
             Syntax::Block(block) => {
@@ -54,7 +55,10 @@ impl<'a> Checker<'a, '_> {
                 return Ok(());
             }
             Syntax::Expression(expression) => {
-                return self.expression(expression).map(|value| self.evaluate(steps, value));
+                let value = self.expression(expression)?;
+                self.lint_discarded(expression, value);
+                self.evaluate(steps, value);
+                return Ok(());
             }
             Syntax::Declarations(declarations) => {
                 for declaration in declarations {
@@ -70,7 +74,7 @@ impl<'a> Checker<'a, '_> {
             Syntax::For { initializer, condition, step, body } => {
                 let check = |this: &mut Self| {
                     this.statements(std::slice::from_ref(initializer), steps);
-                    this.loop_statement(statement, condition, step, body)
+                    this.repeatedly(|this| this.loop_statement(statement, condition, step, body))
                 };
                 if self.since(LanguageVersion::V2021) {
                     self.in_block(check)?
@@ -78,12 +82,12 @@ impl<'a> Checker<'a, '_> {
                     self.leaking(initializer, check)?
                 }
             }
-            Syntax::While { condition, body } => {
-                self.with_condition(condition, |this| this.loop_statement(statement, Some(condition), None, body))?
-            }
-            Syntax::DoWhile { body, condition } => {
-                self.loop_statement(statement, Some(ast::Condition::Expression(condition)), None, body)?
-            }
+            Syntax::While { condition, body } => self.with_condition(condition, |this| {
+                this.repeatedly(|this| this.loop_statement(statement, Some(condition), None, body))
+            })?,
+            Syntax::DoWhile { body, condition } => self.repeatedly(|this| {
+                this.loop_statement(statement, Some(ast::Condition::Expression(condition)), None, body)
+            })?,
             Syntax::Switch { selector, body } => self.in_block(|this| this.switch(statement, selector, body, steps))?,
             Syntax::Case(_) | Syntax::Default if self.context.in_switch => {
                 return self.error(span, "a label inside another statement of its switch is not supported yet");
@@ -94,7 +98,10 @@ impl<'a> Checker<'a, '_> {
             Syntax::Break => return self.error(span, "'break' statement not in loop or switch statement"),
             Syntax::Continue if self.context.in_loop => StatementKind::Continue,
             Syntax::Continue => return self.error(span, "'continue' statement not in loop statement"),
-            Syntax::Discard => StatementKind::Discard,
+            Syntax::Discard => {
+                self.demand_pixel_stage(span, "discard");
+                StatementKind::Discard
+            }
             Syntax::Return(value) => self.return_statement(value, span, steps)?,
         };
         steps.push(Statement { kind, span });
@@ -157,10 +164,14 @@ impl<'a> Checker<'a, '_> {
         steps: &mut Steps<'a>,
     ) -> Checked<()> {
         let (hint, condition) = (self.branch_hint(statement.attributes), self.condition(condition, "if statement"));
-        let then = self.substatement(then);
-        let otherwise = otherwise.map_or(&[][..], |otherwise| self.substatement(otherwise));
+        let known = condition.ok().and_then(|condition| self.known_integer(condition));
+        let mut arm = |statement, taken_if: bool| {
+            let is_dead = self.context.is_dead || known.is_some_and(|known| (known != 0) != taken_if);
+            self.within(Context { is_dead, ..self.context }, |this| this.substatement(statement))
+        };
+        let (then, otherwise) = (arm(then, true), otherwise.map_or(&[][..], |otherwise| arm(otherwise, false)));
         let condition = condition?;
-        match self.known_integer(condition) {
+        match known {
             Some(known) => steps.extend(if known != 0 { then } else { otherwise }),
             None => steps
                 .push(Statement { kind: StatementKind::If { condition, then, otherwise, hint }, span: statement.span }),

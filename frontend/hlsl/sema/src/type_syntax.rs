@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
         let name = path.last.name;
         if self.is_vulkan_name(path) {
             let is_type = hlsl_syntax::VULKAN_TYPE_TEMPLATES.contains(&name.symbol.as_str());
-            return if is_type { self.spirv_type(&path.last) } else { self.undeclared(path, "unknown type name") };
+            return if is_type { self.spirv_type(&path.last) } else { self.undeclared(path, Space::Types) };
         }
         match builtin_name(name.symbol.as_str()).filter(|_| path.qualifiers.is_empty()) {
             Some(BuiltinName::Numeric(numeric)) => Ok(self.numeric_type(numeric, name.span)?.into()),
@@ -122,7 +122,7 @@ impl<'a> Checker<'a, '_> {
                 let arguments = self.template_arguments(path.last.arguments.unwrap_or_default())?;
                 self.builtin_type(name, &arguments)
             }
-            None => self.undeclared(path, "unknown type name"),
+            None => self.undeclared(path, Space::Types),
         }
     }
 
@@ -203,12 +203,18 @@ impl<'a> Checker<'a, '_> {
             if has(modifier) && !self.is_matrix_or_matrices(result.ty) {
                 return self.error(syntax.span, format!("'{modifier}' can only be used with a matrix type"));
             }
+            if has(modifier) && result.orientation.is_some_and(|earlier| earlier != orientation) {
+                return self.error(syntax.span, format!("'{modifier}' contradicts the orientation that the type has"));
+            }
             result.orientation = has(modifier).then_some(orientation).or(result.orientation);
         }
         for (modifier, range) in [(Modifier::Snorm, Normalization::Signed), (Modifier::Unorm, Normalization::Unsigned)]
         {
             if has(modifier) && !self.innermost(result.ty).numeric().is_some_and(|numeric| numeric.basic.is_float()) {
                 return self.error(syntax.span, format!("'{modifier}' can only be used with a float type"));
+            }
+            if has(modifier) && result.normalization.is_some_and(|earlier| earlier != range) {
+                return self.error(syntax.span, format!("'{modifier}' contradicts the range that the type has"));
             }
             result.normalization = has(modifier).then_some(range).or(result.normalization);
         }
@@ -225,7 +231,7 @@ impl<'a> Checker<'a, '_> {
 
     fn unsigned_type(&mut self, ty: Type, span: Span) -> Checked<Type> {
         match ty.numeric() {
-            Some(Numeric { basic, form }) if basic.is_integer() => {
+            Some(Numeric { basic, form }) if basic.is_integer() && basic != Basic::Min12Int => {
                 Ok(Type::new(Basic::of(basic.scalar().unsigned(), self.options.native_16bit), form))
             }
             _ => self.error(span, format!("'{}' cannot be signed or unsigned", self.show(ty))),
@@ -255,9 +261,10 @@ impl<'a> Checker<'a, '_> {
             }
             _ => self.require_complete(element, span)?,
         }
+        self.nesting_around(element, span)?;
         let array = self.types.intern(Kind::Array { element, length });
         if self.leaf_count(array) > LARGEST_TYPE && self.resource(self.innermost(array)).is_none() {
-            return self.error(span, "array is too large");
+            return self.error(span, format!("this array has more than {LARGEST_TYPE} scalars"));
         }
         Ok(array)
     }

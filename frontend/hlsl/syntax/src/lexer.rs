@@ -37,6 +37,11 @@ impl Lexer {
     }
 
     #[inline]
+    /// The end of the last line, and not the start of one that an editor does not show.
+    pub(crate) fn end(&self) -> Span {
+        Span { offset: self.base + self.text.trim_end_matches(['\n', '\r']).len() as u32, expansion: 0 }
+    }
+
     pub(crate) fn next<'a>(&mut self, interner: &Interner<'a>) -> Token<'a> {
         let (before, bytes) = (self.position, self.text.as_bytes());
         // Most tokens follow one space or none.

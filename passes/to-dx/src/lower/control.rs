@@ -14,6 +14,9 @@ impl<'c> Lowering<'_, 'c> {
             self.builder.inner.create(kind, &[], &[]);
             return Ok(());
         }
+        if op.role() == Role::Loop && !self.options.legacy_unrolling {
+            super::unrolling::check(op)?;
+        }
         let operands: Values = (0..op.operand_count()).map(|index| self.operand(op, index)).collect();
         let types: Types = op.results().into_iter().map(|result| self.builder.ty(scalar_of(result))).collect();
         let builder = self.builder.inner;

@@ -26,6 +26,7 @@ mod reflection;
 mod stage;
 mod texels;
 mod textures;
+mod unrolling;
 
 use crate::flatten_memory::is_payload_access;
 use crate::rearrange::rearrange;

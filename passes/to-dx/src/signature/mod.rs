@@ -55,7 +55,7 @@ impl Variable<'_> {
     }
 
     fn error(&self, text: impl std::fmt::Display) -> hlsl_ir::Error {
-        self.op.error(format!("'{}' {text}", self.op.get(SEMANTIC)))
+        hlsl_dialect::declaration_error(self.op.location(), format!("'{}' {text}", self.op.get(SEMANTIC)))
     }
 }
 
@@ -81,6 +81,12 @@ pub(crate) fn variables<'c>(module: Module<'c>, entry_point: Op<'c>, options: &O
     Ok(variables)
 }
 
+/// An error about a semantic that means nothing where it stands. On a parameter, it points at the semantic itself.
+fn invalid_semantic(variable: Op<'_>, text: &str) -> hlsl_ir::Error {
+    let location = variable.location().place_of(hlsl_dialect::PARAMETER_PLACE).unwrap_or(variable.location());
+    hlsl_dialect::declaration_error(location, format!("'{}' {text}", variable.get(SEMANTIC)))
+}
+
 fn has(variable: Op<'_>, name: &str) -> bool {
     variable.try_get(DECORATIONS).is_some_and(|decorations| decorations.entry(name).is_some())
 }
@@ -90,10 +96,10 @@ fn describe<'c>(op: Op<'c>, stage: Stage, options: &Options) -> Result<Variable<
     let legacy = semantics::legacy_system_value(semantic, stage, direction).filter(|_| options.legacy_semantics);
     let named = legacy
         .or_else(|| semantics::system_value(semantic))
-        .ok_or_else(|| op.error(format!("'{semantic}' is not a system value")))?;
+        .ok_or_else(|| invalid_semantic(op, "is not a system value"))?;
     let group = op.try_get(GROUP);
     let passing = semantics::passing(named, stage, direction, group)
-        .ok_or_else(|| op.error(format!("'{semantic}' cannot be an {direction} of a {stage} shader")))?;
+        .ok_or_else(|| invalid_semantic(op, &format!("cannot be an {direction} of a {stage} shader")))?;
     let system_value = if passing == Passing::Arbitrary { SystemValue::Arbitrary } else { named };
     let (ty, indices) = (op.get(TYPE), op.get(SEMANTIC_INDICES));
     let scalar = ty.without_arrays().scalar().expect("the verifier checks the type");
@@ -154,8 +160,13 @@ fn check(variable: &Variable<'_>, options: &Options) -> Result {
     let (demand, first_model) =
         (semantics::demand(element.system_value, variable.passing), semantics::first_model(element.system_value));
     let is_constant = element.interpolation == Interpolation::Constant;
-    let complaint = if options.profile.model < first_model {
-        format!("needs shader model {first_model}")
+    if options.profile.model < first_model {
+        return Err(invalid_semantic(variable.op, &format!("needs shader model {first_model}")));
+    }
+    let interpolates =
+        decoration::INTERPOLATION.iter().any(|&name| name != decoration::NO_INTERPOLATION && has(variable.op, name));
+    let complaint = if interpolates && variable.op.try_get(GROUP) == Some(Group::Primitive) {
+        "cannot be interpolated, as it has one value for a whole primitive".to_owned()
     } else if element.stream >= STREAMS {
         format!("is in a stream beyond the {STREAMS} that there are")
     } else if element.semantic.len() > LONGEST_SEMANTIC {

@@ -183,10 +183,12 @@ impl<'c> Lowering<'c, '_> {
         let is_packed =
             handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
-        if let Some([first, second]) =
+        if let Some((structure, [first, second])) =
             handle.element.and_then(|element| self.types.overlap(element, uniform || is_packed))
         {
-            return Err(declaration.error(format!("'{first}' and '{second}' overlap in this buffer")));
+            let name = structure.struct_name().map(|name| hlsl_dialect::member_place_name(name, second));
+            let place = name.and_then(|name| declaration.location().place_of(&name)).unwrap_or(declaration.location());
+            return Err(hlsl_ir::Error::new(place, format!("'{first}' and '{second}' overlap in their buffer")));
         }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),

@@ -67,7 +67,10 @@ impl<'c> Lowering<'c, '_> {
             return Ok(pointer);
         }
         let (ty, decorations) = (self.stage_type(variable, slot)?, self.stage_decorations(variable, slot));
-        Ok(self.declare(global, variable.get(NAME), ty, storage, &decorations).1)
+        let (declaration, pointer) = self.declare(global, variable.get(NAME), ty, storage, &decorations);
+        // The exporter's errors about what a variable needs belong with its declaration, not with its first use.
+        declaration.set_location(variable.location());
+        Ok(pointer)
     }
 
     fn stage_type(&self, variable: Op<'c>, slot: Slot) -> Result<Type<'c>> {

@@ -92,7 +92,10 @@ impl<'c> Lowering<'c, '_> {
             }),
             (I::IsHelperLane, _) => self.is_helper_lane(),
             (I::EvaluateAttributeAtSample | I::EvaluateAttributeCentroid | I::EvaluateAttributeSnapped, _)
-            | (I::GetAttributeAtVertex, _) => self.evaluate_attribute(op, intrinsic, operands.get(1).copied())?,
+            | (I::GetAttributeAtVertex, _) => {
+                self.require_stage(&[hlsl_language::Stage::Pixel], intrinsic.row().name)?;
+                self.evaluate_attribute(op, intrinsic, operands.get(1).copied())?
+            }
             _ => self.custom_wave(op, intrinsic, operands)?,
         })
     }
@@ -117,12 +120,12 @@ impl<'c> Lowering<'c, '_> {
         match intrinsic {
             I::SplitDouble => return Ok(self.split_double(operands[0], self.result_type(op)?)),
             I::Printf => self.print(op, operands),
-            I::GroupMemoryBarrier => self.barrier(Memory::WORKGROUP_MEMORY, Scope::Workgroup, false),
-            I::GroupMemoryBarrierWithGroupSync => self.barrier(Memory::WORKGROUP_MEMORY, Scope::Workgroup, true),
-            I::DeviceMemoryBarrier => self.barrier(DEVICE_MEMORY, Scope::Device, false),
-            I::DeviceMemoryBarrierWithGroupSync => self.barrier(DEVICE_MEMORY, Scope::Device, true),
-            I::AllMemoryBarrier => self.barrier(ALL_MEMORY, Scope::Device, false),
-            I::AllMemoryBarrierWithGroupSync => self.barrier(ALL_MEMORY, Scope::Device, true),
+            I::GroupMemoryBarrier => self.barrier(Memory::WORKGROUP_MEMORY, Scope::Workgroup, false)?,
+            I::GroupMemoryBarrierWithGroupSync => self.barrier(Memory::WORKGROUP_MEMORY, Scope::Workgroup, true)?,
+            I::DeviceMemoryBarrier => self.barrier(DEVICE_MEMORY, Scope::Device, false)?,
+            I::DeviceMemoryBarrierWithGroupSync => self.barrier(DEVICE_MEMORY, Scope::Device, true)?,
+            I::AllMemoryBarrier => self.barrier(ALL_MEMORY, Scope::Device, false)?,
+            I::AllMemoryBarrierWithGroupSync => self.barrier(ALL_MEMORY, Scope::Device, true)?,
             I::Barrier => self.barrier_by_flags(operands)?,
             _ => return Err(unexpected(op)),
         }
@@ -152,7 +155,10 @@ impl<'c> Lowering<'c, '_> {
         self.create(Spirv::DebugPrintf, &values, None).set(FORMAT, op.get(hlsl_dialect::FORMAT));
     }
 
-    pub fn barrier(&mut self, memory: Memory, scope: Scope, waits: bool) {
+    pub fn barrier(&mut self, memory: Memory, scope: Scope, waits: bool) -> Result {
+        if waits || scope == Scope::Workgroup && !memory.is_empty() {
+            self.require_group("this barrier", true)?;
+        }
         let semantics = if memory.is_empty() { memory } else { memory | Memory::ACQUIRE_RELEASE };
         let operands = [Scope::Workgroup as u32, scope as u32, semantics.bits()].map(|number| self.uint(number));
         if waits {
@@ -160,6 +166,7 @@ impl<'c> Lowering<'c, '_> {
         } else if !memory.is_empty() {
             self.create(Core::MemoryBarrier, &operands[1..], None);
         }
+        Ok(())
     }
 
     /// `Barrier`, with its `MEMORY_TYPE_FLAG` and `BARRIER_SEMANTIC_FLAG`.
@@ -174,7 +181,7 @@ impl<'c> Lowering<'c, '_> {
         let named = MEMORIES.into_iter().filter(|(flag, _)| memories & flag != 0).map(|(_, memory)| memory);
         let memory = named.collect::<Memory>() & if has_group { ALL_MEMORY } else { DEVICE_MEMORY };
         let scope = if semantics & DEVICE_SCOPE != 0 || !has_group { Scope::Device } else { Scope::Workgroup };
-        self.barrier(memory, scope, has_group && semantics & GROUP_SYNC != 0);
+        self.barrier(memory, scope, has_group && semantics & GROUP_SYNC != 0)?;
         Ok(())
     }
 }

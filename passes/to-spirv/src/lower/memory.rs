@@ -77,7 +77,10 @@ impl<'c> Lowering<'c, '_> {
         let storage = match old.get(hlsl::SPACE) {
             Space::Spirv => return self.inline_variable(old),
             Space::Payload => self.payload_storage(),
-            Space::Groupshared => Storage::Workgroup,
+            Space::Groupshared => {
+                self.require_group("groupshared memory", false)?;
+                Storage::Workgroup
+            }
             _ => Storage::Private,
         };
         let precision = self.precision_of(ty);

@@ -63,6 +63,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn set_mesh_output_counts(&mut self, op: Op<'c>) -> Result {
+        self.require_stage(&[Stage::Mesh], "SetMeshOutputCounts")?;
         let counts = self.values(&op.operands())?;
         if self.has_nvidia_meshes() {
             let output = self.built_in_variable(BuiltIn::PrimitiveCountNV, Scalar::U32, Storage::Output);
@@ -75,8 +76,9 @@ impl<'c> Lowering<'c, '_> {
 
     /// This ends the block.
     pub fn dispatch_mesh(&mut self, op: Op<'c>) -> Result {
+        self.require_stage(&[Stage::Amplification], "DispatchMesh")?;
         let (groups, payload) = (self.values(&op.operands()[..3])?, self.pointer(op.operand(3))?);
-        self.barrier(MemorySemantics::WORKGROUP_MEMORY, Scope::Workgroup, true);
+        self.barrier(MemorySemantics::WORKGROUP_MEMORY, Scope::Workgroup, true)?;
         if !self.has_nvidia_meshes() {
             self.create(Spirv::EmitMeshTasks, &[groups[0], groups[1], groups[2], payload], None);
             return Ok(());

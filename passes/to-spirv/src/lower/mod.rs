@@ -21,6 +21,7 @@ mod formats;
 mod images;
 mod inline;
 mod interface;
+mod interface_rules;
 mod intrinsics;
 mod linkage;
 mod locations;

@@ -58,7 +58,7 @@ impl<'c> Lowering<'c, '_> {
         }])
     }
 
-    fn require_stage(&self, stages: &[Stage], function: &str) -> Result {
+    pub(super) fn require_stage(&self, stages: &[Stage], function: &str) -> Result {
         let stage = self.stage();
         // An exported function leaves the question to whoever calls it.
         if stages.contains(&stage) || stage == Stage::Library {

@@ -141,7 +141,7 @@ impl Point {
     fn has_location(self, name: Option<&str>, stage: Stage) -> bool {
         use Point::*;
         match (name, self) {
-            (_, Invocation) => false,
+            (_, Invocation) | (None, PixelOutput) => false,
             (None, _) | (Some("target"), PixelOutput) | (Some("instanceid"), Vertex { .. } | PixelInput) => true,
             (Some("position" | "clipdistance" | "culldistance"), VertexInput | Patch) => true,
             (
@@ -150,23 +150,6 @@ impl Point {
             ) => stage != Stage::Mesh,
             (Some("isfrontface"), Vertex { is_last: true }) => stage == Stage::Geometry,
             _ => false,
-        }
-    }
-
-    fn check_decorations(self, variable: Op<'_>) -> Result {
-        let (name, has) = (spelt_semantic(variable), |name| decoration_of(variable, name).is_some());
-        let is_float = variable.get(TYPE).without_arrays().scalar().is_some_and(Scalar::is_float);
-        let interpolates =
-            decoration::INTERPOLATION.into_iter().any(|name| name != decoration::NO_INTERPOLATION && has(name));
-        match decoration_of(variable, decoration::INDEX).and_then(Attribute::as_number) {
-            Some(_) if self != Self::PixelOutput => {
-                Err(variable.error("'vk::index' is only for the outputs of a pixel shader"))
-            }
-            Some(2..) => Err(variable.error(format!("the 'vk::index' of '{name}' must be 0 or 1"))),
-            _ if self == Self::PixelInput && interpolates && !is_float => {
-                Err(variable.error(format!("'{name}' cannot be interpolated, since it is not a float")))
-            }
-            _ => Ok(()),
         }
     }
 
@@ -218,7 +201,9 @@ impl<'c> Lowering<'c, '_> {
                     self.interface.slots.insert(variable, Slot::Decorated(built_in));
                     continue;
                 }
-                match self.built_in_of(variable)? {
+                let built_in = self.built_in_of(variable)?;
+                built_in.map_or(Ok(()), |built_in| self.check_built_in(variable, built_in))?;
+                match built_in {
                     Some(_) if variable.get(TYPE).without_arrays().is_inline_spirv() => {
                         return Err(variable.error(format!("'{}' cannot have this type", variable.get(SEMANTIC))));
                     }
@@ -241,7 +226,7 @@ impl<'c> Lowering<'c, '_> {
     fn built_in_of(&mut self, variable: Op<'c>) -> Result<Option<BuiltIn>> {
         let (stage, direction, semantic) = (self.stage(), variable.get(DIRECTION), variable.get(SEMANTIC));
         let point = Point::of(variable, stage);
-        point.check_decorations(variable)?;
+        super::interface_rules::check_decorations(variable, stage)?;
         let refuse = |name: &str| variable.error(format!("'{name}' cannot be an {direction} of the {stage} stage"));
         if let Some(name) = decoration_of(variable, decoration::BUILTIN).and_then(Attribute::as_text) {
             return point.named_built_in(name, direction).map(Some).ok_or_else(|| refuse(name));
@@ -287,7 +272,7 @@ impl<'c> Lowering<'c, '_> {
         let (_, length, _) = built_in_type(built_in);
         let has_other_parts =
             variable.has(COUNT) && built_in != BuiltIn::PrimitiveIndicesNV && ty.lanes() != Some(length);
-        if has_other_parts || built_in == BuiltIn::Position && scalar_count(variable) != 4 {
+        if has_other_parts {
             return Err(variable.error(format!("'{}' cannot have this type", variable.get(SEMANTIC))));
         }
         self.interface.slots.insert(variable, slot);

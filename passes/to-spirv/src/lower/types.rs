@@ -161,16 +161,19 @@ impl<'c> Types<'c> {
     }
 
     /// The names of two members, at any depth, that were placed by hand over each other.
-    pub fn overlap(&self, ty: Type<'c>, uniform: bool) -> Option<[&'c str; 2]> {
+    pub fn overlap(&self, ty: Type<'c>, uniform: bool) -> Option<(Type<'c>, [&'c str; 2])> {
         let (structure, layout) = (ty.without_arrays(), self.layout(uniform));
         let members = structure.members()?.iter();
         let span = |(member, index): (Member<'c>, u32)| {
             let (offset, place) = layout.member(structure, index);
-            (offset, offset.saturating_add(layout.extent(place).size), member.name())
+            (offset, offset.saturating_add(layout.extent(place).size), (index, member.name()))
         };
         let mut spans: Vec<_> = members.clone().zip(0..).map(span).filter(|(start, end, _)| start < end).collect();
         spans.sort_unstable();
-        let own = spans.windows(2).find(|pair| pair[1].0 < pair[0].1).map(|pair| [pair[0].2, pair[1].2]);
+        let own = spans
+            .windows(2)
+            .find(|pair| pair[1].0 < pair[0].1)
+            .map(|pair| (structure, [pair[0].2.min(pair[1].2).1, pair[0].2.max(pair[1].2).1]));
         own.or_else(|| members.into_iter().find_map(|member| self.overlap(member.ty, uniform)))
     }
 

@@ -274,6 +274,7 @@ impl Draft {
             command.warnings.push(format!("the profile {old} is compiled as {}", options.profile));
         }
         source.version = version.or(source.legacy_compatibility.then_some(LanguageVersion::V2016)).unwrap_or_default();
+        options.legacy_unrolling = source.version == LanguageVersion::V2016;
         // Without a profile, the default one would be blamed for what needs a newer shader model.
         if profile.is_none() {
             options.profile.model = ShaderModel::NEWEST;

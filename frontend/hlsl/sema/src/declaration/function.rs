@@ -134,6 +134,15 @@ impl<'a> Checker<'a, '_> {
             self.report(function.span, message).note(previous, "previous declaration is here");
             return Err(Refusal::Reported);
         }
+        if let Some((_, Some((again, _)))) = kept
+            .defaults
+            .iter()
+            .zip(&merged.defaults)
+            .find(|(old, new)| old.is_some() && new.is_some() && !kept.is_dormant)
+        {
+            let span = again.span;
+            return self.error(span, "redefinition of default argument");
+        }
         kept.attributes.append(&mut merged.attributes);
         kept.linkage.merge(&merged.linkage, kept.origin.filter(|_| merged.definition.is_some()));
         kept.defaults.iter_mut().zip(&merged.defaults).for_each(|(old, new)| *old = old.or(*new));
@@ -159,7 +168,8 @@ impl<'a> Checker<'a, '_> {
         let record = if let ScopeKind::Record(id) = self.scope(owner).kind { Some(id) } else { None };
         self.check_operator_name(symbol.as_str(), record.is_some(), span)?;
         self.check_modifiers(&syntax.result, Site::Function)?;
-        self.check_function_attributes(syntax.attributes);
+        self.check_placement(syntax.attributes, Site::Function)?;
+        self.check_operator_form(syntax)?;
         if let ast::TypeKind::Record(ast::Record { members: Some(_), span, .. }) = syntax.result.kind {
             return self.error(*span, "a struct cannot be defined in the result type of a function");
         }
@@ -238,10 +248,29 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    fn check_operator_form(&mut self, syntax: &ast::Function<'a>) -> Checked<()> {
+        let ast::Identifier { symbol, span } = syntax.name.last.name;
+        let counts = match symbol.as_str().strip_prefix("operator") {
+            Some("()") => 0..=usize::MAX,
+            Some("!" | "~") => 0..=0,
+            Some("+" | "-" | "*" | "&") => 0..=1,
+            Some(rest) if rest.starts_with(|first: char| first.is_ascii_punctuation() && first != '_') => 1..=1,
+            _ => return Ok(()),
+        };
+        if syntax.result.modifiers.contains(Modifier::Static) {
+            return self.error(span, format!("'{symbol}' cannot be static"));
+        }
+        if !counts.contains(&syntax.parameters.len()) {
+            return self.error(span, format!("'{symbol}' has the wrong number of parameters"));
+        }
+        Ok(())
+    }
+
     fn parameter(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Parameter<'a>> {
         let (name, has) = (syntax.name.last.name, |modifier| syntax.ty.modifiers.contains(modifier));
         self.check_modifiers(&syntax.ty, Site::Parameter)?;
         self.refuse_payload_access(syntax);
+        self.check_placement(syntax.attributes, Site::Parameter)?;
         let qualified = self.resolve_type(&syntax.ty)?;
         let direction = match (has(Modifier::In), has(Modifier::Out)) {
             _ if has(Modifier::InOut) => Direction::InOut,
@@ -254,6 +283,9 @@ impl<'a> Checker<'a, '_> {
         match self.types.kind(qualified.ty) {
             Kind::Void => return self.error(name.span, "argument may not have 'void' type"),
             Kind::String => return self.error(name.span, "parameter of type string is not supported"),
+            Kind::Stream { .. } if direction != Direction::InOut => {
+                return self.error(syntax.ty.span, "stream-output object must be an inout parameter");
+            }
             _ => {}
         }
         Ok(Parameter {
@@ -302,6 +334,7 @@ impl<'a> Checker<'a, '_> {
         if self.context.is_unevaluated {
             return;
         }
+        self.note_dead_call(callee, span);
         match self.context.function {
             Some(caller) => self.callables[caller.index()].calls.push((callee, span)),
             None => self.initializer_calls.push((callee, span)),
@@ -331,7 +364,7 @@ impl<'a> Checker<'a, '_> {
             if this.recover(declared).is_none() {
                 return;
             }
-            this.statements(body.statements, &mut steps);
+            this.watching_variables(id, syntax, body.end, |this| this.statements(body.statements, &mut steps));
             if this.functions[id.index()].result != Type::VOID
                 && this.callables[id.index()].refusal.is_none()
                 && can_complete(&steps)

@@ -2,6 +2,7 @@
 
 mod function;
 mod modifiers;
+mod offsets;
 mod record;
 mod uniform;
 mod variable;
@@ -18,7 +19,7 @@ use crate::tree::Type;
 use crate::types::Kind;
 use hlsl_language::LanguageVersion;
 use hlsl_syntax::ast::{self, Declaration};
-use modifiers::Site;
+pub(crate) use modifiers::Site;
 
 pub(crate) struct Enumeration<'a> {
     pub(crate) name: &'a str,
@@ -108,7 +109,7 @@ impl<'a> Checker<'a, '_> {
         let [values, types] = found;
         let found = [values?, types?];
         if found.iter().all(|(_, entity)| entity.is_none()) {
-            return self.undeclared(path, "use of undeclared identifier");
+            return self.undeclared(path, Space::Values);
         }
         for (space, entity) in found {
             let entity = match (entity, self.declared(owner, name.symbol, space)) {

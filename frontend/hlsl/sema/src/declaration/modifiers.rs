@@ -22,9 +22,10 @@ fn sites(modifier: Modifier) -> Option<&'static [Site]> {
     use {Modifier::*, Site::*};
     Some(match modifier {
         Static => &[Global, Local, Field, Function],
-        Extern | Shared => &[Global, Function],
-        Inline | Export => &[Function, Global],
-        Uniform => &[Global, Parameter, Function],
+        Extern => &[Global],
+        Shared => &[Global, Function],
+        Inline | Export => &[Function],
+        Uniform => &[Global, Parameter],
         GroupShared => &[Global],
         Volatile => &[Local, Parameter, Typedef],
         In | Out | InOut => &[Parameter],
@@ -35,7 +36,9 @@ fn sites(modifier: Modifier) -> Option<&'static [Site]> {
     })
 }
 
-const CONFLICTS: [(Modifier, Modifier); 8] = [
+const CONFLICTS: &[(Modifier, Modifier)] = &[
+    (Modifier::GroupShared, Modifier::Extern),
+    (Modifier::Static, Modifier::Export),
     (Modifier::Static, Modifier::Extern),
     (Modifier::Static, Modifier::Uniform),
     (Modifier::GroupShared, Modifier::Uniform),
@@ -89,7 +92,7 @@ impl<'a> Checker<'a, '_> {
         let mut semantic = None;
         for annotation in annotations {
             match annotation {
-                Annotation::Semantic(name) => semantic = Some(name.symbol.as_str()),
+                Annotation::Semantic(name) => semantic = Some(name),
                 Annotation::PackOffset(offset) if !self.uniforms.is_in_block() => {
                     return self.error(offset.span, "packoffset is only allowed in a constant buffer");
                 }
@@ -105,8 +108,12 @@ impl<'a> Checker<'a, '_> {
             sample: has(Modifier::Sample),
         };
         let vulkan = self.vulkan_attributes(attributes)?;
+        // Errors about Vulkan's attributes belong with the attribute, which is often on a line of its own.
+        let placing =
+            attributes.iter().find(|_| vulkan.builtin.is_some() || vulkan.location.or(vulkan.index).is_some());
         Ok(Interface {
-            semantic,
+            semantic: semantic.map(|name| name.symbol.as_str()),
+            span: placing.map(|attribute| attribute.name.span).or(semantic.map(|name| name.span)),
             interpolation,
             location: vulkan.location,
             index: vulkan.index,

@@ -32,6 +32,9 @@ pub(crate) struct Record<'a> {
     pub(crate) stored: u64,
     /// Where the last member ends in a structured buffer, and the widest alignment.
     pub(crate) extent: (u64, u64),
+    /// How deep its members nest, and how many there are at all depths, with one element for each array.
+    depth: u32,
+    breadth: u32,
     /// How many bits of the last member are taken, if it holds bit-fields.
     used_bits: Option<u32>,
 }
@@ -52,6 +55,11 @@ pub(crate) struct Field {
     /// The offset and width of a bit-field.
     pub(crate) bits: Option<(u32, u32)>,
 }
+
+/// How deep structs and arrays may nest. Much of the compiler recurses over types.
+const DEEPEST_TYPE: u32 = 256;
+/// How many members a struct may have at all depths. Each level of nesting can double that.
+const MOST_MEMBERS: u32 = 1 << 16;
 
 impl<'a> Member<'a> {
     pub(super) fn plain(name: &'a str, ty: Type, span: Span) -> Self {
@@ -97,6 +105,8 @@ impl<'a> Checker<'a, '_> {
             leaves: 0,
             stored: 0,
             extent: (0, 1),
+            depth: 0,
+            breadth: 0,
             used_bits: None,
         });
         (id, self.types.intern(Kind::Struct(id)))
@@ -165,12 +175,16 @@ impl<'a> Checker<'a, '_> {
         };
         let (scope, base_scope) = (self.records[id.index()].scope, self.records[base.index()].scope);
         self.scope_mut(scope).included.push(base_scope);
+        if self.records[id.index()].is_interface {
+            return self.error(syntax.span, "an interface cannot have a base");
+        }
         if self.records[base.index()].is_interface {
             return Ok(());
         }
         if !self.types.structure(id).members.is_empty() {
             return self.error(syntax.span, "multiple concrete base types specified");
         }
+        self.make_room(id, ty, syntax.span)?;
         self.add_field(id, Member { is_base: true, ..Member::plain("", ty, syntax.span) });
         Ok(())
     }
@@ -178,6 +192,7 @@ impl<'a> Checker<'a, '_> {
     fn field_declaration(&mut self, id: StructId, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
         let name = syntax.name.last.name;
         self.check_modifiers(&syntax.ty, Site::Field)?;
+        self.check_placement(syntax.attributes, Site::Field)?;
         let qualified = self.object_type(&syntax.ty, name)?;
         if self.records[id.index()].is_interface {
             return self.error(name.span, "interfaces cannot have data members");
@@ -188,9 +203,7 @@ impl<'a> Checker<'a, '_> {
         if matches!(self.types.kind(qualified.ty), Kind::Array { length: None, .. }) {
             return self.error(name.span, "array dimensions of struct/class members must be explicit");
         }
-        if self.records[id.index()].leaves.saturating_add(self.leaf_count(qualified.ty)) > LARGEST_TYPE {
-            return self.error(name.span, "struct is too large");
-        }
+        self.make_room(id, qualified.ty, name.span)?;
         let member = self.member_of(syntax, qualified)?;
         self.require_for_module(syntax.attributes)?;
         if self.holds_resources(qualified.ty) {
@@ -207,6 +220,36 @@ impl<'a> Checker<'a, '_> {
             None => self.add_field(id, member),
         }
         Ok(Entity::Field(id, self.records[id.index()].fields.len() - 1))
+    }
+
+    /// Counts a new member against the limits on types.
+    fn make_room(&mut self, id: StructId, ty: Type, span: Span) -> Checked<()> {
+        let (depth, leaves) = (self.nesting_around(ty, span)?, self.leaf_count(ty));
+        let inner = self.struct_id(self.innermost(ty)).map_or(0, |inner| self.records[inner.index()].breadth);
+        let record = &mut self.records[id.index()];
+        (record.depth, record.breadth) = (record.depth.max(depth), record.breadth.saturating_add(inner + 1));
+        if record.breadth > MOST_MEMBERS {
+            return self
+                .error(span, format!("this struct has more than {MOST_MEMBERS} members, with those of its members"));
+        }
+        if record.leaves.saturating_add(leaves) > LARGEST_TYPE {
+            return self.error(span, format!("this struct has more than {LARGEST_TYPE} scalars"));
+        }
+        Ok(())
+    }
+
+    /// The depth of a struct or array that holds a type.
+    pub(crate) fn nesting_around(&mut self, mut ty: Type, span: Span) -> Checked<u32> {
+        let mut depth = 1;
+        while let Kind::Array { element, .. } = self.types.kind(ty) {
+            (ty, depth) = (element, depth + 1);
+        }
+        depth += self.struct_id(ty).map_or(0, |id| self.records[id.index()].depth);
+        if depth > DEEPEST_TYPE {
+            self.error(span, format!("this type is nested more than {DEEPEST_TYPE} deep"))
+        } else {
+            Ok(depth)
+        }
     }
 
     pub(super) fn member_of(&mut self, syntax: &'a ast::Variable<'a>, qualified: Qualified) -> Checked<Member<'a>> {

@@ -1,6 +1,7 @@
 //! What the application supplies: resources, constant buffers, `$Globals`, push constants and specialization constants.
 
 use super::record::State;
+use crate::attribute::span_of;
 use crate::build::Values;
 use crate::checker::{Checked, Checker, Value};
 use crate::numeric::Basic;
@@ -53,7 +54,7 @@ impl Binding<'_> {
 }
 
 impl Uniforms {
-    pub(super) fn is_in_block(&self) -> bool {
+    pub(crate) fn is_in_block(&self) -> bool {
         self.block.is_some()
     }
 }
@@ -69,12 +70,15 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn buffer(&mut self, syntax: &'a ast::Buffer<'a>) -> Checked<()> {
         let kind = if syntax.is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
+        let checked = self.check_buffer(syntax);
+        self.recover(checked);
         let binding = self.binding(syntax.annotations, syntax.attributes, kind.register_class(Access::Read));
         let binding = binding.inspect_err(|&refusal| self.insist(refusal)).unwrap_or_default();
         let block = self.new_block(syntax.name.symbol.as_str(), kind, binding, syntax.name.span);
         let outer = self.uniforms.block.replace(block);
         self.file_declarations(syntax.members);
         self.uniforms.block = outer;
+        self.check_pack_offsets(block.id);
         // For Vulkan a buffer is bound after the resources in it, and not at all if it has nothing else.
         if self.targets_vulkan()
             && let Some(place) = self.uniforms.resources.iter().position(|resource| resource.0 == block.global)
@@ -126,14 +130,15 @@ impl<'a> Checker<'a, '_> {
             return self.error(name.span, "only a cbuffer or a ConstantBuffer can be a shader record");
         }
         let initial = self.initializer(syntax, &mut qualified)?;
+        self.check_uniform(syntax, qualified.ty, &attributes.binding)?;
         if let Some(id) = attributes.constant_id {
-            return self.specialization_constant(name, qualified.ty, id, initial);
+            return self.specialization_constant(syntax, qualified.ty, id, initial);
         }
         if initial.is_some() && !self.holds_resources(qualified.ty) {
             self.warn(name.span, "ignored-initializer", "initializer of external global will be ignored");
         }
         if attributes.push_constant {
-            qualified.ty = self.push_constant_type(qualified.ty, name.span)?;
+            qualified.ty = self.push_constant_type(qualified.ty, span_of(syntax.attributes, "push_constant"))?;
         }
         // For DXIL, each element of an array in a buffer is bound alone, as it is in a struct.
         let is_split = self.uniforms.is_in_block()
@@ -142,10 +147,6 @@ impl<'a> Checker<'a, '_> {
             && !self.is_unsized(qualified.ty)
             && syntax.annotations.is_empty();
         if let Some(resource) = self.resource(self.innermost(qualified.ty)).filter(|_| !is_split) {
-            if !resource.kind.is_subpass_input() && attributes.binding.input_attachment.is_some() {
-                return self.error(name.span, "'input_attachment_index' attribute only applies to subpass inputs");
-            }
-            self.check_image_format(attributes.binding.image_format, resource, name.span)?;
             let binding =
                 self.binding(syntax.annotations, syntax.attributes, resource.kind.register_class(resource.access))?;
             let id = self.new_resource(
@@ -158,12 +159,6 @@ impl<'a> Checker<'a, '_> {
             let value = self.uniform_value(id);
             return Ok(Entity::Value(if attributes.push_constant { self.contents(value) } else { value }));
         }
-        if attributes.binding.vulkan_binding.is_some() && !self.holds_resources(qualified.ty) {
-            return self.error(
-                name.span,
-                format!("variable '{}' will be placed in a buffer so cannot have vk::binding attribute", name.symbol),
-            );
-        }
         let value = self.block_member(syntax, qualified)?;
         // Old shaders write to their uniforms.
         if self.source.legacy_compatibility && !self.since(LanguageVersion::V2017) && !qualified.is_const {
@@ -174,13 +169,18 @@ impl<'a> Checker<'a, '_> {
 
     fn specialization_constant(
         &mut self,
-        name: ast::Identifier<'a>,
+        syntax: &ast::Variable<'a>,
         ty: Type,
         id: u32,
         initial: Option<Value<'a>>,
     ) -> Checked<Entity<'a>> {
-        if self.arithmetic(ty).is_none_or(|numeric| numeric.count() > 1) {
-            return self.error(name.span, "unsupported specialization constant type");
+        let (name, attribute) = (syntax.name.last.name, span_of(syntax.attributes, "constant_id"));
+        match self.arithmetic(ty).filter(|numeric| numeric.count() == 1).map(|numeric| numeric.basic) {
+            None => return self.error(attribute, "a specialization constant must be a scalar"),
+            Some(Basic::Bool | Basic::Int | Basic::Uint | Basic::Float) => {}
+            Some(_) => {
+                self.refuse_as_dxc(syntax.ty.span, "a specialization constant must be a bool, int, uint or float")
+            }
         }
         let default = match initial.map(|initial| self.known(initial)) {
             Some(Some(&[default])) => default,
@@ -322,7 +322,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn pack_offset(&mut self, syntax: &'a ast::Variable<'a>, ty: Type) -> Checked<Option<u32>> {
-        let mut result = None;
+        let (mut result, mut for_all) = (None, None);
         for annotation in syntax.annotations {
             match *annotation {
                 Annotation::PackOffset(ast::PackOffset { register, component, span }) => {
@@ -336,8 +336,17 @@ impl<'a> Checker<'a, '_> {
                     result = Some(register.saturating_mul(16).saturating_add(component * 4));
                 }
                 Annotation::Register(register) if self.applies(&register) => match register.slot {
+                    _ if register.space.is_some() && !self.holds_resources(ty) && !self.uniforms.is_in_block() => {
+                        return self.error(register.span, "a constant in '$Globals' has no register space of its own");
+                    }
                     Some(('c', _)) if !self.uniforms.is_in_block() => {
-                        result = self.register_number(&register)?.map(|number| number.saturating_mul(16))
+                        let offset = self.register_number(&register)?.map(|number| number.saturating_mul(16));
+                        if register.profile.is_none()
+                            && std::mem::replace(&mut for_all, offset).is_some_and(|earlier| Some(earlier) != offset)
+                        {
+                            return self.error(register.span, "conflicting register semantics");
+                        }
+                        result = offset;
                     }
                     Some(('b' | 'c' | 'i', _)) | None => {}
                     Some(_)

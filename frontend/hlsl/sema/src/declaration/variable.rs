@@ -44,11 +44,13 @@ impl<'a> Checker<'a, '_> {
     fn local_variable(&mut self, syntax: &'a ast::Variable<'a>, steps: &mut Steps<'a>) -> Checked<Entity<'a>> {
         let name = syntax.name.last.name;
         self.check_modifiers(&syntax.ty, Site::Local)?;
+        self.check_placement(syntax.attributes, Site::Local)?;
         self.refuse_annotations(syntax.annotations)?;
         if let Some(entity) = self.spirv_variable(syntax, Some(steps))? {
             return Ok(entity);
         }
         let mut qualified = self.object_type(&syntax.ty, name)?;
+        self.require_variable_size(qualified.ty, name.span)?;
         if syntax.ty.modifiers.contains(Modifier::Static) {
             return self.static_variable(syntax, qualified, Some(steps));
         }
@@ -67,6 +69,9 @@ impl<'a> Checker<'a, '_> {
             return Ok(self.static_with(syntax, qualified, Some(value), None));
         }
         self.locals[local.index()].ty = qualified.ty;
+        if value.is_none() {
+            self.note_unwritten(local);
+        }
         let value = if value.is_some() { value } else { self.new_queries(qualified.ty, name.span)? };
         steps.push(Statement { kind: StatementKind::Declare(local, value), span: name.span });
         Ok(entity)
@@ -89,6 +94,7 @@ impl<'a> Checker<'a, '_> {
         qualified: &mut Qualified,
     ) -> Checked<Option<Value<'a>>> {
         let span = syntax.name.span();
+        syntax.initializer.iter().for_each(|value| self.lint_initializer(value, qualified.ty));
         let value =
             syntax.initializer.map(|value| self.initial_value("a variable", value, qualified.ty, span)).transpose()?;
         qualified.ty = value.map_or(qualified.ty, |value| value.ty);
@@ -115,6 +121,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => ty,
         };
+        self.lint_conversion(syntax, value, ty);
         self.initialize(what, value, ty, span)
     }
 
@@ -122,17 +129,14 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn global_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
         let (name, has) = (syntax.name.last.name, |modifier| syntax.ty.modifiers.contains(modifier));
         self.check_modifiers(&syntax.ty, Site::Global)?;
+        self.check_placement(syntax.attributes, Site::Global)?;
+        self.check_global(syntax)?;
         if matches!(syntax.ty.kind, ast::TypeKind::Named(path) if path.last.name.symbol == "string")
             && self.resolve_type(&syntax.ty)?.ty == Type::STRING
         {
-            return match syntax.initializer.map(|value| (self.string_value(value), value.span)) {
-                Some((None, span)) => self.error(span, "a string can only be initialized with a string"),
-                text => Ok(Entity::String(text.and_then(|text| text.0).unwrap_or_default())),
-            };
+            return self.string_variable(syntax);
         }
-        if let Some(entity) = self.spirv_variable(syntax, None)? {
-            return Ok(entity);
-        }
+if let Some(entity) = self.spirv_variable(syntax, None)? { return Ok(entity); }
         if has(Modifier::GroupShared) {
             // As in DXC, one in a constant buffer takes room there, and for SPIR-V is just a member.
             let member = self.uniforms.is_in_block().then(|| self.uniform(syntax)).transpose()?;
@@ -145,11 +149,30 @@ impl<'a> Checker<'a, '_> {
             return self.error(name.span, "specialization constant must be externally visible");
         }
         let qualified = self.object_type(&syntax.ty, name)?;
+        self.require_variable_size(qualified.ty, name.span)?;
+        if self.resource(self.innermost(qualified.ty)).is_some_and(|resource| resource.kind.is_subpass_input())
+            && !syntax.attributes.is_empty()
+        {
+            return self.error(name.span, "an input attachment cannot be 'static'");
+        }
         if matches!(self.scope(self.owner()).kind, ScopeKind::Record(_)) && syntax.initializer.is_none() {
             let queries = self.new_queries(qualified.ty, name.span)?;
             return Ok(self.static_with(syntax, qualified, queries, None));
         }
         self.static_variable(syntax, qualified, None)
+    }
+
+    fn string_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
+        if syntax.ty.modifiers.contains(Modifier::Extern) {
+            return self.error(syntax.ty.span, "a string cannot be 'extern'");
+        }
+        let value = match syntax.initializer {
+            Some(&ast::Expression { kind: ast::ExpressionKind::List([only]), .. }) | Some(only) => only,
+            None if self.targets_vulkan() => return self.error(syntax.name.span(), "a string needs an initializer"),
+            None => return Ok(Entity::String("")),
+        };
+        let text = self.string_value(value).map(Entity::String);
+        text.map_or_else(|| self.error(value.span, "a string can only be initialized with a string"), Ok)
     }
 
     fn shared_variable(&mut self, syntax: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {

@@ -18,6 +18,7 @@ impl<'a> Checker<'a, '_> {
         value: &'a ast::Expression<'a>,
         span: Span,
     ) -> Checked<Value<'a>> {
+        let source = value;
         let (place, value) = (self.expression(target), self.expression(value));
         let (place, value) = (place?, value?);
         if let (None, ast::ExpressionKind::Cast(_, syntax), false) = (operator, target.kind, place.is_place()) {
@@ -30,9 +31,11 @@ impl<'a> Checker<'a, '_> {
                 return Ok(self.assign_leaves(whole, value, span));
             }
         }
-        self.require_writable(Actual { value: place, syntax: target }, span)?;
+        self.require_updatable(Actual { value: place, syntax: target }, span)?;
         let mut steps = Steps::new();
         let Some(operator) = operator else {
+            self.note_write(place);
+            self.lint_conversion(source, value, place.ty);
             let value = self.implicit(value, place.ty, span)?;
             let value = self.describe_assigned_descriptor(value, place);
             if place.is_place() {
@@ -63,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         if matches!(self.types.kind(ty), Kind::Enum { .. }) {
             return self.error(span, format!("cannot {verb} expression of enum type '{}'", self.show(ty)));
         }
-        self.require_writable(operand, span)?;
+        self.require_updatable(operand, span)?;
         self.numeric_operand(ty, span)?;
         self.refuse_bool_update(ty, span)?;
         let mut steps = Steps::new();
@@ -110,7 +113,14 @@ impl<'a> Checker<'a, '_> {
         self.node(kind, target.ty, target.span)
     }
 
+    /// Checks a place that gets a value.
     pub(crate) fn require_writable(&mut self, target: Actual<'a>, span: Span) -> Checked<()> {
+        self.note_write(target.value);
+        self.require_updatable(target, span)
+    }
+
+    /// Checks a place that is changed, and so must have a value already.
+    fn require_updatable(&mut self, target: Actual<'a>, span: Span) -> Checked<()> {
         match (self.obstacle(target.value), target.syntax.kind) {
             (None, _) => Ok(()),
             (Some(_), ast::ExpressionKind::Name(path)) => {

@@ -109,7 +109,7 @@ impl<'a> Checker<'a, '_> {
             [] if path.qualifiers.is_empty() && name.symbol == "GetRemainingRecursionLevels" => {
                 self.remaining_recursion_levels(name, &actuals)
             }
-            [] => self.undeclared(path, "use of undeclared identifier"),
+            [] => self.undeclared(path, Space::Values),
             overloads => {
                 let function = self.choose_overload(overloads, &path.last, &actuals)?;
                 self.invoke(function, None, &actuals, name.span)
@@ -194,7 +194,13 @@ impl<'a> Checker<'a, '_> {
                     arguments.push(self.scratch(&mut steps, ty, Some(initial), span));
                     continue;
                 }
-                (Some(actual), Direction::In) => self.implicit(actual.value, ty, actual.value.span)?,
+                (Some(actual), Direction::In) => {
+                    self.lint_conversion(actual.syntax, actual.value, ty);
+                    if parameter.interface.interpolation.no_interpolation {
+                        self.require_uninterpolated(actual.value, span);
+                    }
+                    self.implicit(actual.value, ty, actual.value.span)?
+                }
                 // A resource that the application binds cannot change, so nothing is copied back to it.
                 (Some(actual), Direction::InOut) if self.is_bound_resource(actual.value) && actual.value.ty == ty => {
                     arguments.push(self.scratch(&mut steps, ty, Some(actual.value), span));
@@ -264,6 +270,7 @@ impl<'a> Checker<'a, '_> {
         let Some(object) = self.object_as(object, owner, span) else {
             return self.error(span, "call to non-static member function without an object argument");
         };
+        self.note_write(object);
         let is_constant = matches!(object.root().kind, ExpressionKind::Global(id) if self.const_globals.contains(&id));
         if object.is_place() && !is_constant {
             return Ok(Some(self.alias(steps, object)));
@@ -331,15 +338,23 @@ impl<'a> Checker<'a, '_> {
         let Some((syntax, scope)) = self.callables[function.index()].defaults[index].take() else {
             return self.error(span, "a default argument cannot use itself");
         };
-        let context = Context { scope, ..self.context };
-        let result = self.within(context, |this| this.initial_value("a parameter", syntax, ty, syntax.span));
+        // Default arguments that call functions with default arguments multiply as templates do.
+        let is_computed = !matches!(
+            syntax.kind,
+            ast::ExpressionKind::Bool(_) | ast::ExpressionKind::Integer(_) | ast::ExpressionKind::Float(..)
+        );
+        let link = is_computed.then(|| self.instantiation(self.functions[function.index()].name, span)).transpose();
+        let context =
+            Context { scope, instantiation: link.ok().flatten().or(self.context.instantiation), ..self.context };
+        let result =
+            link.and_then(|_| self.within(context, |this| this.initial_value("a parameter", syntax, ty, syntax.span)));
         self.callables[function.index()].defaults[index] = Some((syntax, scope));
         result
     }
 }
 
 /// The local variable that a place is part of.
-fn root_variable(place: Value<'_>) -> Option<LocalId> {
+pub(crate) fn root_variable(place: Value<'_>) -> Option<LocalId> {
     match place.root().kind {
         ExpressionKind::Local(id) => Some(id),
         ExpressionKind::Convert(inner) | ExpressionKind::Assign { target: inner, .. } => root_variable(inner),

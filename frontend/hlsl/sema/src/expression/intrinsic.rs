@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
         let Some(instance) = self.intrinsic_instance(name.symbol.as_str(), actuals) else {
             return self.error(span, format!("no matching function for call to '{}'", name.symbol));
         };
+        self.demand_for_intrinsic(instance.intrinsic, actuals, span);
         match instance.intrinsic.row().emits {
             Emits::Atomic(operation) => {
                 self.require_writable(actuals[0], actuals[0].value.span)?;

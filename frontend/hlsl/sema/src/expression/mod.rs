@@ -8,7 +8,7 @@ mod operator;
 mod overload;
 mod vulkan;
 
-pub(crate) use call::CopyOuts;
+pub(crate) use call::{CopyOuts, root_variable};
 
 use crate::build::{Steps, Values};
 use crate::checker::{Checked, Checker, Value};
@@ -34,7 +34,10 @@ impl<'a> Checker<'a, '_> {
         let span = syntax.span;
         match syntax.kind {
             Syntax::Bool(value) => Ok(self.number(value.into(), Basic::Bool, span)),
-            Syntax::Integer(literal) => Ok(self.integer_literal(literal, span)),
+            Syntax::Integer(literal) => {
+                self.lint_integer(literal, span);
+                Ok(self.integer_literal(literal, span))
+            }
             Syntax::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),
             Syntax::Character(value) => Ok(self.number(value.into(), Basic::Int, span)),
             Syntax::String(_) => Ok(self.zero(Type::STRING, span)),
@@ -145,7 +148,7 @@ impl<'a> Checker<'a, '_> {
             }
             None => match self.predefined_constant(path) {
                 Some(constant) => Ok(constant),
-                None => self.undeclared(path, "use of undeclared identifier"),
+                None => self.undeclared(path, Space::Values),
             },
         }
     }
@@ -169,6 +172,7 @@ impl<'a> Checker<'a, '_> {
                 Ok(self.sequence(&steps, self.node(kind, value.ty, span)))
             }
             Entity::Local(id, function) if function == self.context.function || self.context.is_unevaluated => {
+                self.note_mention(id, span);
                 Ok(self.node(ExpressionKind::Local(id), self.locals[id.index()].ty, span))
             }
             Entity::Local(..) => {

@@ -52,12 +52,15 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn binary_chain(&mut self, mut syntax: &'a ast::Expression<'a>) -> Checked<Value<'a>> {
         let mut links = SmallVec::<[_; 4]>::new();
         while let ast::ExpressionKind::Binary(operator, left, right) = syntax.kind {
-            links.push((operator, right, syntax.span));
+            links.push((operator, left, right, syntax.span));
             syntax = left;
         }
         let mut result = self.expression(syntax);
-        for (operator, syntax, span) in links.into_iter().rev() {
+        for (operator, left, syntax, span) in links.into_iter().rev() {
             let right = self.expression(syntax);
+            if let (BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight, Ok(count)) = (operator, right) {
+                self.lint_shift(left, count, span);
+            }
             result = result.and_then(|left| self.binary(operator, left, Actual { value: right?, syntax }, span));
         }
         result

@@ -4,6 +4,7 @@ use super::Actual;
 use crate::checker::{Checked, Checker, Value};
 use crate::numeric::Basic;
 use crate::predefined::{DEVICE_SCOPE, SUBGROUP_SCOPE};
+use crate::scope::Space;
 use crate::tree::{ExpressionKind, Type};
 use hlsl_syntax::{Span, ast};
 
@@ -34,7 +35,7 @@ impl<'a> Checker<'a, '_> {
                 let actuals = self.actuals(arguments)?;
                 return self.execution_mode(&actuals, symbol == "ext_execution_mode_id", span);
             }
-            _ => return self.undeclared(path, "use of undeclared identifier"),
+            _ => return self.undeclared(path, Space::Values),
         }
         let explicit = self.accessed_type(&path.last)?.map(|qualified| qualified.ty);
         match (symbol == "RawBufferLoad", &self.actuals(arguments)?[..]) {

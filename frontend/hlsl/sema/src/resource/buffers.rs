@@ -73,6 +73,9 @@ impl<'a> Checker<'a, '_> {
             Some(_) if words.is_some() => {
                 self.error(span, format!("explicit template arguments on intrinsic '{symbol}' are not supported"))
             }
+            Some(_) if !self.since(hlsl_language::LanguageVersion::V2018) => {
+                self.error(span, format!("'{symbol}<T>' needs HLSL 2018 or later"))
+            }
             explicit => Ok(explicit.or(words)),
         }
     }

@@ -185,7 +185,9 @@ impl<'a> Checker<'a, '_> {
             colored.filter(|(stem, _)| matches!(*stem, "Gather" | "GatherCmp")).unwrap_or((text, 0));
         let mut rows = ROWS.iter().filter(|row| row.name == stem && (row.exists)(resource)).peekable();
         if rows.peek().is_none() {
-            return self.no_such_member(object.ty, name);
+            let message = format!("no member named '{text}' in '{}'", self.show(object.ty));
+            let known = ROWS.iter().filter(|row| (row.exists)(resource)).map(|row| row.name).chain(["GetDimensions"]);
+            return self.misspelt(name, message, |_| known.map(|name| (name.to_owned(), Span::NONE)).collect());
         }
         if member.arguments.is_some() {
             return self
@@ -208,6 +210,7 @@ impl<'a> Checker<'a, '_> {
         let Some(ty) = resource.element.filter(|_| name.symbol == "SubpassLoad") else {
             return self.no_such_member(object.ty, name);
         };
+        self.demand_pixel_stage(name.span, "SubpassLoad");
         let mut operands = vec![(Role::Coordinate, self.zero(resource.index_type(), name.span))];
         match (actuals, resource.kind.is_multisampled()) {
             ([], false) => {}
@@ -232,6 +235,14 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Value<'a>> {
         let (span, mut steps) = (name.span, Steps::new());
         let ty = self.method_result(method, resource, slots.contains(&Comparison), span)?;
+        if method == Method::Sample && !slots.iter().any(|slot| matches!(slot, Level | LevelZero | GradientX)) {
+            self.demand_derivatives(name);
+        }
+        if slots.contains(&AnySampler)
+            && self.resource(actuals[0].value.ty).is_some_and(|it| it.kind == ResourceKind::ComparisonSampler)
+        {
+            self.demand_model(span, "the level of detail of a comparison sampler", ShaderModel(6, 8));
+        }
         let splits_texel = slots.contains(&Texel) && resource.has_levels();
         let has_steps = splits_texel || slots.contains(&Status);
         let object = if has_steps { self.bind(&mut steps, object) } else { object };
@@ -252,6 +263,9 @@ impl<'a> Checker<'a, '_> {
                 return Err(crate::checker::Refusal::Reported);
             }
             let value = self.implicit(actual.value, wanted, actual.value.span)?;
+            if method == Method::Load && slot == Offset(0) && self.targets_vulkan() && self.known(value).is_none() {
+                self.refuse_as_dxc(span, "for SPIR-V, the offset of a load must be a constant");
+            }
             let value = if has_steps { self.bind(&mut steps, value) } else { value };
             if slot == Texel && splits_texel {
                 let count = resource.kind.coordinates() as u8;
@@ -326,8 +340,8 @@ impl<'a> Checker<'a, '_> {
         let scalar = self.texel_scalar(element).unwrap_or(Basic::Float);
         let samples_integers = self.options.profile.model >= ShaderModel(6, 7);
         Ok(match method {
-            Method::Sample if compares => Type::FLOAT,
-            Method::Sample if !(scalar.is_float() || samples_integers) || scalar.scalar().bits() == 64 => {
+            Method::Sample if compares && scalar.is_float() => Type::FLOAT,
+            Method::Sample if !(scalar.is_float() || samples_integers && !compares) || scalar.scalar().bits() == 64 => {
                 return self.error(span, format!("cannot Sample from resource containing {}", self.show(element)));
             }
             Method::GatherRaw if !scalar.scalar().is_unsigned_integer() || self.leaf_count(element) != 1 => {

@@ -56,6 +56,11 @@ pub(crate) fn resource_name(resource: Resource) -> String {
     [prefix.map_or("", |prefix| prefix.0), name.map_or("", |name| name.0)].concat()
 }
 
+pub(crate) fn resource_names() -> impl Iterator<Item = String> {
+    let names = PREFIXES.iter().flat_map(|prefix| NAMES.iter().map(|name| [prefix.0, name.0].concat()));
+    names.filter(|name| hlsl_syntax::builtin_name(name).is_some())
+}
+
 impl Resource {
     pub(crate) fn new(kind: ResourceKind, access: Access, element: Option<Type>) -> Self {
         Self { kind, access, element, row_major: false, samples: 0, feedback: None }

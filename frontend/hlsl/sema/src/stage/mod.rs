@@ -1,11 +1,13 @@
 //! The entry point and its attributes, and what each stage asks of it.
 
 mod clip_planes;
+mod demands;
 mod objects;
 mod primitives;
 mod reach;
 mod tessellation;
 
+pub(crate) use demands::Demands;
 pub(crate) use objects::stream_name;
 pub(crate) use tessellation::tessellation_function;
 
@@ -39,7 +41,7 @@ impl EntryPoint<'_> {
     }
 
     /// Its own function, and its patch-constant function if it has one.
-    pub(crate) fn functions(&self) -> impl Iterator<Item = FunctionId> + use<> {
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> + use<> {
         [self.function].into_iter().chain(self.primitives.patch_function)
     }
 }
@@ -67,9 +69,8 @@ impl<'a> Checker<'a, '_> {
         if entry.stage.is_ray_tracing() {
             self.check_ray_stage(entry)?;
         }
-        if entry.stage == Stage::Node {
-            return self.check_node(entry);
-        }
+        self.check_demands(entry);
+if entry.stage == Stage::Node { return self.check_node(entry); }
         self.require_attributes(entry)?;
         self.check_parameters(entry)
     }
@@ -112,13 +113,14 @@ impl<'a> Checker<'a, '_> {
 
     fn entry_attribute(&mut self, attribute: &ast::Attribute<'a>, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let (span, is) = (attribute.name.span, |name| is_named(attribute, name));
+        self.check_stage_attribute(attribute, entry.stage)?;
         let is_vulkan = self.targets_vulkan() && attribute.namespace.is_some_and(|name| name == "vk");
         match entry.stage {
             _ if is_vulkan && let Some(test) = FragmentTest::from_word(attribute.name.symbol.as_str()) => {
                 self.add_fragment_test(test, span, entry)?
             }
             Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node if is("numthreads") => {
-                entry.threads = Some(self.thread_counts(attribute, entry.stage)?)
+                entry.threads = Some(self.thread_counts(attribute, entry)?)
             }
             Stage::Compute | Stage::Node if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
             _ if is("wavesize") => {
@@ -179,27 +181,36 @@ impl<'a> Checker<'a, '_> {
         self.error(attribute.name.span, message)
     }
 
-    fn thread_counts(&mut self, attribute: &ast::Attribute<'a>, stage: Stage) -> Checked<[u32; 3]> {
-        let numbers = self.unsigned_arguments(attribute, 3..=3)?;
-        let (counts, span) = ([numbers[0], numbers[1], numbers[2]], attribute.name.span);
-        if counts.contains(&0) {
-            return self.error(span, "a thread group must have at least one thread on each axis");
+    fn thread_counts(&mut self, attribute: &ast::Attribute<'a>, entry: &EntryPoint<'a>) -> Checked<[u32; 3]> {
+        let mut counts = [0; 3];
+        for (count, argument) in counts.iter_mut().zip(attribute.arguments) {
+            let value = self.expression(argument)?;
+            let Some(known) = self.known_integer(value) else {
+                return self.error(argument.span, "a number of threads must be a constant");
+            };
+            *count = u32::try_from(known).unwrap_or(0);
         }
-        let (axes, total) =
-            if matches!(stage, Stage::Compute | Stage::Node) { MOST_THREADS } else { MOST_MESH_THREADS };
-        let fits = counts.iter().zip(axes).all(|(&count, most)| count <= most)
-            && counts.map(u64::from).iter().product::<u64>() <= total;
-        if !fits && !self.targets_vulkan() {
-            let [x, y, z] = axes;
-            return self.error(
-                span,
-                format!("a thread group may be at most {x} by {y} by {z}, and have at most {total} threads"),
-            );
+        let ([x, y, z], total) =
+            if matches!(entry.stage, Stage::Mesh | Stage::Amplification) { MOST_MESH_THREADS } else { MOST_THREADS };
+        let product = counts.into_iter().map(u64::from).fold(1, u64::saturating_mul);
+        let fits = counts[0] <= x && counts[1] <= y && counts[2] <= z && product <= total;
+        let fault = match product {
+            0 => "at least one thread on each axis".to_owned(),
+            // Vulkan leaves the limits to the device.
+            _ if fits || self.targets_vulkan() && product <= MOST_THREADS.1 => return Ok(counts),
+            _ => format!("at most {x} by {y} by {z} threads, and {total} in all"),
+        };
+        let (span, message) =
+            (self.functions[entry.function.index()].span, format!("the thread group of this shader must have {fault}"));
+        if product > 0 && self.targets_vulkan() {
+            self.refuse_as_dxc(span, message);
+            return Ok(counts);
         }
-        Ok(counts)
+        self.report(span, message).note(attribute.name.span, "its size is given here");
+        Err(crate::checker::Refusal::Reported)
     }
 
-    fn wave_size(&mut self, attribute: &ast::Attribute<'a>) -> Checked<WaveSize> {
+    pub(crate) fn wave_size(&mut self, attribute: &ast::Attribute<'a>) -> Checked<WaveSize> {
         let (sizes, span) = (self.unsigned_arguments(attribute, 1..=3)?, attribute.name.span);
         let size = WaveSize { minimum: sizes[0], maximum: sizes.get(1).copied(), preferred: sizes.get(2).copied() };
         let needed = ShaderModel(6, if size.maximum.is_some() { 8 } else { 6 });

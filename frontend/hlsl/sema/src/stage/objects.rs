@@ -104,6 +104,10 @@ impl<'a> Checker<'a, '_> {
             return self
                 .error(value.span, format!("a payload must be a struct of numbers, not '{}'", self.show(value.ty)));
         }
+        if self.targets_vulkan() && matches!(value.kind, ExpressionKind::Local(_)) {
+            self.refuse_as_dxc(value.span, "for SPIR-V, a payload must be 'groupshared'");
+        }
+        self.note_write(value);
         Ok(match value.root().kind {
             ExpressionKind::Local(_) => value,
             ExpressionKind::Global(id) if matches!(self.globals[id.index()].storage, Storage::GroupShared) => value,

@@ -12,6 +12,7 @@ use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, Modifier, Modifiers};
 use std::ops::RangeInclusive;
 
+const FACTORS: &str = "sv_tessfactor";
 const MOST_STREAMS: usize = 4;
 /// The most vertices, and the most primitives, that a mesh shader may give.
 const MOST_MESH_OUTPUTS: u32 = 256;
@@ -41,7 +42,12 @@ impl<'a> Checker<'a, '_> {
             Stage::Geometry if is("maxvertexcount") => result.output_vertices = self.number_in(attribute, 1..=1024)?,
             Stage::Geometry if is("instance") => result.instances = self.number_in(attribute, 1..=32)?,
             Stage::Hull | Stage::Domain if is("domain") => result.domain = self.word_among(attribute, Keyword::ALL)?,
-            Stage::Hull if is("partitioning") => result.partitioning = self.word_among(attribute, Keyword::ALL)?,
+            Stage::Hull if is("partitioning") => {
+                result.partitioning = self.word_among(attribute, Keyword::ALL)?;
+                if self.targets_vulkan() && result.partitioning.is_some_and(|it| it.word() == "pow2") {
+                    return self.error(attribute.name.span, "Vulkan has no 'pow2' partitioning");
+                }
+            }
             Stage::Hull if is("outputtopology") => {
                 result.topology = self.word_among(attribute, &[Point, Line, Clockwise, CounterClockwise])?
             }
@@ -80,7 +86,11 @@ impl<'a> Checker<'a, '_> {
         Ok(number)
     }
 
-    fn word_among<T: Keyword>(&mut self, attribute: &ast::Attribute<'a>, allowed: &[T]) -> Checked<Option<T>> {
+    pub(crate) fn word_among<T: Keyword>(
+        &mut self,
+        attribute: &ast::Attribute<'a>,
+        allowed: &[T],
+    ) -> Checked<Option<T>> {
         let text = self.one_string(attribute)?;
         match allowed.iter().find(|value| value.word().eq_ignore_ascii_case(text)) {
             Some(&value) => Ok(Some(value)),
@@ -106,9 +116,10 @@ impl<'a> Checker<'a, '_> {
         let gives_factors = |id: &FunctionId| {
             let function = &self.functions[id.index()];
             let mut outputs = function.parameters.iter().filter(|parameter| parameter.direction != Direction::In);
-            self.has_factors(function.result, function.result_interface)
-                || outputs
-                    .any(|parameter| self.has_factors(self.locals[parameter.local.index()].ty, parameter.interface))
+            self.has_semantic(function.result, function.result_interface, FACTORS)
+                || outputs.any(|parameter| {
+                    self.has_semantic(self.locals[parameter.local.index()].ty, parameter.interface, FACTORS)
+                })
         };
         match (defined.max_by_key(gives_factors), overloads.iter().find_map(Overload::refusal)) {
             (Some(function), _) => Ok(function),
@@ -117,10 +128,17 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn has_factors(&self, ty: Type, interface: Interface<'a>) -> bool {
+    fn takes_semantic(&self, id: FunctionId, wanted: &str) -> bool {
+        let mut parameters = self.functions[id.index()].parameters.iter();
+        parameters
+            .any(|parameter| self.has_semantic(self.locals[parameter.local.index()].ty, parameter.interface, wanted))
+    }
+
+    /// `wanted` is in lower case.
+    fn has_semantic(&self, ty: Type, interface: Interface<'a>, wanted: &str) -> bool {
         let members = self.struct_id(ty).map_or(&[][..], |id| &self.types.structure(id).members);
-        interface.semantic.is_some_and(|semantic| semantic.to_ascii_lowercase().starts_with("sv_tessfactor"))
-            || members.iter().any(|member| self.has_factors(member.ty, member.interface))
+        interface.semantic.is_some_and(|semantic| semantic.to_ascii_lowercase().starts_with(wanted))
+            || members.iter().any(|member| self.has_semantic(member.ty, member.interface, wanted))
     }
 
     fn declared_parameters(&self, id: FunctionId) -> Vec<Declared<'a>> {
@@ -161,6 +179,9 @@ impl<'a> Checker<'a, '_> {
                     {
                         Err("a patch constant function cannot have an 'inout' parameter".to_owned())
                     }
+                    (Stage::Geometry, Purpose::Plain) if declared.parameter.direction != Direction::In => {
+                        Err("a geometry shader gives its outputs through a stream".to_owned())
+                    }
                     (_, Purpose::Plain) => Ok(()),
                     (Stage::Geometry, _) => self.geometry_parameter(declared, earlier, &mut entry.primitives),
                     (Stage::Hull | Stage::Domain, _) => self.patch_parameter(
@@ -172,8 +193,31 @@ impl<'a> Checker<'a, '_> {
                     (Stage::Mesh, _) => self.mesh_parameter(declared, earlier, &mut entry.primitives),
                     _ => Err(misplaced(stage)),
                 };
-                fault.or_else(|message| self.error(declared.span, message))?;
+                let Err(message) = fault else { continue };
+                // As in DXC, what is wrong only beside the other parameters is a fault of the function.
+                let is_of_function = match self.types.kind(declared.ty) {
+                    _ if function != entry.function => true,
+                    Kind::Stream { .. } | Kind::Patch { .. } => earlier > 0,
+                    Kind::Array { length, .. }
+                        if self.targets_vulkan() && declared.parameter.purpose == Purpose::PerPrimitive =>
+                    {
+                        earlier == 0 && entry.primitives.output_primitives.is_some_and(|count| Some(count) != length)
+                    }
+                    _ => false,
+                };
+                if !is_of_function {
+                    return self.error(declared.span, message);
+                }
+                self.report(self.functions[function.index()].span, message)
+                    .note(declared.span, "the parameter is here");
+                return Err(crate::checker::Refusal::Reported);
             }
+        }
+        if stage == Stage::Hull
+            && self.targets_vulkan()
+            && !self.takes_semantic(entry.function, "sv_outputcontrolpointid")
+        {
+            self.refuse_as_dxc(span, "for SPIR-V, a hull shader must take 'SV_OutputControlPointID'");
         }
         self.missing_part(entry).map_or(Ok(()), |fault| self.error(span, fault))
     }
@@ -207,9 +251,6 @@ impl<'a> Checker<'a, '_> {
         result: &mut Primitives,
     ) -> Result<(), String> {
         match (self.types.kind(declared.ty), input_primitive(declared.modifiers)) {
-            (Kind::Stream { .. }, _) if declared.parameter.direction != Direction::InOut => {
-                Err("stream-output object must be an inout parameter".to_owned())
-            }
             (Kind::Stream { .. }, _) if earlier >= MOST_STREAMS => {
                 Err(format!("a geometry shader can have at most {MOST_STREAMS} streams"))
             }

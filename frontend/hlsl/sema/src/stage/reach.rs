@@ -36,7 +36,7 @@ impl Checker<'_, '_> {
                 Visit::New => {
                     self.check_reached(callee, span);
                     visits[callee.index()] = Visit::Open;
-                    stack.push((Some(callee), std::mem::take(&mut self.callables[callee.index()].calls).into_iter()));
+                    stack.push((Some(callee), self.callables[callee.index()].calls.clone().into_iter()));
                 }
             }
         }

@@ -10,7 +10,7 @@ use hlsl_syntax::ast::{self, Declaration};
 /// How deep instantiations may nest.
 const DEEPEST_INSTANTIATION: u32 = 256;
 /// How many instantiations there may be.
-const MOST_INSTANTIATIONS: u32 = 200_000;
+const MOST_INSTANTIATIONS: u32 = 1 << 16;
 
 impl<'a> Checker<'a, '_> {
     /// A link for the instantiation of `name`, unless there are too many.
@@ -27,7 +27,7 @@ impl<'a> Checker<'a, '_> {
                 format!("recursive template instantiation exceeded maximum depth of {DEEPEST_INSTANTIATION}")
             }
             ..=MOST_INSTANTIATIONS => return Ok(self.arena.alloc(Instantiation { name, span, depth, outer })),
-            _ => format!("templates are instantiated more than {MOST_INSTANTIATIONS} times"),
+            _ => format!("templates and default arguments are instantiated more than {MOST_INSTANTIATIONS} times"),
         };
         self.instantiations = u32::MAX;
         self.firmly(|this| this.error(span, message))

@@ -78,7 +78,12 @@ impl<'a> Checker<'a, '_> {
             Pattern { parameters: syntax.parameters, declaration: syntax.declaration, scope: self.context.scope };
         let in_instance = path.qualifiers.iter().position(|segment| segment.arguments.is_some());
         match (syntax.declaration, in_instance) {
-            // What is used is instantiated anyway.
+            (Declaration::Record(_), _) if syntax.is_instantiation && path.last.arguments.is_some() => {
+                let template = self.find_template(&path, Space::Types)?;
+                let instance = self.type_of_entity(Entity::Template(template), &path.last)?;
+                self.require_complete(instance.ty, path.span())
+            }
+            // A function that is used is instantiated anyway.
             _ if syntax.is_instantiation => Ok(()),
             (_, Some(at)) if !syntax.parameters.is_empty() && self.context.instantiation.is_none() => self
                 .member_pattern(

@@ -72,6 +72,8 @@ pub struct Local<'a> {
 pub struct Interface<'a> {
     /// As written, with its index: `TEXCOORD3`.
     pub semantic: Option<&'a str>,
+    /// Where the attribute or the semantic that places it is written.
+    pub span: Option<Span>,
     pub interpolation: Interpolation,
     /// `[[vk::location]]`.
     pub location: Option<u32>,
@@ -199,7 +201,7 @@ pub struct Primitives {
 }
 
 /// The arguments of `[WaveSize]`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WaveSize {
     pub minimum: u32,
     pub maximum: Option<u32>,

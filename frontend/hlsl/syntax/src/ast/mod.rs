@@ -22,6 +22,8 @@ pub struct TranslationUnit<'a> {
     pub declarations: &'a [Declaration<'a>],
     /// What the macro that `-rootsig-define` names is at the end of the file, if it is defined.
     pub root_signature: Option<Text<'a>>,
+    /// The end of the main file, which is where something that it lacks is reported.
+    pub end: Span,
     pub(crate) pieces: &'a [text::Piece],
 }
 

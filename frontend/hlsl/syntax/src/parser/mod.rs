@@ -73,7 +73,8 @@ pub(crate) fn run<'a>(
     };
     let declarations = parser.declarations(declaration::Context::Namespace, Kind::End);
     let root_signature = tokens.root_signature.as_ref().map(|expansion| parser.text(expansion));
-    TranslationUnit { declarations, root_signature, pieces: interner.arena().alloc_slice_copy(&parser.pieces) }
+    let end = parser.token(usize::MAX).span;
+    TranslationUnit { declarations, root_signature, end, pieces: interner.arena().alloc_slice_copy(&parser.pieces) }
 }
 
 impl<'a, 'p> Parser<'a, 'p> {

@@ -23,7 +23,7 @@ impl<'a> Parser<'a, '_> {
         };
         let keyword = self.advance().span;
         let mut attributes = self.attributes()?;
-        let name = if self.at_path() { Some(self.path(PathContext::Type)?) } else { None };
+        let name = self.tag_name()?;
         if self.peek().text() == "final" && matches!(self.ahead(1).kind, Kind::OpenBrace | Kind::Colon) {
             self.position += 1;
         }
@@ -45,6 +45,16 @@ impl<'a> Parser<'a, '_> {
         }
         let span = name.map_or(keyword, |name| name.span());
         Ok(TypeKind::Record(self.allocate(Record { attributes, kind, name, bases, members, span })))
+    }
+
+    /// The name after `struct` or `enum`, if there is one.
+    fn tag_name(&mut self) -> Parsed<Option<Path<'a>>> {
+        let is_dependent = self.at_dependent_name();
+        let name = if self.at_path() { self.path(PathContext::Type)? } else { return Ok(None) };
+        if is_dependent && matches!(self.peek().kind, Kind::OpenBrace | Kind::Semicolon) {
+            self.error(name.span(), "a member of a template parameter cannot be declared");
+        }
+        Ok(Some(name))
     }
 
     fn declare_record(&mut self, name: Option<Path<'a>>) -> Scope {
@@ -87,7 +97,7 @@ impl<'a> Parser<'a, '_> {
         let keyword = self.advance().span;
         self.require_version(LanguageVersion::V2017, keyword, "enums");
         let scoped = self.eat_keyword(Keyword::Class) || self.eat_keyword(Keyword::Struct);
-        let path = if self.at_path() { Some(self.path(PathContext::Type)?) } else { None };
+        let path = self.tag_name()?;
         if let Some(path) =
             path.filter(|_| !matches!(self.peek().kind, Kind::OpenBrace | Kind::Colon | Kind::Semicolon))
         {

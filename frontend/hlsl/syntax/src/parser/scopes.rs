@@ -156,6 +156,11 @@ impl<'a> Scopes<'a> {
         self.open.iter().rev().find_map(|&scope| self.find_in(scope, name))
     }
 
+    pub(super) fn is_template_parameter(&self, name: Symbol<'a>) -> bool {
+        let declaring = self.open.iter().rev().find(|&&scope| self.find_in(scope, name).is_some());
+        declaring.is_some_and(|scope| self.parameter_scopes.contains(scope))
+    }
+
     /// One step along a path. `outer` is what the qualifier names, if there is one.
     pub(super) fn step(&self, outer: Option<Entity>, name: Symbol<'a>) -> Entity {
         let builtin = || match name.word() {

@@ -3,6 +3,7 @@
 use super::path::PathContext;
 use super::scopes::Entity;
 use super::{List, Parsed, Parser};
+use crate::ast::Modifier::{ColumnMajor, In, InOut, Out, RowMajor, Snorm, Unorm};
 use crate::ast::{Attribute, Expression, Modifier, Modifiers, Type, TypeKind};
 use crate::token::{Keyword, Kind, Word};
 use crate::{BuiltinName, NumericName, ScalarName};
@@ -103,7 +104,19 @@ impl<'a> Parser<'a, '_> {
                 break;
             }
         }
+        if self.at_dependent_name() {
+            self.diagnostics.warning(
+                self.peek().span,
+                "dxc-compat",
+                "a type that depends on a template parameter needs 'typename'",
+            );
+        }
         let mut ty = self.base_type(modifiers, &attributes)?;
+        if let Some(late @ (RowMajor | ColumnMajor | Snorm | Unorm | In | Out | InOut)) =
+            self.modifier_at(self.position)
+        {
+            self.error(self.peek().span, format!("'{late}' must come before the type"));
+        }
         ty.modifiers = self.modifiers(modifiers);
         is_typedef |= self.eat_keyword(Keyword::Typedef);
         if matches!(self.peek().kind, Kind::Star | Kind::Ampersand | Kind::AmpersandAmpersand) {
@@ -115,6 +128,12 @@ impl<'a> Parser<'a, '_> {
 
     fn modifiers(&mut self, mut modifiers: Modifiers) -> Modifiers {
         while let Some(modifier) = self.modifier_at(self.position) {
+            let has = |other| modifiers.contains(other);
+            if matches!(modifier, In | Out | InOut)
+                && (has(modifier) || has(InOut) || modifier == InOut && (has(In) || has(Out)))
+            {
+                self.error(self.peek().span, format!("'{modifier}' repeats a direction that the parameter has"));
+            }
             self.position += 1;
             modifiers = modifiers.with(modifier);
         }
@@ -148,6 +167,12 @@ impl<'a> Parser<'a, '_> {
         let pragmas = &self.pack_matrix[..self.pack_matrix.partition_point(|&(index, _)| index < self.position)];
         let pack_matrix = pragmas.last().map(|&(_, orientation)| orientation);
         Ok(Type { kind, modifiers, dimensions: &[], pack_matrix, span })
+    }
+
+    /// Whether the next tokens read `T::`, for a template parameter `T`.
+    pub(super) fn at_dependent_name(&self) -> bool {
+        self.ahead(1).kind == Kind::ColonColon
+            && self.peek().identifier().is_some_and(|name| self.scopes.is_template_parameter(name))
     }
 
     fn at_known_type(&self) -> bool {

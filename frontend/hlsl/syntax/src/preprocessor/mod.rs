@@ -160,7 +160,7 @@ impl<'a> Preprocessor<'a, '_> {
             let token = self.next_expanded();
             match token.kind {
                 Kind::End if !self.stopped && self.leave_file() => {}
-                Kind::End => return self.output.push(token),
+                Kind::End => return self.output.push(Token { span: self.file.lexer.end(), ..token }),
                 Kind::OpenComment => self.stop(token.span, "unterminated /* comment"),
                 Kind::Identifier if token.text() == "_Pragma" => self.pragma_operator(token),
                 Kind::Invalid if self.refuse_stray_space(&token) => {}
