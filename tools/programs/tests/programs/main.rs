@@ -2,8 +2,10 @@
 
 mod batches;
 mod caches;
+mod diagnostics;
 mod errors;
 mod inputs;
+mod limits;
 mod outputs;
 mod pictures;
 mod support;

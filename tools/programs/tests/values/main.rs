@@ -4,6 +4,7 @@ mod cases;
 mod element_wise;
 mod host;
 mod program;
+mod properties;
 mod random_programs;
 
 use hlsl_ir::OwnedModule;

@@ -20,10 +20,10 @@ struct Setting {
 }
 
 /// SplitMix64.
-struct Generator(u64);
+pub struct Generator(pub u64);
 
 impl Generator {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -145,6 +145,14 @@ for (uint i = 0; i < 24; i++) Out[2 + i] = all[i];
 }}
 "
     )
+}
+
+/// The text of a program, for tests that do not need its meaning.
+pub fn random_shader(seed: u64) -> String {
+    let mut generator = Generator(seed);
+    let body = |function| generator.statements(Setting { function, ..Setting::default() });
+    let functions: Vec<_> = (0..FUNCTIONS).map(body).collect();
+    shader(&functions, &[1; INPUTS], &[2; INPUTS])
 }
 
 #[test]

@@ -178,11 +178,12 @@ impl Stream<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bitcode::stream::Stream as Writer;
 
     /// A module's block of these fields, each with its width, in which an abbreviation's number has three bits.
     fn module_of(fields: &[(u32, u32)]) -> Vec<u8> {
         let pack = |fields: &[(u32, u32)]| {
-            let mut stream = crate::bitcode::stream::Stream::default();
+            let mut stream = Writer::default();
             fields.iter().for_each(|&(value, bits)| stream.fixed(value, bits));
             stream.into_bytes()
         };
@@ -206,5 +207,33 @@ mod tests {
     fn an_abbreviation_must_be_defined() {
         let error = module(&module_of(&[&DEFINITION[..], &[(5, 3)]].concat())).err();
         assert_eq!(error, Some(corrupt("an abbreviation is not defined")));
+    }
+
+    #[test]
+    fn records_of_numbers_of_every_width_read_back_as_written() {
+        let mut state = 1u64;
+        let mut random = || {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            state.rotate_left(32) >> (state >> 58)
+        };
+        for _ in 0..200 {
+            let mut record = || (random() as u32, (0..random() % 40).map(|_| random()).collect::<Vec<_>>());
+            let records: Vec<_> = (0..8).map(|_| record()).collect();
+            let mut writer = Writer::default();
+            writer.fixed(u32::from_le_bytes(MAGIC), 32);
+            writer.block(block::MODULE, |writer| {
+                for (code, operands) in &records {
+                    writer.record(*code, operands.iter().copied());
+                    writer.block(block::CONSTANTS, |writer| writer.record(*code, operands.iter().copied()));
+                }
+            });
+            let items = module(&writer.into_bytes()).unwrap();
+            assert_eq!(items.len(), 2 * records.len());
+            for (pair, (code, operands)) in items.chunks(2).zip(&records) {
+                let is_record =
+                    |item: &Item| matches!(item, Item::Record(read, numbers) if (read, numbers) == (code, operands));
+                assert!(is_record(&pair[0]) && matches!(&pair[1], Item::Block(_, inner) if is_record(&inner[0])));
+            }
+        }
     }
 }
