@@ -63,12 +63,7 @@ impl<'c> Writer<'c, '_> {
         let (_, function) = self.symbol(op.get(SYMBOL))?;
         let model: ExecutionModel = op.get(MODEL).parse().map_err(|()| self.error("unknown execution model"))?;
         self.require(requirements::of_model(model, &self.requirements))?;
-        for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
-            let (capability, extension) = requirements::of_mode(kind, model);
-            self.require(capability)?;
-            self.require_extension(extension)?;
-            self.modes.add_once(Code::ExecutionMode, &[&[function, kind as u32], &numbers[..]].concat());
-        }
+        // The variables go first: a mode that one of them implies has no place of its own to be refused at.
         let mut interface = Words::new();
         for name in op.get(INTERFACE).as_list().into_iter().flat_map(|names| names.iter()) {
             let (variable, id) = self.symbol(name.as_text().unwrap_or_default())?;
@@ -78,6 +73,13 @@ impl<'c> Writer<'c, '_> {
                 continue;
             }
             interface.push(id);
+        }
+        self.location = op.location();
+        for Annotation { kind, numbers, .. } in annotations::<ExecutionMode>(Some(op.get(MODES))) {
+            let (capability, extension) = requirements::of_mode(kind, model);
+            self.require(capability)?;
+            self.require_extension(extension)?;
+            self.modes.add_once(Code::ExecutionMode, &[&[function, kind as u32], &numbers[..]].concat());
         }
         let name = string(op.get(ENTRY_NAME));
         self.entry_points.add_parts(Code::EntryPoint, &[&[model as u32, function], &name, &interface]);

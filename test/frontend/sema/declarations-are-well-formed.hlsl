@@ -18,7 +18,7 @@ row_major float4 vector_;
 static float unsized[];
 // CHECK: :[[#@LINE+1]]:[[#]]: error: variable length arrays are not supported in HLSL{{$}}
 static float sized[twice];
-// CHECK: :[[#@LINE+1]]:[[#]]: error: array is too large{{$}}
+// CHECK: :[[#@LINE+1]]:[[#]]: error: this array has more than 268435456 scalars{{$}}
 static float huge[65536][65536];
 // CHECK: :[[#@LINE+1]]:[[#]]: error: 'float16_t' is only supported with -enable-16bit-types{{$}}
 float16_t narrow;

@@ -9,7 +9,7 @@
 // BARE: :[[#@LINE+1]]:6: error: compute entry point must have a valid numthreads attribute{{$}}
 void bare() {}
 
-// CROWDED: :[[#@LINE+1]]:2: error: a thread group may be at most 1024 by 1024 by 64, and have at most 1024 threads{{$}}
+// CROWDED: :[[#@LINE+1]]:30: error: the thread group of this shader must have at most 1024 by 1024 by 64 threads, and 1024 in all{{$}}
 [numthreads(64, 32, 1)] void crowded() {}
 
 // RANGED: :[[#@LINE+1]]:2: error: this form of attribute WaveSize requires shader model 6.8 or greater{{$}}

@@ -24,5 +24,5 @@ void uneven(out indices uint3 i[1], out primitives Vertex p[2]) {}
 // TWICE: :[[#@LINE+1]]:[[#]]: error: a mesh shader can have only one 'payload' parameter{{$}}
 void twice(in payload Vertex a, in payload Vertex b) {}
 
-// CROWDED: :[[#@LINE+1]]:[[#]]: error: a thread group may be at most 128 by 128 by 128, and have at most 128 threads{{$}}
+// CROWDED: :[[#@LINE+1]]:30: error: the thread group of this shader must have at most 128 by 128 by 128 threads, and 128 in all{{$}}
 [numthreads(129, 1, 1)] void crowded() {}

@@ -4,11 +4,11 @@
 
 // CHECK: :[[#@LINE+1]]:[[#]]: error: 'push_constant' attribute only applies to global variables of struct type{{$}}
 [[vk::push_constant]] float4 loose;
-// CHECK: :[[#@LINE+1]]:[[#]]: error: unsupported specialization constant type{{$}}
+// CHECK: :[[#@LINE+1]]:[[#]]: error: a specialization constant must be a scalar{{$}}
 [[vk::constant_id(0)]] const float2 pair = 1;
 // CHECK: :[[#@LINE+1]]:[[#]]: error: missing default value for specialization constant{{$}}
 [[vk::constant_id(1)]] const int unset;
-// CHECK: :[[#@LINE+1]]:[[#]]: error: variable 'uniform_' will be placed in a buffer so cannot have vk::binding attribute{{$}}
+// CHECK: :[[#@LINE+1]]:[[#]]: error: 'vk::binding' only applies to resources; this variable goes into a buffer{{$}}
 [[vk::binding(0)]] float4 uniform_;
 // CHECK: :[[#@LINE+1]]:[[#]]: error: 'binding' attribute takes 1 to 2 arguments{{$}}
 [[vk::binding]] Texture2D unbound;

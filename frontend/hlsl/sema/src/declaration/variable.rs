@@ -136,7 +136,9 @@ impl<'a> Checker<'a, '_> {
         {
             return self.string_variable(syntax);
         }
-if let Some(entity) = self.spirv_variable(syntax, None)? { return Ok(entity); }
+        if let Some(entity) = self.spirv_variable(syntax, None)? {
+            return Ok(entity);
+        }
         if has(Modifier::GroupShared) {
             // As in DXC, one in a constant buffer takes room there, and for SPIR-V is just a member.
             let member = self.uniforms.is_in_block().then(|| self.uniform(syntax)).transpose()?;

@@ -70,7 +70,9 @@ impl<'a> Checker<'a, '_> {
             self.check_ray_stage(entry)?;
         }
         self.check_demands(entry);
-if entry.stage == Stage::Node { return self.check_node(entry); }
+        if entry.stage == Stage::Node {
+            return self.check_node(entry);
+        }
         self.require_attributes(entry)?;
         self.check_parameters(entry)
     }
@@ -122,7 +124,7 @@ if entry.stage == Stage::Node { return self.check_node(entry); }
             Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node if is("numthreads") => {
                 entry.threads = Some(self.thread_counts(attribute, entry)?)
             }
-            Stage::Compute | Stage::Node if is("wavesize") => entry.wave_size = Some(self.wave_size(attribute)?),
+            Stage::Compute | Stage::Node if is("wavesize") => entry.wave_size = Some(self.entry_wave_size(attribute)?),
             _ if is("wavesize") => {
                 return self.error(span, "attribute WaveSize only valid for compute and node shaders");
             }
@@ -210,10 +212,20 @@ if entry.stage == Stage::Node { return self.check_node(entry); }
         Err(crate::checker::Refusal::Reported)
     }
 
+    /// Only an entry point needs a shader model that has the attribute.
+    fn entry_wave_size(&mut self, attribute: &ast::Attribute<'a>) -> Checked<WaveSize> {
+        let size = self.wave_size(attribute)?;
+        let needed = ShaderModel(6, if size.maximum.is_some() { 8 } else { 6 });
+        if self.options.profile.model >= needed || self.targets_vulkan() {
+            return Ok(size);
+        }
+        let message = format!("this form of attribute WaveSize requires shader model {needed} or greater");
+        self.error(attribute.name.span, message)
+    }
+
     pub(crate) fn wave_size(&mut self, attribute: &ast::Attribute<'a>) -> Checked<WaveSize> {
         let (sizes, span) = (self.unsigned_arguments(attribute, 1..=3)?, attribute.name.span);
         let size = WaveSize { minimum: sizes[0], maximum: sizes.get(1).copied(), preferred: sizes.get(2).copied() };
-        let needed = ShaderModel(6, if size.maximum.is_some() { 8 } else { 6 });
         let range = size.minimum..=size.maximum.unwrap_or(size.minimum);
         let fault = match size.preferred {
             _ if sizes.iter().any(|size| !size.is_power_of_two() || !(4..=128).contains(size)) => {
@@ -226,9 +238,6 @@ if entry.stage == Stage::Node { return self.check_node(entry); }
             ),
             Some(preferred) if !range.contains(&preferred) => {
                 format!("preferred WaveSize value {preferred} must be between {} and {}", range.start(), range.end())
-            }
-            _ if self.options.profile.model < needed && !self.targets_vulkan() => {
-                format!("this form of attribute WaveSize requires shader model {needed} or greater")
             }
             _ => return Ok(size),
         };
