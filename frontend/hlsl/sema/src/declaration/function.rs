@@ -40,6 +40,9 @@ pub(crate) struct Callable<'a> {
     /// Why the entry point must not reach it.
     pub(crate) refusal: Option<Refusal>,
     pub(crate) linkage: Declared<'a>,
+    /// The position of its first declaration and, once that is being checked, of its body.
+    pub(crate) position: usize,
+    pub(crate) body_position: usize,
 }
 
 /// The operators that a struct may not overload.
@@ -220,6 +223,8 @@ impl<'a> Checker<'a, '_> {
             instantiation: None,
             calls: Vec::new(),
             refusal: None,
+            position: syntax.position,
+            body_position: usize::MAX,
             linkage: Declared::new(syntax, owner, record.is_some() && !syntax.name.is_qualified()),
         };
         Ok(self.new_function(function, callable))
@@ -356,6 +361,7 @@ impl<'a> Checker<'a, '_> {
             None => callable.definition,
         };
         let Some((syntax @ ast::Function { body: Some(body), .. }, scope)) = definition else { return };
+        self.callables[id.index()].body_position = syntax.position;
         let context =
             Context { function: Some(id), ..Context::at(self.new_scope(scope, ScopeKind::Block), instantiation) };
         let mut steps = Steps::new();

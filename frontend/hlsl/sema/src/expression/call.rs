@@ -63,6 +63,7 @@ impl<'a> Checker<'a, '_> {
         arguments: &'a [ast::Expression<'a>],
     ) -> Checked<Value<'a>> {
         let actuals = self.actuals(arguments)?;
+        let overloads = self.visible_overloads(path, overloads, &actuals);
         let overloads = self.with_associated_overloads(path, overloads, &actuals);
         // The program's functions overload the intrinsics of their name, and win unless they fit worse.
         if path.qualifiers.is_empty()

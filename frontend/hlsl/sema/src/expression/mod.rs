@@ -6,6 +6,7 @@ mod call;
 mod intrinsic;
 mod operator;
 mod overload;
+mod visibility;
 mod vulkan;
 
 pub(crate) use call::{CopyOuts, root_variable};

@@ -19,7 +19,7 @@ const SHADER_ATTRIBUTES: &str = "domain earlydepthstencil instance maxtessfactor
 #[derive(Clone, Copy)]
 pub(crate) struct Declared<'a> {
     /// The namespace or struct that it is a member of.
-    owner: ScopeId,
+    pub(crate) owner: ScopeId,
     is_export: bool,
     is_static: bool,
     is_inline: bool,

@@ -50,6 +50,13 @@ pub(crate) struct Template<'a> {
     completed: Vec<StructId>,
 }
 
+impl Template<'_> {
+    /// That of the first declaration of a function template.
+    pub(crate) fn position(&self) -> usize {
+        if let Declaration::Function(function) = self.first.declaration { function.position } else { 0 }
+    }
+}
+
 /// The name in a declaration, and whether the declaration is a definition.
 fn name_of<'a>(declaration: Declaration<'a>) -> Option<(ast::Path<'a>, bool)> {
     match declaration {

@@ -50,6 +50,8 @@ pub struct Function<'a> {
     pub is_const: bool,
     pub annotations: &'a [Annotation<'a>],
     pub body: Option<&'a Block<'a>>,
+    /// Greater for a function that ends later in the translation unit.
+    pub position: usize,
 }
 
 /// What follows a colon after a declarator.

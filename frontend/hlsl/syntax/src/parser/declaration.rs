@@ -208,7 +208,8 @@ impl<'a> Parser<'a, '_> {
         self.position += usize::from(is_const);
         let annotations = self.annotations()?;
         let body = if self.at(Kind::OpenBrace) { Some(self.function_body(context)?) } else { None };
-        let function = Function { attributes, result, name, parameters, is_const, annotations, body };
+        let function =
+            Function { attributes, result, name, parameters, is_const, annotations, body, position: self.position };
         Ok(Declaration::Function(self.allocate(function)))
     }
 
