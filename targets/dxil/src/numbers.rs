@@ -120,7 +120,7 @@ pub fn input_primitive(entry: &EntryPoint) -> u32 {
         Some(InputPrimitive::LineWithAdjacency) => 6,
         Some(InputPrimitive::TriangleWithAdjacency) => 7,
         // The kinds of patch follow, from the one of a single control point.
-        None if entry.input_vertices > 0 => 7 + entry.input_vertices,
+        None if entry.input_vertices > 0 => entry.input_vertices.saturating_add(7),
         other => counted_from_one(other),
     }
 }

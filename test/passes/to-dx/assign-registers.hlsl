@@ -9,8 +9,7 @@
 
 // Written registers come first, and the rest take the lowest gap that fits. Unused resources take none.
 
-// CHECK: @"$Globals" {{.*}} register(0){{$}}
-// CHECK: @Table {{.*}} register(4){{$}}
+// CHECK: @"$Globals" {{.*}} register(0) declared_type
 tbuffer Table { uint entry; };
 Buffer<uint> Unused : register(t0);
 // CHECK: @Pair {{.*}} register(2) count(2)
@@ -27,7 +26,8 @@ Buffer<uint> Elsewhere : register(space1);
 // CHECK: @Unbounded {{.*}} register(4) unbounded
 RWBuffer<uint> Unbounded[];
 RWBuffer<uint> Out : register(u3);
-// CHECK: @Named {{.*}} register(1){{$}}
+// CHECK: @Named {{.*}} register(1) declared_type
+// CHECK: @Table {{.*}} register(4) declared_type
 cbuffer Named { uint named; };
 uint loose;
 // OVERLAP: :[[#@LINE+1]]:14: error: 'Clash' overlaps 'Fixed' at register t1, space 0

@@ -2,6 +2,7 @@
 
 // RUN: hlslc -T ps_6_6 -Fo %t.dxil -Fc %t.txt %s && FileCheck %s --strict-whitespace < %t.txt
 // RUN: hlslc -dumpbin -Fc - %t.dxil | diff - %t.txt
+// RUN: %round-trip -T ps_6_6 %s
 
 // CHECK: ; Note: shader requires additional functionality:
 // CHECK: ;       Wave level operations

@@ -1,4 +1,4 @@
-// RUN: hlslc -T cs_6_0 %s -Fo %t
+// RUN: hlslc -T cs_6_0 -Qstrip_reflect %s -Fo %t
 // RUN: env LC_ALL=C sh -c 'tail -c +$((1 + $(grep -aboP "BC\xC0\xDE" %t | cut -d: -f1))) %t' > %t.bc
 // RUN: llvm-bcanalyzer -dump %t.bc | FileCheck %s --implicit-check-not='<DATA op0'
 

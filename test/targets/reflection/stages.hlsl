@@ -15,7 +15,7 @@
 // CHECK-NEXT:   "rows": 1
 // CHECK:      "patch_constants": [
 // CHECK:        "system_value": "SV_TessFactor",
-// CHECK:        "rows": 3
+// CHECK:        "system_value": "SV_InsideTessFactor",
 
 struct Point { float2 at : POINT; };
 struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };

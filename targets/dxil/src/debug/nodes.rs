@@ -39,14 +39,15 @@ pub(crate) struct Nodes<'a> {
     pub module: &'a mut Module,
     texts: FxHashMap<String, Link>,
     values: FxHashMap<Value, Link>,
+    words: FxHashMap<u64, Link>,
     lists: FxHashMap<Vec<Link>, Link>,
     records: FxHashMap<(Kind, Vec<u64>), Link>,
 }
 
 impl<'a> Nodes<'a> {
     pub fn new(module: &'a mut Module) -> Self {
-        let (texts, values, lists, records) = Default::default();
-        Self { module, texts, values, lists, records }
+        let (texts, values, words, lists, records) = Default::default();
+        Self { module, texts, values, words, lists, records }
     }
 
     pub fn add(&mut self, metadata: Metadata) -> MetadataId {
@@ -62,8 +63,12 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn word(&mut self, number: u64) -> Link {
+        if let Some(&known) = self.words.get(&number) {
+            return known;
+        }
         let value = self.number(Type::Integer(32), number);
-        self.value(value)
+        let link = self.value(value);
+        *self.words.entry(number).or_insert(link)
     }
 
     pub fn list(&mut self, items: &[Link]) -> Link {
