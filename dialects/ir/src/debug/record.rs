@@ -14,7 +14,7 @@
 
 use crate::property::{Flag, Key, Number, Numbers, TYPE, Text};
 use crate::verify::Verdict;
-use crate::{Block, Builder, Effects, InsertionPoint, Op, OpInfo, OpKind, Type, Value, require};
+use crate::{Block, Builder, Effects, InsertionPoint, Op, OpInfo, OpKind, Role, Type, Value, require};
 use std::ops::Range;
 
 /// The name of the variable.
@@ -156,6 +156,11 @@ impl<'c> Op<'c> {
     #[inline]
     pub fn is_record(self) -> bool {
         self.info().effects == Effects::Record
+    }
+
+    /// Whether this record may follow, in the next round of a loop, one that comes later in the code.
+    pub fn may_follow_later_record(self) -> bool {
+        self.parent().is_some_and(|parent| parent.role() == Role::Loop)
     }
 
     /// The next operation that is not a record.

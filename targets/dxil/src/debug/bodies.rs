@@ -183,7 +183,9 @@ impl<'c> Rebuilder<'_, '_, 'c> {
                 (Some(value), ..) => value,
                 (_, Some(Held::Number(bits)), _) => self.describer.nodes.number(ty, bits),
                 (.., Holding::Constant(bits)) => self.describer.nodes.number(ty, bits[index as usize]),
-                _ if self.known.contains(&piece) => self.describer.nodes.constant(ty, Constant::Undefined),
+                _ if self.known.contains(&piece) || record.op().may_follow_later_record() => {
+                    self.describer.nodes.constant(ty, Constant::Undefined)
+                }
                 _ => continue,
             };
             self.known.insert(piece);

@@ -75,7 +75,8 @@ impl<'c> Writer<'c, '_> {
             None => {
                 // A type that the code does not have could ask the device for a capability.
                 let part = indices.iter().try_fold(op.get(TYPE), |ty, &index| part_of(ty, index as u32));
-                match part.filter(|part| self.types.contains_key(part) && self.debug.known.contains(&variable)) {
+                let was_known = self.debug.known.contains(&variable) || op.may_follow_later_record();
+                match part.filter(|part| was_known && self.types.contains_key(part)) {
                     Some(part) => (self.undefined(part)?, false),
                     None => return Ok(()),
                 }
