@@ -3,14 +3,14 @@
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
 use crate::declaration::Site;
+use crate::node::is_node_attribute;
 use hlsl_language::{Domain, Keyword, Partitioning, Stage, Topology};
 use hlsl_syntax::ast::{self, Attribute, StatementKind};
 
-/// The attributes of functions, in lower case. Most mean something only on an entry point.
+/// The attributes of functions but for those of nodes, in lower case. Most mean something only on an entry point.
 const FUNCTION_ATTRIBUTES: &str = "clipplanes domain earlydepthstencil experimental instance maxtessfactor \
-    maxvertexcount nodedispatchgrid nodeid nodeisprogramentry nodelaunch nodelocalrootargumentstableindex \
-    nodemaxdispatchgrid nodemaxrecursiondepth nodeshareinputof noinline numthreads outputcontrolpoints outputtopology \
-    partitioning patchconstantfunc rootsignature shader waveopsincludehelperlanes wavesize";
+    maxvertexcount noinline numthreads outputcontrolpoints outputtopology partitioning patchconstantfunc rootsignature \
+    shader waveopsincludehelperlanes wavesize";
 const LOOP_ATTRIBUTES: &str = "allow_uav_condition fastopt loop unroll";
 const BRANCH_ATTRIBUTES: &str = "branch flatten";
 const SWITCH_ATTRIBUTES: &str = "call forcecase";
@@ -40,6 +40,10 @@ fn is_among(attribute: &Attribute<'_>, names: &str) -> bool {
     names.split(' ').any(|name| is_named(attribute, name))
 }
 
+fn is_of_functions(attribute: &Attribute<'_>) -> bool {
+    is_among(attribute, FUNCTION_ATTRIBUTES) || is_node_attribute(attribute)
+}
+
 impl<'a> Checker<'a, '_> {
     pub(crate) fn ignore_unknown(&mut self, attribute: &Attribute<'a>) {
         let ast::Identifier { symbol, span } = attribute.name;
@@ -62,7 +66,7 @@ impl<'a> Checker<'a, '_> {
                     }
                 }
                 (None, Site::Function) => self.check_function_attribute(attribute, attributes),
-                (None, Site::Global) if is_among(attribute, FUNCTION_ATTRIBUTES) => {
+                (None, Site::Global) if is_of_functions(attribute) => {
                     self.error(span, format!("'{symbol}' is valid only on functions"))
                 }
                 _ => Ok(()),
@@ -95,6 +99,11 @@ impl<'a> Checker<'a, '_> {
             "numthreads" => 3,
             "instance" | "maxtessfactor" | "maxvertexcount" | "outputcontrolpoints" => 1,
             "earlydepthstencil" | "noinline" | "waveopsincludehelperlanes" => 0,
+            _ if is_node_attribute(attribute) => {
+                let shader = all.iter().find(|other| is_named(other, "shader"));
+                let stage = shader.and_then(|shader| Stage::from_word(self.string_value(shader.arguments.first()?)?));
+                return stage.map_or(Ok(()), |stage| self.check_stage_attribute(attribute, stage));
+            }
             _ if is_among(attribute, FUNCTION_ATTRIBUTES) => return Ok(()),
             _ => {
                 self.ignore_unknown(attribute);
@@ -111,6 +120,10 @@ impl<'a> Checker<'a, '_> {
                 let ast::Identifier { symbol, span } = attribute.name;
                 self.error(span, format!("a {stage} shader cannot have the attribute '{symbol}'"))
             }
+            None if stage != Stage::Node && is_node_attribute(attribute) => self.error(
+                attribute.name.span,
+                format!("attribute '{}' only allowed on node shaders", attribute.name.symbol),
+            ),
             _ => Ok(()),
         }
     }
@@ -126,7 +139,7 @@ impl<'a> Checker<'a, '_> {
                 (matches!(kind, If { .. } | Switch { .. }), "'if' and 'switch'")
             } else if is_among(attribute, SWITCH_ATTRIBUTES) {
                 (matches!(kind, Switch { .. }), "'switch'")
-            } else if is_among(attribute, FUNCTION_ATTRIBUTES) {
+            } else if is_of_functions(attribute) {
                 self.report(span, format!("'{symbol}' is valid only on functions"));
                 continue;
             } else {

@@ -182,7 +182,6 @@ impl<'a> Checker<'a, '_> {
         }
         let mut parameters =
             syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect::<Checked<Vec<_>>>()?;
-        self.check_node_attributes(syntax.attributes)?;
         for (parameter, syntax) in parameters.iter().zip(syntax.parameters) {
             self.node_port(syntax.attributes, parameter.local)?;
         }

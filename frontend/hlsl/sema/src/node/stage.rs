@@ -32,20 +32,6 @@ fn has_system_value(launch: Launch, semantic: &str) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Refuses the attributes of nodes on a shader of another stage.
-    pub(crate) fn refuse_node_attribute(&mut self, attribute: &Attribute<'a>) -> Checked<()> {
-        self.error(attribute.name.span, format!("attribute '{}' only allowed on node shaders", attribute.name.symbol))
-    }
-
-    /// Does so for a function that has `[shader]`, even if it is not compiled.
-    pub(crate) fn check_node_attributes(&mut self, attributes: &[Attribute<'a>]) -> Checked<()> {
-        let stage =
-            attributes.iter().find(|it| is_named(it, "shader")).and_then(|it| self.string_value(it.arguments.first()?));
-        let misplaced =
-            attributes.iter().find(|it| stage.is_some_and(|stage| stage != "node") && is_node_attribute(it));
-        misplaced.map_or(Ok(()), |attribute| self.refuse_node_attribute(attribute))
-    }
-
     /// Checks a node shader, whose `numthreads` and `WaveSize` have been read, and describes it.
     pub(crate) fn check_node(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let function = &self.functions[entry.function.index()];

@@ -13,7 +13,6 @@ pub(crate) use tessellation::tessellation_function;
 
 use crate::attribute::is_named;
 use crate::checker::{Checked, Checker};
-use crate::node::is_node_attribute;
 use crate::scope::{Overload, ScopeId};
 use crate::tree::{EntryPoint, FunctionId, WaveSize};
 use hlsl_language::{FragmentTest, Keyword, ShaderModel, Stage};
@@ -134,7 +133,6 @@ impl<'a> Checker<'a, '_> {
                 let text = self.one_string(attribute)?;
                 entry.root_signature = Some(ast::Text { text, span: attribute.arguments[0].span });
             }
-            stage if stage != Stage::Node && is_node_attribute(attribute) => self.refuse_node_attribute(attribute)?,
             _ if is("shader") => self.check_stage(attribute, entry.stage)?,
             Stage::Vertex if is("clipplanes") => entry.clip_planes = self.clip_planes(attribute)?,
             stage => self.primitive_attribute(attribute, stage, &mut entry.primitives)?,
