@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Holds the import of DXC's DXIL to DXC's validator, dxil-trace, opt and spirv-val, which must all be on PATH.
 
-Each accepted DXIL row of a manifest is compiled by ref-dxc, and then hlsl-translate must give LLVM IR that verifies, DXIL
-that validates and behaves the same, and SPIR-V that validates.
+Each accepted DXIL row of a manifest is compiled by ref-dxc, and then hlsl-translate must give LLVM IR that verifies,
+DXIL that validates and behaves the same, and SPIR-V that validates.
 """
 
 import argparse
@@ -19,7 +19,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CHECKS = ("llvm", "dxil", "trace", "spirv")
-SHIFTS = [word for name, shift in zip("tus", "123", strict=True) for word in (f"-fvk-{name}-shift", f"{shift}000", "all")]
+SHIFTS = [
+    word for name, shift in zip("tus", "123", strict=True) for word in (f"-fvk-{name}-shift", f"{shift}000", "all")
+]
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ def check(row: Row, original: Path, checks: list[str]) -> dict[str, str | None]:
 
         found = {}
         if "llvm" in checks:
-            found["llvm"] = translate("--export-llvm", llvm) or complaint("opt", "-passes=verify", "-disable-output", llvm)
+            found["llvm"] = translate("--export-llvm", llvm) or complaint(
+                "opt", "-passes=verify", "-disable-output", llvm
+            )
         if "dxil" in checks:
             found["dxil"] = translate("--export-dxil", dxil) or complaint("ref-dxc", "--validate", dxil)
         if "trace" in checks and row.traced and dxil.exists():

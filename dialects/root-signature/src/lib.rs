@@ -17,6 +17,7 @@ mod decode;
 mod lexer;
 mod parser;
 mod rules;
+mod text;
 mod words;
 
 pub use rules::Binding;

@@ -7,7 +7,7 @@ use hlsl_language::{Keyword, RegisterClass, RootSignatureVersion};
 
 type Parsed<T = ()> = Result<T, Error>;
 
-const VIEWS: [(&str, RegisterClass); 4] = [
+pub(crate) const VIEWS: [(&str, RegisterClass); 4] = [
     ("CBV", RegisterClass::ConstantBuffer),
     ("SRV", RegisterClass::ShaderResource),
     ("UAV", RegisterClass::UnorderedAccess),

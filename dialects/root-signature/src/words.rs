@@ -15,6 +15,10 @@ fn strip_prefix<'t>(word: &'t str, prefix: &str) -> Option<&'t str> {
 }
 
 impl Words {
+    pub fn name(&self, value: u32) -> Option<String> {
+        self.values.iter().find(|(_, known)| *known == value).map(|(name, _)| format!("{}{name}", self.prefix))
+    }
+
     pub fn find(&self, word: &str) -> Option<u32> {
         let rest = strip_prefix(word, self.prefix)?;
         self.values.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest)).map(|&(_, value)| value)
@@ -142,8 +146,15 @@ const INTERPOLATION: Words = Words {
 };
 
 /// A filter's name is a reduction and then a way to interpolate, and its number the sum of theirs.
+const REDUCTIONS: [(&str, u32); 4] =
+    [("FILTER_", 0), ("FILTER_COMPARISON_", 0x80), ("FILTER_MINIMUM_", 0x100), ("FILTER_MAXIMUM_", 0x180)];
+
+pub(crate) fn filter_name(value: u32) -> Option<String> {
+    REDUCTIONS
+        .iter()
+        .find_map(|(prefix, reduction)| Some(format!("{prefix}{}", INTERPOLATION.name(value ^ reduction)?)))
+}
+
 pub(crate) fn filter(word: &str) -> Option<u32> {
-    let reductions =
-        [("FILTER_", 0), ("FILTER_COMPARISON_", 0x80), ("FILTER_MINIMUM_", 0x100), ("FILTER_MAXIMUM_", 0x180)];
-    reductions.iter().find_map(|(prefix, reduction)| Some(reduction | INTERPOLATION.find(strip_prefix(word, prefix)?)?))
+    REDUCTIONS.iter().find_map(|(prefix, reduction)| Some(reduction | INTERPOLATION.find(strip_prefix(word, prefix)?)?))
 }

@@ -29,6 +29,8 @@ pub(crate) struct Importer<'a, 'm, 'c> {
     /// The object of each global that the function has used.
     pub globals: FxHashMap<u32, usize>,
     pub frame: Frame<'m, 'c>,
+    /// The memory that stands for what the outermost function hands back.
+    pub copies: Vec<dxil::Copy<'c>>,
     /// The functions whose bodies are being imported, outermost first.
     callers: Vec<u32>,
 }
@@ -65,9 +67,10 @@ impl Call<'_> {
 }
 
 impl<'m, 'c> Unit<'m, 'c> {
-    /// Fills `function`, which takes nothing and gives nothing, with the body of one of the source's.
+    /// Fills `function` with the body of one of the source's.
     pub fn import_function(&mut self, place: u32, function: Op<'c>, interface: &mut Interface<'c>) -> Result {
-        let (source, frame) = (self.source, self.frame(place, Vec::new())?);
+        let parameters = definition(self.source, place).map_or(&[][..], |(_, parameters)| parameters);
+        let (source, frame) = (self.source, self.frame(place, vec![Item::nothing(()); parameters.len()])?);
         let mut importer = Importer {
             unit: self,
             source,
@@ -78,9 +81,10 @@ impl<'m, 'c> Unit<'m, 'c> {
             objects: Vec::new(),
             globals: FxHashMap::default(),
             frame,
+            copies: Vec::new(),
             callers: vec![place],
         };
-        importer.body().map_err(|complaint| {
+        importer.receive_arguments(place, parameters).and_then(|()| importer.body()).map_err(|complaint| {
             let innermost = importer.callers.last().map_or(place, |&innermost| innermost);
             format!("in '{}': {complaint}", source.functions[innermost as usize].name.escape_debug())
         })
@@ -175,7 +179,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     }
 
     fn leave(&mut self, value: Option<bitcode::Value>) -> Result {
-        let Some(label) = self.frame.exit else { return Ok(_ = self.builder.create(Hlsl::Return, &[], &[])) };
+        let Some(label) = self.frame.exit else { return self.finish(value) };
         if let Some(value) = value {
             let (item, mut slot) = (self.item(value)?, self.frame.result.take().unwrap_or_default());
             self.write_slot(&mut slot, &item)?;
@@ -204,6 +208,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
             name if name.starts_with("llvm.") => self.llvm_call(call),
             // It stands for the condition that keeps a `break` inside its loop.
             "dx.break" => Ok(self.builder.boolean(true).into()),
+            _ if self.unit.dxil.is_library => self.external_call(place, call),
             name => Err(format!("'{}' is called, but is not defined", name.escape_debug())),
         }
     }

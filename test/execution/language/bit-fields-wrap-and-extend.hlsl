@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 
 // A bit-field keeps its low bits, extends them by its own sign, and is the value of an assignment to it.
 

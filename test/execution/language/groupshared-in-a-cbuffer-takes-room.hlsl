@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // As in DXC, the members after a `groupshared` variable in a constant buffer lie behind it.
 

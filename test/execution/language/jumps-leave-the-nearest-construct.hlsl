@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 
 // `break` leaves the nearest loop or switch, and `continue` goes to the step or the test of the nearest loop.
 

@@ -1,10 +1,14 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s --check-prefix=DXIL
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s --check-prefix=DXIL
 
 // Operands run from left to right, the value of an assignment before its target, and a target only once.
+// For DXIL, the arguments of a call run from right to left.
 
 // hlsl-run: Out = 0*8
 // CHECK: Out = 12 -1 0 0 4 17 7 8
+// DXIL: Out = 21 -1 0 0 4 17 7 8
 RWStructuredBuffer<int> Out;
 
 static int ticket = 0;

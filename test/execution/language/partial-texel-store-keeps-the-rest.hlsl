@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 
 // Writing some components of a typed buffer's element leaves the others as they were.
 

@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 
 // A swizzle names its components for writing too: through another swizzle, and through an index known only at run time.
 

@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlslc -T cs_6_0 -spirv %s -Fo %t && spirv-val --target-env vulkan1.0 %t
 // RUN: hlslc -T cs_6_0 %s -Fo %t
 

@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 
 // A copy of an array keeps its values, whatever happens to the original afterwards.
 

@@ -1,5 +1,7 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 // RUN: hlsl-run -Od %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -Od %s | FileCheck %s
 // RUN: hlslc -T cs_6_0 -Od %s -Fo %t
 
 // A loop over distinct resources is unrolled without being asked, even when they are inside structs.

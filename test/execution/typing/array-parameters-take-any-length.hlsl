@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // An array parameter without a length takes arrays of any length.
 

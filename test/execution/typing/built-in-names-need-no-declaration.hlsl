@@ -1,4 +1,5 @@
 // RUN: hlsl-run -HV 2018 %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -HV 2018 %s | FileCheck %s
 
 // `RayDesc`, `std::is_same` and the flag constants exist in every version.
 

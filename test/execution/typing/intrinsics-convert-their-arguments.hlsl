@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // An intrinsic works in the common type and the smallest shape of its arguments.
 

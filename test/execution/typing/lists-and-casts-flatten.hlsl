@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // Initialiser lists and casts take values apart into scalars, whatever their braces and types.
 

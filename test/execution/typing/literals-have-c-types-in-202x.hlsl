@@ -1,4 +1,5 @@
 // RUN: hlsl-run -HV 202x %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -HV 202x %s | FileCheck %s
 
 // In HLSL 202x a literal has the first of C's types that holds it.
 

@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // Before HLSL 202x a literal is computed in 64 bits, and then takes the type of the other operand.
 

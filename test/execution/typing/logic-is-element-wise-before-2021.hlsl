@@ -1,4 +1,5 @@
 // RUN: hlsl-run -HV 2018 %s | FileCheck %s
+// RUN: hlsl-run --through-dxil -HV 2018 %s | FileCheck %s
 
 // Before HLSL 2021, `&&`, `||` and `?:` evaluate every operand and take vectors, and a loop's variable outlives it.
 

@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // Unsigned wins over signed and float over integer, a scalar splats, and the longer vector is truncated.
 

@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // A splat is better than a promotion, that than a change of sign, that than a conversion, and truncation is worst.
 

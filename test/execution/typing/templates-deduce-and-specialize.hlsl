@@ -1,4 +1,5 @@
 // RUN: hlsl-run %s | FileCheck %s
+// RUN: hlsl-run --through-dxil %s | FileCheck %s
 
 // Templates deduce their arguments, and the most special declaration that fits is chosen.
 

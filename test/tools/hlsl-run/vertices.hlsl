@@ -1,5 +1,6 @@
 // Vertex inputs of several shapes, instances, a constant that both stages share, and Direct3D's winding.
 // RUN: hlsl-run --vertex vertex -E pixel %s | FileCheck %s --match-full-lines
+// RUN: hlsl-run --through-dxil --vertex vertex -E pixel %s | FileCheck %s --match-full-lines
 
 // hlsl-run: screen 2x1
 // hlsl-run: draw 3 2

@@ -1,5 +1,6 @@
 // A pixel shader alone covers the screen, from the top left. It may write several targets, depth and buffers.
 // RUN: hlsl-run -T ps_6_0 %s | FileCheck %s --match-full-lines
+// RUN: hlsl-run --through-dxil -T ps_6_0 %s | FileCheck %s --match-full-lines
 
 // hlsl-run: screen 2x2
 // hlsl-run: Count = 0

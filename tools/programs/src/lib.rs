@@ -9,6 +9,8 @@
 
 // What is hidden is for this package's own programs, and may change in any release.
 #[doc(hidden)]
+pub mod dxil;
+#[doc(hidden)]
 pub mod files;
 mod hlslc;
 mod opt;

@@ -125,7 +125,14 @@ impl<'a> Matcher<'a> {
 
     /// The data of one descriptor; none for a specialisation constant that keeps its default.
     fn resource<'s>(&mut self, variable: &'s Variable, element: Option<u32>) -> Result<Option<Resource<'s>>, Error> {
-        let name = script_name(variable, element);
+        let mut name = script_name(variable, element);
+        // DXIL does not say whether a semantic was spelt with its index of 0.
+        if matches!(variable.place, Place::VertexInput(_))
+            && self.find(&name).is_none()
+            && self.find(&format!("{name}0")).is_some()
+        {
+            name.push('0');
+        }
         let statement = self.find(&name);
         let (mut contents, mut settings) = (Contents::default(), Settings::default());
         let is_sampler = matches!(variable.place, Place::Descriptor { kind: vk::DescriptorType::SAMPLER, .. });

@@ -10,6 +10,7 @@
 //! module. `docs/hlsl-run.md` describes the format.
 
 mod contents;
+mod declared;
 mod drawing;
 mod format;
 mod job;
@@ -19,6 +20,7 @@ mod reflect;
 mod script;
 mod vulkan;
 
+pub use declared::Field;
 pub use picture::Picture;
 pub use script::Script;
 
@@ -62,7 +64,8 @@ pub fn run(module: &[u32], script: &Script) -> Result<Outcome, Error> {
     if let Some(word) = &script.drawing_word {
         return Err(word.error(format!("'{}' is for drawing, and this is a compute shader", word.text)));
     }
-    let shaders = [Shader::read(module, ExecutionModel::GLCompute)?];
+    let mut shaders = [Shader::read(module, ExecutionModel::GLCompute)?];
+    script.apply_declarations(&mut shaders[0].variables);
     let mut job = Job::new(shaders[0].variables.iter(), script)?;
     let device = vulkan::execute(&shaders, &mut job, Work::Dispatch(script.groups.unwrap_or([1; 3])))?;
     Ok(job.outcome(device))
@@ -74,7 +77,8 @@ pub fn draw(vertex: &[u32], pixel: &[u32], script: &Script) -> Result<Outcome, E
         return Err(Error::new("'dispatch' is for compute shaders; use 'draw' and 'screen'"));
     }
     let shaders = [Shader::read(vertex, ExecutionModel::Vertex)?, Shader::read(pixel, ExecutionModel::Fragment)?];
-    let variables = drawing::variables(&shaders)?;
+    let mut variables = drawing::variables(&shaders)?;
+    script.apply_declarations(&mut variables);
     let mut job = Job::new(variables.iter(), script)?;
     let work = drawing::work(&job, script)?;
     let device = vulkan::execute(&shaders, &mut job, work)?;

@@ -1,5 +1,6 @@
 //! Splits the text of a script into statements and words. What the words mean depends on the module.
 
+use crate::declared::Declaration;
 use crate::{Error, Picture};
 
 /// What starts a line of a script inside a shader.
@@ -11,6 +12,7 @@ const DEFAULT_SCREEN: [u32; 2] = [256, 256];
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub(crate) statements: Vec<Statement>,
+    pub(crate) declarations: Vec<Declaration>,
     pub(crate) groups: Option<[u32; 3]>,
     /// The counts of vertices and of instances.
     pub(crate) draw: Option<[u32; 2]>,

@@ -3,12 +3,14 @@
 mod buffers;
 mod calls;
 mod handles;
+mod library;
 mod rays;
 mod signatures;
 mod textures;
 mod unlisted;
 
 pub(crate) use calls::{PREFIX, is_convergent};
+pub(crate) use library::Copy;
 
 use crate::reference::{Base, View};
 use crate::resources::Registers;
@@ -22,12 +24,16 @@ use hlsl_dxil::bitcode::{self, Attribute, Type, ValueId};
 use hlsl_dxil::program::{Entry, Program, Resource};
 use hlsl_ir::{Op, OwnedModule};
 use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel, Stage, VulkanEnvironment};
+use hlsl_root_signature::RootSignature;
 
 #[derive(Default)]
 pub(crate) struct Declarations<'m, 'c> {
     resources: Vec<(&'m Resource, View<'c>)>,
     /// The flags of each ray query.
     query_flags: Vec<u32>,
+    pub is_library: bool,
+    /// By their places among the source's functions.
+    externals: rustc_hash::FxHashMap<u32, Op<'c>>,
 }
 
 fn read(container: &Container<'_>, part: hlsl_dxil::PartName) -> Result<(bitcode::Module, Program)> {
@@ -48,10 +54,19 @@ pub fn import_dxil(bytes: &[u8], options: &Options) -> Result<OwnedModule> {
     }
     // Compilers leave the names of a shader's resources to its reflection.
     let named = read(&container, *b"STAT").map(|(_, reflection)| reflection.resources).unwrap_or_default();
-    let options = options_of(&source, &program, options);
+    let mut options = options_of(&source, &program, options);
+    // Vulkan has no use for it, so one of a version that is not known is only left out.
+    let root_signature = container.part(*b"RTS0").and_then(|bytes| RootSignature::from_bytes(bytes).ok());
+    options.root_signature_version =
+        root_signature.as_ref().map_or(options.root_signature_version, RootSignature::version);
     unit::import(&source, None, options, |unit| {
+        unit.dxil.is_library = program.profile.is_library();
         program.resources.iter().try_for_each(|resource| unit.declare_bound(resource, &named))?;
-        program.entry_points.iter().try_for_each(|entry| unit.import_entry_point(entry))
+        program.entry_points.iter().try_for_each(|entry| unit.import_entry_point(entry))?;
+        if let Some((entry_point, signature)) = unit.module.declarations(Hlsl::EntryPoint).next().zip(root_signature) {
+            entry_point.set(ROOT_SIGNATURE, &signature.to_string());
+        }
+        if unit.dxil.is_library { unit.import_exports(&program) } else { Ok(()) }
     })
 }
 
@@ -86,8 +101,11 @@ impl<'m, 'c> Unit<'m, 'c> {
             &self.with_true_texel(resource),
             Registers { space, first, count: binding.count },
         )?;
-        if let ValueId::Global(global) = symbol.id {
-            let size = self.types.size(resource.declared_type(self.source)).max(1);
+        // From shader model 6.6 on, the variable is of handles, and the record casts it.
+        let variable = self.source.constant(*symbol).and_then(|cast| cast.operands().first()).unwrap_or(symbol);
+        if let ValueId::Global(global) = variable.id {
+            let size =
+                self.types.size(Resource { symbol: *variable, ..resource.clone() }.declared_type(self.source)).max(1);
             self.aliases.insert(global, (Base::Symbol { view, size }, 0));
         }
         self.dxil.resources.push((resource, view));
@@ -119,6 +137,10 @@ impl<'m, 'c> Unit<'m, 'c> {
     fn import_entry_point(&mut self, entry: &Entry) -> Result {
         use Stage::*;
         let name = &entry.properties.name;
+        if let Some(place) = entry.function.filter(|_| entry.stage.is_ray_tracing()) {
+            self.needs_vulkan(VulkanEnvironment::Vulkan12);
+            return self.import_with_arguments(place, entry.stage).map(drop);
+        }
         if !matches!(entry.stage, Compute | Vertex | Hull | Domain | Geometry | Pixel | Amplification | Mesh) {
             return Err(format!("'{}' is a {} shader, which cannot be imported", name.escape_debug(), entry.stage));
         }
@@ -136,6 +158,8 @@ impl<'m, 'c> Unit<'m, 'c> {
         if let Some(place) = entry.patch_function {
             let function = self.declare(Hlsl::Func, &format!("{name}.patch"));
             entry_point.set(PATCH_FUNCTION, function.get(hlsl_ir::property::NAME));
+            let link_name = library::link_name(&self.source.functions[place as usize]);
+            entry_point.with_optional(PATCH_LINK_NAME, self.dxil.is_library.then_some(link_name));
             self.import_function(place, function, &mut interface)?;
         }
         self.keep_payload(entry, &interface)
@@ -154,7 +178,7 @@ fn describe(entry_point: Op<'_>, entry: &EntryPoint) {
     let stage = entry_point.get(STAGE);
     let wave_size = entry.wave_size.map(|size| [size.minimum, size.maximum, size.preferred].map(u64::from));
     let wave_size = wave_size.as_ref().map(|sizes| &sizes[..sizes.iter().take_while(|&&size| size > 0).count()]);
-    let has_vertices = matches!(stage, Stage::Geometry | Stage::Hull | Stage::Mesh);
+    let has_vertices = matches!(stage, Stage::Geometry | Stage::Hull) || entry.output_vertices > 0;
     entry_point
         .with_optional(
             THREADS,
@@ -167,7 +191,7 @@ fn describe(entry_point: Op<'_>, entry: &EntryPoint) {
         .with_optional(INPUT_VERTICES, (entry.input_vertices > 0).then_some(entry.input_vertices))
         .with_optional(TOPOLOGY, entry.topology)
         .with_optional(OUTPUT_VERTICES, has_vertices.then_some(entry.output_vertices))
-        .with_optional(OUTPUT_PRIMITIVES, (stage == Stage::Mesh).then_some(entry.output_primitives))
+        .with_optional(OUTPUT_PRIMITIVES, (entry.output_primitives > 0).then_some(entry.output_primitives))
         .with_optional(INSTANCES, (entry.instances > 1).then_some(entry.instances))
         .with_optional(DOMAIN, entry.domain)
         .with_optional(PARTITIONING, entry.partitioning)

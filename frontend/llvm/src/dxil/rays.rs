@@ -1,11 +1,11 @@
-//! Ray queries, which any stage may have.
+//! The system values of ray tracing, the ends of an any-hit shader, and ray queries.
 
 use super::calls::Invocation;
 use crate::Result;
 use crate::function::Importer;
 use hlsl_dialect::{COMMITTED, QUERY_FLAGS, RAY_VALUE, Ray, numeric_type};
 use hlsl_dx_dialect::Operation;
-use hlsl_ir::{Types, Value, Values};
+use hlsl_ir::{Op, Types, Value, Values};
 use hlsl_language::ray::RayValue;
 use hlsl_language::{Keyword, Scalar, Shape, VulkanEnvironment};
 use smallvec::smallvec;
@@ -33,7 +33,8 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                     .results(),
             ));
         }
-        let Some(query) = invocation.find("query").map(|query| self.word(query)).transpose()? else { return Ok(None) };
+        let Some(query) = invocation.find("query") else { return self.operation_of_stage(invocation) };
+        let query = self.word(query)?;
         let (mut operands, mut results): (Values, _) = (smallvec![query], Types::new());
         let kind = match invocation.operation {
             Operation::RayQueryTraceRayInline => return self.trace_inline(invocation, query).map(Some),
@@ -44,18 +45,39 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
             other => {
                 let Some((value, committed)) = value_read(other) else { return Ok(None) };
                 let read = self.builder.create(Ray::QueryValue, &operands, &[numeric_type(context, value.row().ty)]);
-                let mut part = read.with(RAY_VALUE, value).with(COMMITTED, committed).value();
-                // DXIL's matrix is the transposed one.
-                for step in ["component", "column", "row"].into_iter().filter_map(|name| invocation.find(name)) {
-                    let step = self.word(step)?;
-                    part = self.builder.part_at(part, step);
-                }
-                return Ok(Some(smallvec![part]));
+                return self
+                    .component_read(invocation, read.with(RAY_VALUE, value).with(COMMITTED, committed))
+                    .map(Some);
             }
         };
         operands.extend(self.optional(invocation, "t", Scalar::F32)?);
         results.extend((kind == Ray::Proceed).then(|| context.scalar(Scalar::Bool)));
         Ok(Some(self.builder.create(kind, &operands, &results).results()))
+    }
+
+    fn operation_of_stage(&mut self, invocation: Invocation<'m>) -> Result<Option<Values<'c>>> {
+        let end = match invocation.operation {
+            Operation::IgnoreHit => Ray::IgnoreHit,
+            Operation::AcceptHitAndEndSearch => Ray::AcceptHitAndEndSearch,
+            other => {
+                let value = RayValue::ALL.iter().find(|value| Operation::named(value.row().function) == Some(other));
+                let Some(&value) = value else { return Ok(None) };
+                let read = self.builder.create(Ray::Value, &[], &[numeric_type(self.unit.context(), value.row().ty)]);
+                return self.component_read(invocation, read.with(RAY_VALUE, value)).map(Some);
+            }
+        };
+        self.hand_back()?;
+        Ok(Some(self.builder.create(end, &[], &[]).results()))
+    }
+
+    /// DXIL reads one component, and its matrix is the transposed one.
+    fn component_read(&mut self, invocation: Invocation<'m>, whole: Op<'c>) -> Result<Values<'c>> {
+        let mut part = whole.value();
+        for step in ["component", "column", "row"].into_iter().filter_map(|name| invocation.find(name)) {
+            let step = self.word(step)?;
+            part = self.builder.part_at(part, step);
+        }
+        Ok(smallvec![part])
     }
 
     fn trace_inline(&mut self, invocation: Invocation<'m>, query: Value<'c>) -> Result<Values<'c>> {

@@ -60,7 +60,7 @@ impl<'c> Unit<'_, 'c> {
                 variables.push(variable);
             }
         }
-        if stage == Mesh {
+        if entry.properties.output_primitives > 0 {
             let corners = if entry.properties.topology == Some(Topology::Line) { 2 } else { 3 };
             let element = plain_element(SystemValue::Arbitrary, "indices", Scalar::U32, corners);
             interface.indices = Some(self.declare_variable(entry_point, &element, Output, Some(Group::Indices)));

@@ -6,9 +6,9 @@ use crate::reference::Offset;
 use crate::types::Number;
 use crate::values::{Item, scalar_of};
 use crate::{Result, malformed};
-use hlsl_dialect::Hlsl;
-use hlsl_dxil::bitcode::{Type, TypeId};
-use hlsl_ir::{Value, Values};
+use hlsl_dialect::{Hlsl, Ray};
+use hlsl_dxil::bitcode::{self, TypeId};
+use hlsl_ir::{OpKind, Value, Values};
 use hlsl_language::Intrinsic::{self, *};
 use hlsl_language::Scalar::{self, F32, I32, I64, U32, U64};
 use smallvec::smallvec;
@@ -29,6 +29,9 @@ const LAST_BITCAST: u32 = 129;
 const DOUBLE_TO_FLOAT: u32 = 132;
 const DOUBLE_TO_SIGNED: u32 = 133;
 const DOUBLE_TO_UNSIGNED: u32 = 134;
+const TRACE_RAY: u32 = 157;
+const REPORT_HIT: u32 = 158;
+const CALL_SHADER: u32 = 159;
 const GET_MESH_PAYLOAD: u32 = 170;
 const DISPATCH_MESH: u32 = 173;
 const BARRIER_BY_MEMORY_HANDLE: u32 = 245;
@@ -40,7 +43,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     pub(super) fn operation_without_row(&mut self, opcode: u32, call: Call<'m>) -> Result<Option<Item<'c>>> {
         let scalars = match (opcode, call.arguments) {
             (GET_MESH_PAYLOAD, []) => {
-                let ty = self.pointee(call.result()?)?;
+                let ty = self.payload_type(call.result()?)?;
                 let payload = self
                     .interface
                     .payload
@@ -49,10 +52,13 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 return Ok(Some(self.add_object(payload).into()));
             }
             (DISPATCH_MESH, &[x, y, z, payload]) => {
-                let (pointer, ty) = (self.reference(payload)?, self.pointee(payload.ty)?);
+                let (pointer, ty) = (self.reference(payload)?, self.payload_type(payload.ty)?);
                 let operands = [self.word(x)?, self.word(y)?, self.word(z)?, self.payload(&pointer, ty)?];
                 self.builder.create(Hlsl::DispatchMesh, &operands, &[]).results()
             }
+            (TRACE_RAY, arguments) => self.pass_payload(Ray::Trace, arguments)?,
+            (REPORT_HIT, arguments) => self.pass_payload(Ray::ReportHit, arguments)?,
+            (CALL_SHADER, arguments) => self.pass_payload(Ray::CallShader, arguments)?,
             (CBUFFER_LOAD, &[buffer, offset, _]) => {
                 let (mut pointer, offset) = (self.reference(buffer)?, self.word(offset)?);
                 pointer.offset = self.advance(Offset::ZERO, offset, 1);
@@ -77,11 +83,34 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         self.as_result(call, scalars).map(Some)
     }
 
-    fn pointee(&self, pointer: TypeId) -> Result<TypeId> {
-        match *self.source.ty(pointer) {
-            Type::Pointer { pointee, .. } => Ok(pointee),
-            _ => Err(malformed("a payload is not given by a pointer")),
+    fn payload_type(&self, pointer: TypeId) -> Result<TypeId> {
+        self.pointee(pointer).ok_or_else(|| malformed("a payload is not given by a pointer"))
+    }
+
+    /// An operation of ray tracing whose last argument points to a payload, or to the attributes of a hit.
+    fn pass_payload(&mut self, kind: Ray, arguments: &[bitcode::Value]) -> Result<Values<'c>> {
+        let (&pointer, mut others) = arguments.split_last().ok_or_else(|| malformed("a payload is missing"))?;
+        let mut operands = Values::new();
+        for &name in kind.info().operands.iter().filter(|&&name| !matches!(name, "payload" | "attributes")) {
+            let given = others.split_off(..if matches!(name, "origin" | "direction") { 3 } else { 1 });
+            let given = given.ok_or_else(|| malformed(format!("'{name}' is missing")))?;
+            operands.push(match name {
+                "scene" => self.reference(given[0]).and_then(|scene| self.handle(&scene))?,
+                _ => {
+                    let components: Values =
+                        given.iter().map(|&component| self.scalar(component)).collect::<Result<_>>()?;
+                    self.vector(&components)
+                }
+            });
         }
+        let (memory, ty) = (self.reference(pointer)?, self.payload_type(pointer.ty)?);
+        let payload = self.load_value(&memory, ty)?;
+        operands.push(payload);
+        if kind == Ray::ReportHit {
+            return Ok(self.builder.create(kind, &operands, &[self.unit.context().scalar(Scalar::Bool)]).results());
+        }
+        let payload = self.builder.value(kind, &operands, payload.ty());
+        self.store_value(&memory, ty, payload).map(|()| Values::new())
     }
 
     fn legacy_arithmetic(&mut self, opcode: u32, operands: &[Value<'c>]) -> Result<Values<'c>> {

@@ -221,6 +221,7 @@ impl<'c> Lowering<'c, '_> {
             (Role::Counter, _) => plain(Scalar::I32),
             (Role::Wide, _) => plain(Scalar::U64),
             (_, Some(block)) if handle.kind.is_constant_block() => return self.types.stored_members(block.ty, uniform),
+            (_, None) if handle.stride % 4 == 2 && self.options.native_16bit => plain(Scalar::U16),
             (_, element) => element.unwrap_or_else(|| plain(Scalar::U32)),
         };
         let (name, ty) = match role {

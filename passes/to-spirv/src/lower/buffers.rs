@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::bindings::Role;
 use super::build::{constant_bits, part_at, pointee};
+use super::byte_address::cell_size;
 use super::types::{is_single_row, is_transposed};
 use hlsl_ir::{Op, Result, Type, Value, Values};
 use hlsl_language::Scalar;
@@ -127,8 +128,8 @@ impl<'c> Lowering<'c, '_> {
         let (block, word) = (self.descriptor(handle, Role::Resource)?, self.context.scalar(Scalar::U32));
         let length = self.create(Core::ArrayLength, &[block], Some(word)).with(INDICES, &[0]).value();
         let Handle { element: None, stride, .. } = Handle::of_value(handle) else { return Ok(length) };
-        let [four, divisor] = [4, stride].map(|number| self.uint(number));
-        let bytes = self.binary(Core::IMul, length, four);
+        let [size, divisor] = [cell_size(block), stride].map(|number| self.uint(number));
+        let bytes = self.binary(Core::IMul, length, size);
         Ok(if stride == 0 { bytes } else { self.binary(Core::UDiv, bytes, divisor) })
     }
 

@@ -1,13 +1,19 @@
 //! Byte-address buffers, and structured ones that have only a stride. They are arrays of 32-bit words whatever is read from them.
 
 use super::Lowering;
-use super::build::{constant_bits, scalar_of};
+use super::build::{constant_bits, pointee, scalar_of};
 use hlsl_ir::{Type, Value, Values};
 use hlsl_language::Scalar;
 use hlsl_resource_dialect::Handle;
-use hlsl_spirv_dialect::Core;
+use hlsl_spirv_dialect::{Core, part_of};
 
 const WORD: u32 = 4;
+
+/// The bytes in each element of a buffer's array. Only one whose stride is no multiple of a word has half words.
+pub(super) fn cell_size(buffer: Value<'_>) -> u32 {
+    let cell = part_of(pointee(buffer), 0).and_then(|array| part_of(array, 0));
+    cell.map_or(WORD, |cell| scalar_of(cell).bits() / 8)
+}
 
 /// Whether a byte offset is plainly a multiple of a word.
 fn is_word_aligned(offset: Value<'_>) -> bool {
@@ -66,8 +72,8 @@ impl<'c> Lowering<'c, '_> {
         self.element(buffer, index)
     }
 
-    fn word_pointers(&mut self, buffer: Value<'c>, offset: Value<'c>, count: u32) -> Values<'c> {
-        let first = self.divided(offset, WORD);
+    fn cell_pointers(&mut self, buffer: Value<'c>, offset: Value<'c>, count: u32) -> Values<'c> {
+        let first = self.divided(offset, cell_size(buffer));
         let indices: Values = (0..count).map(|word| self.plus(first, word)).collect();
         indices.into_iter().map(|index| self.element(buffer, index)).collect()
     }
@@ -82,7 +88,9 @@ impl<'c> Lowering<'c, '_> {
     pub fn load_bytes(&mut self, buffer: Value<'c>, offset: Value<'c>, ty: Type<'c>) -> Value<'c> {
         let (scalar, lanes, context) = (scalar_of(ty), ty.lanes().unwrap_or(1), self.context);
         let mut components = Values::new();
-        if scalar.bits() == 16 {
+        if scalar.bits() == 16 && cell_size(buffer) < WORD {
+            components = self.cell_pointers(buffer, offset, lanes).into_iter().map(|cell| self.load(cell)).collect();
+        } else if scalar.bits() == 16 {
             for lane in 0..lanes {
                 let (pointer, shift) = self.half_word(buffer, offset, lane);
                 let word = self.load(pointer);
@@ -91,7 +99,7 @@ impl<'c> Lowering<'c, '_> {
             }
         } else {
             let width = scalar.bits() / 32;
-            let pointers = self.word_pointers(buffer, offset, lanes * width);
+            let pointers = self.cell_pointers(buffer, offset, lanes * width);
             components = pointers.into_iter().map(|pointer| self.load(pointer)).collect();
             if width == 2 {
                 let pairs: Values =
@@ -106,9 +114,9 @@ impl<'c> Lowering<'c, '_> {
     pub fn store_bytes(&mut self, buffer: Value<'c>, offset: Value<'c>, value: Value<'c>) {
         let (ty, pair) = (value.ty(), self.context.vector(Scalar::U32, 2));
         let words = match scalar_of(ty).bits() {
-            16 => return self.store_half_words(buffer, offset, value),
-            32 => {
-                let words = self.bitcast(value, ty.with_scalar(Scalar::U32));
+            16 if cell_size(buffer) == WORD => return self.store_half_words(buffer, offset, value),
+            16 | 32 => {
+                let words = self.bitcast(value, ty.with_scalar(scalar_of(ty).unsigned()));
                 self.components(words)
             }
             _ => {
@@ -120,7 +128,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     fn store_words(&mut self, buffer: Value<'c>, offset: Value<'c>, words: Values<'c>) {
-        for (pointer, word) in self.word_pointers(buffer, offset, words.len() as u32).into_iter().zip(words) {
+        for (pointer, word) in self.cell_pointers(buffer, offset, words.len() as u32).into_iter().zip(words) {
             self.store(pointer, word);
         }
     }

@@ -53,7 +53,7 @@ fn unsupported(text: String) -> AssemblyError {
     AssemblyError { place: None, message: format!("'{}' is not supported", text.trim()) }
 }
 
-/// The parser says `:line:column: error: message` and shows the line. The verifier shows the instruction.
+/// The parser says `name:line:column: error: message` and shows the line. The verifier shows the instruction.
 fn parse_error(said: &str) -> AssemblyError {
     let Some((place, message)) = said.lines().next().and_then(|line| line.split_once("error: ")) else {
         let lines: Vec<_> = said.lines().take(2).map(str::trim).collect();
@@ -66,7 +66,7 @@ fn parse_error(said: &str) -> AssemblyError {
 impl Assembly {
     /// This links LLVM's parser into the program, which makes it start more slowly.
     pub fn read(contents: &[u8]) -> Result<Self> {
-        let source = llvm::Module::parse(contents, "").map_err(|said| parse_error(&said))?;
+        let source = llvm::Module::parse(contents, "input").map_err(|said| parse_error(&said))?;
         let module =
             bitcode::Module { triple: source.triple(), data_layout: source.data_layout(), ..Default::default() };
         let (extensions, types, values) = Default::default();

@@ -1,9 +1,11 @@
 //! Compiles shaders, runs them on Vulkan, and prints or saves what they wrote.
 
 use clap::Parser;
-use hlsl_mlir::language::Stage;
-use hlsl_mlir::{FileIncludes, Settings, Source};
+use hlsl_mlir::language::{Stage, Target};
+use hlsl_mlir::reflection::Reflection;
+use hlsl_mlir::{Container, FileIncludes, Settings, Source};
 use hlsl_runner::{Picture, Script};
+use hlsl_tools::dxil::{Translator, words};
 use hlsl_tools::files::{self, STANDARD_STREAM};
 use hlsl_tools::{Failure, VERSION, parse_own_arguments, read_command_line, report};
 use std::process::ExitCode;
@@ -35,7 +37,7 @@ struct Arguments {
     /// Read the data from this file, and not from the shader's comments
     #[arg(long, value_name = "FILE")]
     data: Option<String>,
-    /// Draw with this function as the vertex shader [default: one triangle over the whole screen]
+    /// Draw with this function, or this DXIL container, as the vertex shader [default: one triangle over the whole screen]
     #[arg(long, value_name = "NAME")]
     vertex: Option<String>,
     /// Save SV_Target as a picture
@@ -44,10 +46,13 @@ struct Arguments {
     /// Fill a texture from a picture
     #[arg(long, value_name = "NAME=PNG")]
     texture: Vec<String>,
+    /// Compile to DXIL, and run that
+    #[arg(long)]
+    through_dxil: bool,
     /// Name the device on standard error
     #[arg(long)]
     print_device: bool,
-    /// The shader, or - for standard input
+    /// The shader, as HLSL or as a DXIL container, or - for standard input
     input: String,
 }
 
@@ -64,23 +69,52 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
 
-fn compile(source: Source<'_>, settings: &Settings) -> Result<Vec<u32>, Failure> {
-    let output = hlsl_mlir::compile(source, settings, &mut FileIncludes)?;
-    output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
-    Ok(output.bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
+/// Makes the SPIR-V of the shaders of one run.
+struct Compiler<'a> {
+    through_dxil: bool,
+    translator: Translator,
+    script: &'a mut Script,
 }
 
-fn compile_vertex_shader(shader: Source<'_>, pixel: &Settings, name: Option<&str>) -> Result<Vec<u32>, Failure> {
-    let mut settings = pixel.clone();
-    settings.options.profile.stage = Stage::Vertex;
-    // The file's warnings came with the pixel shader.
-    settings.warnings.silenced = true;
-    let Some(name) = name else {
-        settings.source = Default::default();
-        return compile(Source { name: "<whole screen>", contents: WHOLE_SCREEN.as_bytes() }, &settings);
-    };
-    name.clone_into(&mut settings.source.entry_point);
-    compile(shader, &settings)
+impl Compiler<'_> {
+    fn compile(&mut self, source: Source<'_>, settings: &Settings) -> Result<Vec<u32>, Failure> {
+        if Container::is_one(source.contents) {
+            return self.translator.translate(source, self.script);
+        }
+        let mut settings = settings.clone();
+        settings.options.target = if self.through_dxil { Target::Dxil } else { Target::Spirv };
+        let output = hlsl_mlir::compile(source, &settings, &mut FileIncludes)?;
+        output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
+        match self.through_dxil {
+            true => self.translator.translate(Source { contents: &output.bytes, ..source }, self.script),
+            false => Ok(words(&output.bytes)),
+        }
+    }
+
+    /// `name` is that of a function, or beside a container that of another container.
+    fn vertex_shader(&mut self, shader: Source<'_>, pixel: &Settings, name: Option<&str>) -> Result<Vec<u32>, Failure> {
+        let mut settings = pixel.clone();
+        settings.options.profile.stage = Stage::Vertex;
+        // The file's warnings came with the pixel shader.
+        settings.warnings.silenced = true;
+        match name {
+            Some(path) if Container::is_one(shader.contents) => self.compile(files::read(path)?.source(), &settings),
+            Some(name) => {
+                name.clone_into(&mut settings.source.entry_point);
+                self.compile(shader, &settings)
+            }
+            None => {
+                settings.source = Default::default();
+                self.compile(Source { name: "<whole screen>", contents: WHOLE_SCREEN.as_bytes() }, &settings)
+            }
+        }
+    }
+}
+
+/// The stage of a container, or else the one that the flags name.
+fn stage_of(shader: Source<'_>, settings: &Settings) -> Stage {
+    let reflection = Container::is_one(shader.contents).then(|| Reflection::of_object(shader.contents).ok()).flatten();
+    reflection.and_then(|reflection| reflection.profile).unwrap_or(settings.options.profile).stage
 }
 
 fn add_texture(script: &mut Script, argument: &str) -> Result<(), Failure> {
@@ -97,14 +131,16 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let profile = if draws { "-Tps_6_8" } else { "-Tcs_6_8" };
     let flags: Vec<_> = DEFAULT_FLAGS.split(' ').chain([profile]).map(str::to_owned).chain(flags).collect();
     let command = read_command_line(PROGRAM, &flags)?;
-    let stage = command.settings.options.profile.stage;
+    let shader = files::read(&arguments.input)?;
+    let stage = stage_of(shader.source(), &command.settings);
     if stage != Stage::Pixel && (draws || stage != Stage::Compute) {
         return Err(Failure::new("-T must name a compute shader or, to draw, a pixel shader; see --vertex"));
     }
-    let shader = files::read(&arguments.input)?;
     let file = arguments.data.as_deref().map(files::read).transpose()?;
 
-    let data = file.as_ref().unwrap_or(&shader).source();
+    let is_container = Container::is_one(shader.source().contents);
+    let own = if is_container { Source { contents: b"", ..shader.source() } } else { shader.source() };
+    let data = file.as_ref().map_or(own, |file| file.source());
     let fail = |error| {
         report_at(data, "error", &error);
         Failure::Reported
@@ -113,9 +149,11 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let mut script = parse(&text_of(data)).map_err(fail)?;
     arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
-    let words = compile(shader.source(), &command.settings)?;
+    let translator = Translator::new(&command.settings.options);
+    let mut compiler = Compiler { through_dxil: arguments.through_dxil, translator, script: &mut script };
+    let words = compiler.compile(shader.source(), &command.settings)?;
     let outcome = if stage == Stage::Pixel {
-        let vertex = compile_vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
+        let vertex = compiler.vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
         hlsl_runner::draw(&vertex, &words, &script)
     } else {
         hlsl_runner::run(&words, &script)

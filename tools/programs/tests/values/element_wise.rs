@@ -115,10 +115,11 @@ fn unfolded(shader: &str) -> Vec<Intrinsic> {
 fn check(scalar: Scalar) {
     let cases: Vec<_> = cases().into_iter().filter(|case| case.scalars.contains(scalar)).collect();
     assert_eq!(unfolded(&shader(&cases, scalar, true)), []);
-    crate::compile(&shader(&cases, scalar, false), "");
     let mut faults = Vec::new();
-    for (is_constant, when) in [(true, "folded"), (false, "at run time")] {
-        let results = crate::run(&shader(&cases, scalar, is_constant), "");
+    for (is_constant, flags, when) in
+        [(true, "-spirv", "folded"), (false, "-spirv", "as SPIR-V"), (false, "", "as DXIL")]
+    {
+        let results = crate::run(&shader(&cases, scalar, is_constant), flags);
         assert_eq!(results.len(), cases.len() * SHAPES.len() * SAMPLES);
         for (index, actual) in results.iter().enumerate() {
             let (case, (shape, _)) = (&cases[index / SAMPLES / SHAPES.len()], SHAPES[index / SAMPLES % SHAPES.len()]);

@@ -5,12 +5,14 @@ mod element_wise;
 mod host;
 mod program;
 mod properties;
+mod random_graphs;
 mod random_programs;
 
 use hlsl_ir::OwnedModule;
 use hlsl_mlir::{CommandLine, NoIncludes, Printing, Settings, Source, pipeline};
 use hlsl_pass_graph::{Facts, Goal, Lowering};
 use hlsl_runner::Script;
+use hlsl_tools::dxil::{Translator, words};
 
 fn settings(flags: &str) -> Settings {
     let common = "-T cs_6_2 -enable-16bit-types -fspv-target-env=vulkan1.2 generated.hlsl";
@@ -36,11 +38,16 @@ fn lower(shader: &str, flags: &str, lowering: Lowering) -> OwnedModule {
     owned
 }
 
-/// Runs a shader as SPIR-V, and gives the words that it leaves in `Out`.
+/// Runs a shader as SPIR-V or, without `-spirv`, as DXIL, and gives the words that it leaves in `Out`.
 fn run(shader: &str, flags: &str) -> Vec<String> {
-    let bytes = compile(shader, &format!("-spirv {flags}"));
-    let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let results = hlsl_runner::run(&words, &Script::from_comments(shader).unwrap()).unwrap().results;
+    let (bytes, mut script) = (compile(shader, flags), Script::from_comments(shader).unwrap());
+    let words = if flags.contains("-spirv") {
+        words(&bytes)
+    } else {
+        let container = Source { name: "generated.dxil", contents: &bytes };
+        Translator::new(&settings(flags).options).translate(container, &mut script).unwrap()
+    };
+    let results = hlsl_runner::run(&words, &script).unwrap().results;
     let line = results.lines().find_map(|line| line.strip_prefix("Out = ")).expect("the shader writes Out");
     line.split_whitespace().map(str::to_owned).collect()
 }

@@ -98,7 +98,7 @@ fn an_expression_folds_to_what_it_computes() {
         };
         let (loaded, constant) =
             (shader([0, 1, 2].map(|index| format!("In[{index}]"))), shader(values.map(|value| format!("{value}u"))));
-        assert_eq!(crate::run(&constant, ""), crate::run(&loaded, "-Od"), "{constant}");
+        assert_eq!(crate::run(&constant, "-spirv"), crate::run(&loaded, "-spirv -Od"), "{constant}");
     }
 }
 

@@ -172,7 +172,9 @@ fn random_programs_compute_what_they_mean() {
         let expected = [frame.recorded, returned].into_iter().chain(frame.variables[0]).chain(frame.variables[1]);
         let (expected, shader) = (list(expected, " "), shader(&functions, &inputs, &start));
         for level in ["-Od", "-O3"] {
-            assert_eq!(crate::run(&shader, level).join(" "), expected, "SPIR-V at {level}:\n{shader}");
+            for flags in [&format!("-spirv {level}"), level] {
+                assert_eq!(crate::run(&shader, flags).join(" "), expected, "with {flags}:\n{shader}");
+            }
             let on_host = crate::host::run(&shader, level, &inputs, OUTPUTS);
             assert_eq!(on_host.join(" "), expected, "DXIL at {level}:\n{shader}");
         }
