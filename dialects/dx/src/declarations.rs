@@ -1,8 +1,8 @@
 //! What stands directly in a `dx` module, and how it converts from and to the plain values of `interface`.
 
 use crate::keys::{
-    BLOCK, DECLARED_TYPE, INITIAL, LINK_NAME, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION, SIGNATURE,
-    SOURCE_NAME, STAGE, USED,
+    BLOCK, DECLARED_TYPE, INITIAL, LINK_NAME, LINKED, MEMORY, NON_UNIFORM, OWNER, PARAMETERS, PATCH_FUNCTION,
+    SIGNATURE, SOURCE_NAME, STAGE, USED,
 };
 use crate::linkage::verify_signature;
 use crate::{Binding, EntryPoint, Interpolation, Place, ResourceProperties, SignatureElement, SystemValue, WaveSize};
@@ -99,6 +99,7 @@ operations! {
         /// A function of another library, as `hlsl.external`.
         External = OpInfo::declaration("external").verify(|op| verify_signature(op.try_get(SIGNATURE)))
             .properties(&[NAME.required(), LINK_NAME.required(), SIGNATURE.optional()]),
+        Subobject = hlsl_ir::subobject::SUBOBJECT,
         /// A resource or an array of `count` of them, at its registers. `scalar` and `components` describe a texel.
         /// `size` is the stride of a structured buffer or the size of a block of constants, in bytes. In a library it
         /// may have no `register` yet. `declared_type`, `block` and `used` are only for reflection.
@@ -119,7 +120,7 @@ operations! {
         /// An array of numbers that is `groupshared`, or `constant` or `private` with its `initial` values. Or the `payload`, which is
         /// a struct of numbers, arrays and structs.
         Global = OpInfo::declaration("global").verify(verify_global)
-            .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), OWNER.optional(), TYPE.required()]),
+            .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), OWNER.optional(), LINKED.optional(), TYPE.required()]),
     }
 }
 

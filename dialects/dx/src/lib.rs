@@ -52,6 +52,8 @@ pub mod keys {
     pub const BLOCK: Key<Flag> = Key::new("block");
     /// For reflection: the places of the members of such a block that the code reads, in ascending order.
     pub const USED: Key<Numbers> = Key::new("used");
+    /// Groupshared memory of a library is the same as that of its name in others.
+    pub const LINKED: Key<Flag> = Key::new("linked");
     pub const ATOMIC: Key<Word<AtomicOperation>> = Key::new("operation");
 }
 

@@ -29,6 +29,7 @@ pub use ray::*;
 pub use stage::*;
 pub use types::{decoration, numeric_of, numeric_type, scalars_of};
 pub use values::{constant_bits, constant_index, constant_scalar};
+pub use verify::linkage::parameter_types;
 
 use hlsl_ir::{Dialect, DialectTable};
 

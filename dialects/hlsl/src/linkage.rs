@@ -36,6 +36,16 @@ pub fn is_written(parameter: Member<'_>) -> bool {
     [decoration::OUT, decoration::INOUT].iter().any(|name| parameter.decoration(name).is_some())
 }
 
+/// Whether DXIL passes a member of a signature by its address. Scalars, vectors and matrices can go by value.
+pub fn is_by_address(parameter: Member<'_>) -> bool {
+    is_written(parameter) || parameter.ty.scalar().is_none()
+}
+
+/// Whether DXIL passes the matrices of a member of a signature row by row. By value it does, whatever is declared.
+pub fn is_passed_by_rows(parameter: Member<'_>) -> bool {
+    !is_by_address(parameter) || parameter.decoration(decoration::ROW_MAJOR).is_some()
+}
+
 /// The function's own name within a link name: `f` in `?f@@YAXXZ`. A name that is not mangled is its own.
 pub fn unmangled(link_name: &str) -> &str {
     link_name.strip_prefix('?').and_then(|rest| rest.split('@').next()).unwrap_or(link_name)

@@ -90,12 +90,12 @@ operations! {
             .verify(stage::stage_variable),
         /// A variable outside functions. One that is `private` or `constant` starts as its `initial` value, or as zero.
         /// One that is `groupshared` starts undefined, and so does the `payload`, except in a mesh shader.
-        /// One in the space `spirv` has a `storage_class`.
+        /// One in the space `spirv` has a `storage_class`. Those of different units are one if they have the same `link_name`.
         Global = OpInfo::declaration("global")
             .properties(&[
                 NAME.required(), TYPE.required(), SPACE.required(), INITIAL.optional(), STORAGE_CLASS.optional(),
                 SPIRV_DECORATIONS.optional(),
-                PERSISTENT.optional(), OWNER.optional(),
+                PERSISTENT.optional(), OWNER.optional(), LINK_NAME.optional(),
             ])
             .verify(declarations::global),
         /// A scalar that a Vulkan application may set when it makes the pipeline, and its default.
@@ -108,6 +108,7 @@ operations! {
         External = OpInfo::declaration("external")
             .properties(&[NAME.required(), LINK_NAME.required(), SIGNATURE.optional(), control::RESULT.optional()])
             .verify(linkage::external),
+        Subobject = hlsl_ir::subobject::SUBOBJECT,
         /// Calls an external function with a value for each parameter. It gives the new value of each that is `out` or
         /// `inout`, and then the result. Expanding the entry points makes it of `hlsl.call`.
         CallExternal = write("call_external")

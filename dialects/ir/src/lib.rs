@@ -26,6 +26,7 @@ mod op;
 pub mod opt;
 pub mod property;
 mod read;
+pub mod subobject;
 mod table;
 mod types;
 mod value;

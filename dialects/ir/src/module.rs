@@ -31,12 +31,7 @@ impl OwnedModule {
     pub fn parse(dialects: &'static [&'static DialectTable], contents: &[u8], name: &str) -> Result<Self> {
         let mlir = melior::Context::new_with_threading(false);
         let context = unsafe { Context::attach(mlir.to_raw()) };
-        context.register_in_full(dialects);
-        let module = catch_error(context, || {
-            let module = unsafe { ffi::hlslModuleParse(context.raw, ffi::string(contents), ffi::string(name)) };
-            (!module.ptr.is_null()).then_some(module)
-        })?;
-        Ok(Self { module, mlir })
+        Ok(Self { module: parse_in(context, dialects, contents, name)?, mlir })
     }
 
     pub fn module(&self) -> Module<'_> {
@@ -59,6 +54,19 @@ impl Drop for OwnedModule {
             context.release_erased();
         }
     }
+}
+
+fn parse_in(
+    context: &Context,
+    dialects: &'static [&'static DialectTable],
+    contents: &[u8],
+    name: &str,
+) -> Result<MlirModule> {
+    context.register_in_full(dialects);
+    catch_error(context, || {
+        let module = unsafe { ffi::hlslModuleParse(context.raw, ffi::string(contents), ffi::string(name)) };
+        (!module.ptr.is_null()).then_some(module)
+    })
 }
 
 /// Runs something of MLIR's that reports why it fails to the context, and gives the first such report.
@@ -108,6 +116,15 @@ impl<'c> Module<'c> {
         let outcome = pass(Module(Op::wrap(context, module)));
         unsafe { context.release_erased() }
         outcome
+    }
+
+    /// As [`OwnedModule::parse`], in this module's context, so that operations can be moved here. The rest of it is
+    /// freed with the erased operations.
+    pub fn parse_beside(self, dialects: &'static [&'static DialectTable], contents: &[u8], name: &str) -> Result<Self> {
+        let context = self.context();
+        let raw = unsafe { mlirModuleGetOperation(parse_in(context, dialects, contents, name)?) };
+        context.erased.borrow_mut().push(raw);
+        Ok(Self(Op::wrap(context, raw)))
     }
 
     /// The module that an operation stands in.

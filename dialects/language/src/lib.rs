@@ -13,6 +13,7 @@ mod profile;
 pub mod ray;
 mod resource;
 mod scalar;
+mod subobject;
 
 pub use constant::Constant;
 pub use debug::*;
@@ -24,3 +25,4 @@ pub use primitives::*;
 pub use profile::*;
 pub use resource::*;
 pub use scalar::*;
+pub use subobject::*;

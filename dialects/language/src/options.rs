@@ -138,6 +138,8 @@ pub struct SourceOptions {
     pub payload_qualifiers: Option<bool>,
     /// `-default-linkage`. Without it, it is external for `lib_6_x` and with `-exports`.
     pub default_linkage: Option<Linkage>,
+    /// The source is to be linked. Whatever its profile, it exports and leaves out functions as a library does.
+    pub is_unit: bool,
 }
 
 impl Default for SourceOptions {
@@ -155,6 +157,7 @@ impl Default for SourceOptions {
             branches: None,
             payload_qualifiers: None,
             default_linkage: None,
+            is_unit: false,
         }
     }
 }

@@ -154,3 +154,6 @@ impl ResourceKind {
 }
 
 serialize_as_text!(RegisterClass: RegisterClass::from_word);
+
+/// The name of the constant buffer that holds the uniforms which are declared outside any.
+pub const GLOBALS: &str = "$Globals";

@@ -22,7 +22,7 @@ mod words;
 
 pub use rules::Binding;
 
-use hlsl_language::{RegisterClass, RootSignatureVersion};
+use hlsl_language::{RegisterClass, RootSignatureVersion, SubobjectKind};
 
 /// A count of descriptors that has no end, and an offset that follows the range before.
 const OPEN: u32 = u32::MAX;
@@ -97,6 +97,14 @@ impl RootSignature {
     /// Reads a root signature that stands alone, and so may be a local one.
     pub fn parse_standalone(text: &str, version: RootSignatureVersion) -> Result<Self, Error> {
         Self::read(text, version, true)
+    }
+
+    /// Reads the root signature of a subobject. A `LocalRootSignature` is local whether its text says so or not.
+    pub fn parse_subobject(kind: SubobjectKind, text: &str, version: RootSignatureVersion) -> Result<Self, Error> {
+        let is_local = kind == SubobjectKind::LocalRootSignature;
+        let mut signature = Self::read(text, version, is_local)?;
+        signature.flags |= if is_local { words::LOCAL_ROOT_SIGNATURE } else { 0 };
+        Ok(signature)
     }
 
     fn read(text: &str, version: RootSignatureVersion, may_be_local: bool) -> Result<Self, Error> {

@@ -37,7 +37,7 @@ pub(crate) fn parse(text: &str, version: RootSignatureVersion, may_be_local: boo
             }
             signature.flags = parser.root_flags()?;
             if signature.flags & words::LOCAL_ROOT_SIGNATURE != 0 && !may_be_local {
-                return fail(keyword.offset, "a shader's root signature cannot have the flag LOCAL_ROOT_SIGNATURE");
+                return fail(keyword.offset, "only a local root signature can have the flag LOCAL_ROOT_SIGNATURE");
             }
         } else if keyword.is("StaticSampler") {
             signature.samplers.push(parser.static_sampler(keyword)?);

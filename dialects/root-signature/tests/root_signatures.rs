@@ -50,7 +50,7 @@ fn an_error_points_at_its_cause() {
         ("^RootConstants(b0)", "RootConstants needs 'num32BitConstants'"),
         ("RootFlags(0), ^RootFlags(0)", "RootFlags is given twice"),
         ("RootFlags(^1)", "expected a root signature flag, found '1'"),
-        ("^RootFlags(LOCAL_ROOT_SIGNATURE)", "a shader's root signature cannot have the flag LOCAL_ROOT_SIGNATURE"),
+        ("^RootFlags(LOCAL_ROOT_SIGNATURE)", "only a local root signature can have the flag LOCAL_ROOT_SIGNATURE"),
         ("DescriptorTable(SRV(t0), ^Sampler(s0))", "a table cannot mix samplers with other resources"),
         ("DescriptorTable(^SRV(t0, numDescriptors=0))", "numDescriptors cannot be 0"),
         (

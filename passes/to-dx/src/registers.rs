@@ -11,8 +11,8 @@
 use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind};
-use hlsl_language::{Options, RegisterClass, ResourceKind};
-use hlsl_resource_dialect::{BLOCK, DECLARATION, Handle, Occupancy, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
+use hlsl_language::{GLOBALS, Options, RegisterClass, ResourceKind};
+use hlsl_resource_dialect::{DECLARATION, Handle, Occupancy, REGISTER, REGISTER_SPACE, Resource, SOURCE_NAME};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
@@ -31,7 +31,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     automatic.retain(|resource| binds_all(options) && (options.stable_bindings || is_used(resource)));
     automatic.sort_by_key(|&resource| handle(resource).kind == ResourceKind::TextureBuffer);
     for resource in automatic {
-        let space = resource.try_get(REGISTER_SPACE).or(options.auto_binding_space).unwrap_or(0);
+        let space = given_space(resource).or(options.auto_binding_space).unwrap_or(0);
         let register = taken.first_free(class(resource), space, count(resource)?);
         let no_room = || resource.error(format!("no registers are left for '{}' in space {space}", name(resource)));
         resource
@@ -41,6 +41,11 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     }
     declared.into_iter().filter(|resource| !is_used(resource)).for_each(Op::erase);
     Ok(())
+}
+
+/// `$Globals` is always in the first space.
+fn given_space(resource: Op<'_>) -> Option<u32> {
+    resource.try_get(REGISTER_SPACE).or((name(resource) == GLOBALS).then_some(0))
 }
 
 fn binds_all(options: &Options) -> bool {
@@ -55,8 +60,11 @@ pub(crate) fn check(module: Module<'_>, options: &Options) -> Result {
 pub(crate) fn binding(resource: Op<'_>) -> Result<Binding> {
     let count = count(resource)?;
     let Some(register) = resource.try_get(REGISTER) else {
-        let space = resource.try_get(REGISTER_SPACE).or(resource.has(BLOCK).then_some(0));
-        return Ok(Binding { space: space.unwrap_or(Binding::UNBOUND), register: Binding::UNBOUND, count });
+        return Ok(Binding {
+            space: given_space(resource).unwrap_or(Binding::UNBOUND),
+            register: Binding::UNBOUND,
+            count,
+        });
     };
     if count.is_some_and(|count| register.checked_add(count - 1).is_none()) {
         return Err(resource.error(format!("'{}' runs past the last register", name(resource))));

@@ -14,12 +14,13 @@ use hlsl_ir::control::Edge;
 use hlsl_ir::debug::Record;
 use hlsl_ir::{Block, Module, Op, Result, Role, Type, TypeKind, Types, Value, Values};
 use hlsl_language::intrinsic::Extent;
-use hlsl_language::{Constant, Intrinsic, Options, Scalar};
-use hlsl_resource_dialect::{Handle, Resource, memory_form};
+use hlsl_language::{Constant, Intrinsic, Options, Scalar, Target};
+use hlsl_resource_dialect::{Handle, Layout, Place, Resource, Rules, memory_form};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
+pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
+    fold_strides(module, options);
     for function in module.functions() {
         let mut pass = Scalarizer {
             builder: Builder::new(function),
@@ -35,6 +36,21 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
         }
     }
     Ok(())
+}
+
+/// A buffer of which only the stride is asked is not used, and so takes no register.
+fn fold_strides(module: Module<'_>, options: &Options) {
+    let layout = Layout::new(Rules::Structured, Target::Dxil, options);
+    for function in module.functions() {
+        function.walk(&mut |op| {
+            if op.is(Resource::Stride) {
+                let element = Place::of_element(Handle::of_value(op.operand(0)));
+                let stride = element.map_or(0, |element| layout.stride(element));
+                let stride = Builder::new(function).replace(op).uint(stride);
+                op.replace_with(&[stride]);
+            }
+        });
+    }
 }
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {

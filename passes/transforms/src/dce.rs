@@ -52,8 +52,10 @@ impl<'c> Liveness<'c> {
         let mut liveness = Self { symbols: module.symbols(), ..Self::default() };
         let has_entry = module.declarations(Hlsl::EntryPoint).next().is_some();
         for op in module.body().ops() {
-            // A payload or a variable of inline SPIR-V is part of the interface, used or not.
+            // A payload or a variable of inline SPIR-V is part of the interface, used or not. So is one that
+            // another library can read.
             let is_variable = op.is(Hlsl::Global)
+                && !op.has(hlsl_dialect::LINK_NAME)
                 && !matches!(op.get(hlsl_dialect::SPACE), hlsl_ir::Space::Payload | hlsl_ir::Space::Spirv);
             let may_go = is_variable || (op.is(Hlsl::Func) && has_entry);
             if !may_go || !op.has(NAME) {

@@ -2,7 +2,9 @@
 
 use crate::flags::ShaderFlags;
 use crate::shader::Shader;
-use hlsl_language::Stage;
+use hlsl_language::{Stage, SubobjectKind};
+use hlsl_root_signature::RootSignature;
+use std::collections::BTreeMap;
 
 pub(crate) struct Library {
     /// What is true of the library as a whole: its profile, flags and resources.
@@ -10,6 +12,16 @@ pub(crate) struct Library {
     pub(crate) auto_binding_space: Option<u32>,
     /// In the order of the LLVM module.
     pub(crate) functions: Vec<Function>,
+    /// By name.
+    pub(crate) subobjects: BTreeMap<String, Subobject>,
+}
+
+pub(crate) struct Subobject {
+    pub(crate) kind: SubobjectKind,
+    pub(crate) numbers: Vec<u32>,
+    pub(crate) texts: Vec<String>,
+    /// What the text of a root signature compiles to.
+    pub(crate) root_signature: Option<RootSignature>,
 }
 
 pub(crate) struct Function {

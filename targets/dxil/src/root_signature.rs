@@ -6,6 +6,11 @@ use hlsl_ir::{Module, Op, Result};
 use hlsl_language::{Options, ResourceKind, Stage};
 use hlsl_root_signature::{Binding, RootSignature};
 
+pub(crate) fn parsed(function: Op<'_>, shader: &Shader, options: &Options) -> Result<Option<RootSignature>> {
+    let parse = |text| RootSignature::parse(text, options.root_signature_version);
+    shader.entry.root_signature.as_deref().map(parse).transpose().map_err(|error| function.error(error.to_string()))
+}
+
 /// The root signature that goes into the container, if any.
 pub(crate) fn checked(
     module: Module<'_>,
@@ -13,9 +18,7 @@ pub(crate) fn checked(
     shader: &Shader,
     options: &Options,
 ) -> Result<Option<RootSignature>> {
-    let Some(text) = &shader.entry.root_signature else { return Ok(None) };
-    let signature = RootSignature::parse(text, options.root_signature_version)
-        .map_err(|error| function.error(error.to_string()))?;
+    let Some(signature) = parsed(function, shader, options)? else { return Ok(None) };
     for (op, resource) in module.declarations(Declaration::Resource).zip(&shader.resources) {
         check(&signature, shader.profile.stage, resource.binding, resource.properties)
             .map_err(|complaint| op.error(format!("'{}' {complaint}", resource.name)))?;

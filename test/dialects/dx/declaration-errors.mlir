@@ -1,7 +1,7 @@
 // RUN: hlsl-opt --split-input-file --verify-diagnostics %s
 // Types and declarations.
 
-// expected-error @below {{the one type of this dialect is !dx.handle}}
+// expected-error @below {{this dialect has only !dx.handle}}
 !T = !dx.texture
 
 // -----
@@ -36,7 +36,7 @@ dx.resource @T kind(structured_buffer) size(4) counter register(0)
 // -----
 
 // expected-error @below {{none past the last}}
-dx.resource @T kind(sampler) register(4294967295) count(2)
+dx.resource @T kind(sampler) register(4294967294) count(3)
 
 // -----
 
@@ -55,7 +55,7 @@ dx.global @g memory(groupshared) : !hlsl.array<2 x i1>
 
 // -----
 
-// expected-error @below {{must be groupshared, or constant with a value}}
+// expected-error @below {{must be groupshared, or constant or private with a value}}
 dx.global @g memory(constant) : !hlsl.array<2 x f32>
 
 // -----

@@ -53,7 +53,6 @@ fn compile_with(
     includes: &mut dyn Includes,
     known: impl FnOnce(Module<'_>) -> Option<Output>,
 ) -> Result<Output, Error> {
-    let options = &settings.options;
     if settings.only_root_signature {
         let export = |signature: &mut _| Ok(hlsl_dxil::export_root_signature(signature).into());
         return with_imported(source, settings, |input| hlsl_emit::import_root_signature(input, includes), export);
@@ -64,17 +63,7 @@ fn compile_with(
         source,
         settings,
         |input| hlsl_emit::import(Input { end_step, ..input }, includes),
-        |module| {
-            if let Some(output) = known(module.module()) {
-                return Ok(output);
-            }
-            pipeline::lower(module, options, settings.extension, end_step)?;
-            let format = match options.target {
-                Target::Dxil => Format::Dxil,
-                Target::Spirv => Format::Spirv,
-            };
-            write(module.module(), options, format).inspect(|_| end_step("export"))
-        },
+        |module| known(module.module()).map_or_else(|| lower_and_write(module, settings, end_step), Ok),
     );
     end_step("free");
     output.map(|mut output| {
@@ -156,6 +145,20 @@ pub(crate) fn finish(module: &mut OwnedModule, format: Format) -> hlsl_ir::Resul
     write(module.module(), &options, format)
 }
 
+pub(crate) fn lower_and_write(
+    module: &mut OwnedModule,
+    settings: &Settings,
+    end_step: &dyn Fn(&'static str),
+) -> hlsl_ir::Result<Output> {
+    let options = &settings.options;
+    pipeline::lower(module, options, settings.extension, end_step)?;
+    let format = match options.target {
+        Target::Dxil => Format::Dxil,
+        Target::Spirv => Format::Spirv,
+    };
+    write(module.module(), options, format).inspect(|_| end_step("export"))
+}
+
 fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Result<Output> {
     let mut pdb = None;
     let bytes = guard("the exporter", || match format {
@@ -172,7 +175,7 @@ fn write(module: Module<'_>, options: &Options, format: Format) -> hlsl_ir::Resu
 }
 
 /// Runs the front end and, unless that reports an error, `finish`.
-fn with_imported<T>(
+pub(crate) fn with_imported<T>(
     source: Source<'_>,
     settings: &Settings,
     front_end: impl FnOnce(Input<'_>) -> Imported<T>,

@@ -139,7 +139,7 @@ fn mistakes_are_explained() {
         ("-T", "a value is missing: expected '-T PROFILE'"),
         ("-T compute", "invalid value 'compute' for -T: expected a profile such as cs_6_0"),
         ("-T cs_6_9", "the profile cs_6_9 is not supported: shader models 6.0 to 6.8 are"),
-        ("-T lib_6_3", "the profile lib_6_3 is not supported yet: the graphics and compute stages are"),
+        ("-T lib_6_2", "a library needs shader model 6.3 or newer"),
         ("-T cs_6_0 -sprv", "unknown flag '-sprv'; did you mean '-spirv'?"),
         ("-T cs_6_0 --spirv", "unknown flag '--spirv'; did you mean '-spirv'?"),
         ("-T cs_6_0 -fo", "unknown flag '-fo'; did you mean '-Fo'?"),

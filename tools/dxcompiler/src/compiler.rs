@@ -95,7 +95,8 @@ pub fn run(contents: &[u8], arguments: &[String], handler: Option<&Com>) -> Resu
     let lists_dependencies = command.action == Action::ListDependencies || command.files.dependencies.is_some();
     let translate = match command.action {
         Action::Compile if !lists_dependencies => hlsl_mlir::compile,
-        Action::Compile | Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess,
+        Action::EmitModule if !lists_dependencies => hlsl_mlir::emit_module,
+        Action::Compile | Action::EmitModule | Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess,
         _ => return Ok(Outcome::failure(Status::INVALID_ARGUMENT, "error: only the program takes these arguments")),
     };
     let output = match includes::with_handler(handler, |includes| translate(source, &command.settings, includes))? {

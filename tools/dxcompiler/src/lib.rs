@@ -8,6 +8,7 @@ mod com;
 mod compiler;
 mod container;
 mod includes;
+mod linker;
 mod pdb;
 mod reflection;
 mod result;
@@ -26,6 +27,7 @@ const CLASSES: &[(Guid, fn() -> Com)] = &[
     (Guid::new(0x94134294_411f_4574_b4d0_8741e25240d2), container::create_builder),
     (Guid::new(0x8ca3e215_f728_4cf3_8cdd_88af917587a1), container::create_validator),
     (Guid::new(0x54621dfb_f2ce_457e_ae8c_ec355faeec7c), pdb::create),
+    (Guid::new(0xef6a8087_b0ea_4d56_9e45_d07e1a8b7806), linker::create),
 ];
 
 #[unsafe(export_name = "DxcCreateInstance")]

@@ -6,10 +6,10 @@ use hlsl_dialect::{self as hlsl, Hlsl};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::inline_spirv::SPIRV_DECORATIONS;
 use hlsl_ir::property::{NAME, TYPE};
-use hlsl_ir::{Op, Space};
+use hlsl_ir::{Op, Space, subobject};
 use hlsl_language::{Constant, Stage};
 use hlsl_resource_dialect::{self as resource, Resource};
-use hlsl_sema::tree::{Binding, Direction, Function, FunctionId, GlobalId, Storage};
+use hlsl_sema::tree::{Binding, Direction, Function, FunctionId, GlobalId, Storage, Subobject};
 use hlsl_syntax::Span;
 use smallvec::SmallVec;
 
@@ -34,7 +34,9 @@ impl<'c> ModuleEmitter<'c, '_> {
         let op = match global.storage {
             Storage::Static { initial, constant } => variable(if constant { Space::Constant } else { Space::Private })
                 .with_optional(hlsl::INITIAL, initial.filter(|initial| !initial.is_empty()).map(bits_of).as_deref()),
-            Storage::GroupShared => variable(Space::Groupshared),
+            Storage::GroupShared { is_linked } => {
+                variable(Space::Groupshared).with_optional(hlsl::LINK_NAME, is_linked.then_some(global.name))
+            }
             Storage::Spirv { class, decorations } => (variable(Space::Spirv).with(hlsl::STORAGE_CLASS, class))
                 .with_optional(SPIRV_DECORATIONS, decoration_list(self.context, decorations)),
             Storage::Resource(binding) => bind(builder.create(Resource::Declare, &[], &[]), &binding)
@@ -80,6 +82,16 @@ impl<'c> ModuleEmitter<'c, '_> {
             .with_optional(hlsl::LINK_NAME, function.link_name)
             .with_optional(hlsl::SIGNATURE, self.signature(function, Stage::Library))
             .with_optional(RESULT, self.types.unless_void(function.result))
+    }
+
+    pub(crate) fn subobject(&mut self, declared: &Subobject<'_>) {
+        let context = self.context;
+        let numbers = declared.numbers.iter().map(|&number| context.integer(number.into()));
+        let texts = declared.texts.iter().map(|text| context.text(text.text));
+        (self.declaration_builder(declared.span).create(Hlsl::Subobject, &[], &[]))
+            .with(subobject::NAME, declared.name)
+            .with(subobject::KIND, declared.kind)
+            .set(subobject::FIELDS, context.list(numbers.chain(texts)));
     }
 
     pub(crate) fn empty_function(&mut self, name: &str, span: Span) -> Op<'c> {

@@ -49,6 +49,8 @@ pub fn import(input: Input<'_>, includes: &mut dyn Includes) -> Imported<OwnedMo
         entry_point.root_signature =
             root_signature::of_shader(entry_point.root_signature, &unit, input.options, &mut diagnostics);
     }
+    let subobjects = program.as_ref().map_or(&[][..], |program| &program.subobjects);
+    root_signature::check_subobjects(subobjects, &unit, input.options, &mut diagnostics);
     (input.end_step)("check");
     let module = program.filter(|_| !diagnostics.has_errors()).map(|program| {
         let owned = OwnedModule::new();

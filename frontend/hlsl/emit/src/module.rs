@@ -45,6 +45,7 @@ pub(crate) fn emit<'p>(module: Module<'_>, program: &'p Program<'p>, sources: &'
     for &resource in &program.resources {
         emitter.global(resource);
     }
+    program.subobjects.iter().for_each(|subobject| emitter.subobject(subobject));
     emitter.entry_points();
     while let Some(id) = emitter.pending.pop_front() {
         function::define(&mut emitter, id);

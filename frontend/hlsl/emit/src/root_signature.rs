@@ -3,6 +3,7 @@
 use crate::Imported;
 use hlsl_language::{Options, Target};
 use hlsl_root_signature::{Error, RootSignature};
+use hlsl_sema::tree::Subobject;
 use hlsl_syntax::ast::{Text, TranslationUnit};
 use hlsl_syntax::{Diagnostics, Includes, Input, Interner, SourceMap};
 
@@ -22,6 +23,20 @@ pub(crate) fn of_shader<'a>(
         report(&error, text, unit, diagnostics);
     }
     Some(text)
+}
+
+pub(crate) fn check_subobjects(
+    subobjects: &[Subobject<'_>],
+    unit: &TranslationUnit<'_>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) {
+    for subobject in subobjects.iter().filter(|it| it.kind.is_root_signature() && options.target == Target::Dxil) {
+        let text = subobject.texts[0];
+        if let Err(error) = RootSignature::parse_subobject(subobject.kind, text.text, options.root_signature_version) {
+            report(&error, text, unit, diagnostics);
+        }
+    }
 }
 
 /// For the `rootsig_1_x` profiles: the root signature in the macro that the source options name. The rest of the file

@@ -88,6 +88,7 @@ pub(crate) struct Checker<'a, 'o> {
 
     pub(crate) globals: Vec<Global<'a>>,
     pub(crate) uniforms: Uniforms,
+    pub(crate) subobjects: Vec<crate::tree::Subobject<'a>>,
     pub(crate) locals: Vec<Local<'a>>,
     pub(crate) const_globals: FxHashSet<GlobalId>,
     /// The modifiers of the variables that have any that matter.
@@ -133,6 +134,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             initializer_calls: Vec::new(),
             globals: Vec::new(),
             uniforms: Uniforms::default(),
+            subobjects: Vec::new(),
             locals: Vec::new(),
             const_globals: FxHashSet::default(),
             local_qualifiers: FxHashMap::default(),
@@ -170,6 +172,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             temporaries: self.temporaries.get() as usize,
             initializers: self.initializers,
             entry_points,
+            subobjects: self.subobjects,
         })
     }
 

@@ -58,6 +58,7 @@ pub(crate) enum Entity<'a> {
     /// A variable or parameter of a function.
     Local(LocalId, Option<FunctionId>),
     String(&'a str),
+    Subobject,
     /// A member that is not static, by its number in `Record::fields`.
     Field(StructId, usize),
     Functions(&'a [Overload]),

@@ -6,6 +6,7 @@ use crate::scope::{Entity, Space};
 use crate::template::Argument;
 use crate::tree::Type;
 use crate::types::Kind;
+use hlsl_language::Keyword;
 use hlsl_language::node::NodeKind;
 use hlsl_language::{LanguageVersion, Normalization};
 use hlsl_syntax::ast::{self, Modifier, Orientation};
@@ -152,6 +153,9 @@ impl<'a> Checker<'a, '_> {
             "PointStream" | "LineStream" | "TriangleStream" => self.stream_type(name, arguments),
             "RayQuery" => self.ray_query_type(name, arguments),
             "string" => Ok(Type::STRING.into()),
+            word if hlsl_language::SubobjectKind::WORDS.contains(&word) => {
+                self.error(name.span, "subobject declaration may only appear in global scope")
+            }
             "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Ok(Type::UINT.into()),
             "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Ok(Type::UINT.into()),
             word if let Some(kind) = NodeKind::named(word) => self.node_type(kind, arguments, name.span),

@@ -1,7 +1,7 @@
 //! The names of the built-in types, recognised on demand so that no table is built at start-up.
 
 use hlsl_language::node::NodeKind;
-use hlsl_language::{Keyword, Shape, keywords};
+use hlsl_language::{Keyword, Shape, SubobjectKind, keywords};
 
 keywords! {
     /// A scalar type as it is spelt. What some of them mean depends on `-enable-16bit-types`.
@@ -89,6 +89,7 @@ pub fn builtin_name(name: &str) -> Option<BuiltinName> {
         }
         "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Some(BuiltinName::Type),
         "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Some(BuiltinName::Type),
+        _ if SubobjectKind::WORDS.contains(&name) => Some(BuiltinName::Type),
         _ => NodeKind::named(name).map(|kind| if kind.is_empty() { BuiltinName::Type } else { BuiltinName::Template }),
     }
 }

@@ -100,9 +100,11 @@ impl<'c> Unit<'_, 'c> {
             _ if global.constant => Space::Constant,
             _ => Space::Private,
         };
+        let link_name = (global.initializer.is_none() && self.options.profile.is_library()).then_some(name);
         // DXC's names are mangled, as `?name@@type`.
         let name = name.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(name);
         let storage = self.declare_storage(name, self.storage(global.ty, 1, space)?, space);
+        storage.global.inspect(|global| _ = global.with_optional(hlsl_dialect::LINK_NAME, link_name));
         if let Some(initializer) = global.initializer.filter(|_| space != Space::Groupshared) {
             let size = storage.cell.size as usize;
             let mut bytes = vec![0; size * storage.ty.scalar_count() as usize];

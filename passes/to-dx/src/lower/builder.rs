@@ -2,7 +2,7 @@
 //! the arithmetic of addresses, and the registers of constant buffers.
 
 use hlsl_dx_dialect::{
-    Instruction, Kind, Operation, Predicate, Returns, Structure, constant_of, is_undefined, keys, scalar_type,
+    Instruction, Kind, Linkage, Operation, Predicate, Returns, Structure, constant_of, is_undefined, keys, scalar_type,
     stored_scalar,
 };
 use hlsl_ir::{Block, Context, Op, OpInfo, OpKind, Role, Type, Types, Use, Value, Values};
@@ -120,7 +120,7 @@ impl<'c> Builder<'c> {
                     form.returns == Returns::Nothing
                         && form.operands().nth(operand).is_some_and(|stored| stored.kind == Kind::Overloaded)
                 });
-                if !is_stored && op.role() != Role::Loop && !op.role().is_terminator() {
+                if !is_stored && op.role() != Role::Loop && !op.role().is_terminator() && !op.is(Linkage::Call) {
                     op.set_operand(operand, zero);
                 }
             }

@@ -98,9 +98,6 @@ impl<'c> Lowering<'_, 'c> {
         const COUNT_FIELD: usize = 3;
 
         let (handle, resource) = (Handle::of_value(op.operand(0)), self.operand(op, 0));
-        if kind == Resource::Stride {
-            return smallvec![self.builder.word(self.properties(op, handle).size)];
-        }
         if kind == Resource::SamplePosition {
             let operands = [resource, self.operand(op, 1)];
             return self

@@ -1,11 +1,19 @@
-//! The parameters of exported functions and ray-tracing stages, and calls of external functions.
+//! The parameters of exported functions and ray-tracing stages, calls of external functions, and subobjects.
 
 use super::Lowering;
-use hlsl_dialect::{INDEX, PARAMETERS, SYMBOL, scalars_of, split_signature};
+use hlsl_dialect::{Hlsl, INDEX, PARAMETERS, SYMBOL, scalars_of, split_signature};
 use hlsl_dx_dialect::keys::SCALAR;
 use hlsl_dx_dialect::{Declaration, Linkage, is_undefined};
 use hlsl_ir::property::NAME;
-use hlsl_ir::{Op, Types, Value, Values};
+use hlsl_ir::{Module, Op, Types, Value, Values};
+use hlsl_language::Options;
+
+/// Only a library has a place for them.
+pub(super) fn declare_subobjects(module: Module<'_>, options: &Options) {
+    for old in module.declarations(Hlsl::Subobject).filter(|_| options.profile.is_library()).collect::<Vec<_>>() {
+        module.builder(old.location()).create(Declaration::Subobject, &[], &[]).with_properties_of(old);
+    }
+}
 
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn load_parameter(&mut self, op: Op<'c>) -> Values<'c> {

@@ -82,7 +82,7 @@ impl<'c> Lowering<'_, 'c> {
             Space::Constant | Space::Private => Some(old.try_get(INITIAL).map_or_else(zeros, <[u64]>::to_vec)),
             _ => return Err(old.error(format!("a {space} global has no form in DXIL"))),
         };
-        let global = self.declare(old, Declaration::Global);
+        let global = self.declare(old, Declaration::Global).with(keys::LINKED, old.has(hlsl_dialect::LINK_NAME));
         Ok(global.with(TYPE, ty).with(keys::MEMORY, space).with_optional(keys::INITIAL, initial.as_deref()))
     }
 

@@ -46,6 +46,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
     let symbols = module.symbols();
     let mut names = FxHashSet::default();
     let entry_points = entry_points::declare(module, options, &mut names)?;
+    linkage::declare_subobjects(module, options);
     let Some(&(first, function)) = entry_points.first() else {
         old.into_iter().rev().for_each(Op::erase);
         return Ok(());
@@ -213,15 +214,13 @@ impl<'c> Lowering<'_, 'c> {
             Resource::Gather | Resource::GatherRaw => self.gather(op),
             Resource::LevelOfDetail => self.level_of_detail(op),
             Resource::WriteFeedback => Ok(self.write_feedback(op)),
-            Resource::Size
-            | Resource::LevelCount
-            | Resource::SampleCount
-            | Resource::Stride
-            | Resource::SamplePosition => Ok(self.query(op, kind)),
+            Resource::Size | Resource::LevelCount | Resource::SampleCount | Resource::SamplePosition => {
+                Ok(self.query(op, kind))
+            }
             Resource::Address | Resource::LoadDevice | Resource::StoreDevice => {
                 Err(op.error("only Vulkan has device addresses"))
             }
-            Resource::Declare => Err(unsupported(op)),
+            Resource::Declare | Resource::Stride => Err(unsupported(op)),
         }
     }
 

@@ -14,11 +14,9 @@ mod flatten;
 use crate::names::Names;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Builder, Module, Op, Result, Type, TypeKind};
-use hlsl_language::{DescriptorBinding, Options, RegisterClass, ResourceKind, VulkanOptions};
+use hlsl_language::{DescriptorBinding, GLOBALS, Options, RegisterClass, ResourceKind, VulkanOptions};
 use hlsl_resource_dialect::*;
 use rustc_hash::FxHashMap;
-
-const GLOBALS: &str = "$Globals";
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
     module.body().try_walk(&mut |op| match op.kind() {

@@ -7,6 +7,7 @@ use super::Exporter;
 use super::instructions::predicate;
 use crate::llvm::{self, codes};
 use hlsl_dialect::decoration::ROW_MAJOR;
+use hlsl_dialect::is_passed_by_rows;
 use hlsl_dx_dialect::Predicate;
 use hlsl_ir::{Member, Type, TypeKind, Value};
 use hlsl_language::Scalar;
@@ -33,7 +34,7 @@ fn is_row_major(member: Member<'_>) -> bool {
 /// The cell of each scalar of a parameter or result, in the order of a constant's.
 pub(super) fn cells(member: Member<'_>) -> Vec<Cell> {
     let mut cells = Vec::new();
-    add_cells(member.ty, is_row_major(member), &mut SmallVec::new(), &mut cells);
+    add_cells(member.ty, is_passed_by_rows(member), &mut SmallVec::new(), &mut cells);
     cells
 }
 

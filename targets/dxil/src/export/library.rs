@@ -5,11 +5,13 @@ use super::{
     Exporter, Traces, add_attributes, declared_resources, declared_shader, empty_shader, new_module, require_lowered,
 };
 use crate::flags::ShaderFlags;
-use crate::library::{Function, Library};
+use crate::library::{Function, Library, Subobject};
 use crate::{llvm, metadata, rules};
-use hlsl_dx_dialect::keys;
-use hlsl_ir::{Module, Op, Result};
+use hlsl_dx_dialect::{Declaration, keys};
+use hlsl_ir::{Attribute, Module, Op, Result, subobject};
 use hlsl_language::{Options, Stage};
+use hlsl_root_signature::RootSignature;
+use std::collections::BTreeMap;
 use std::mem;
 
 pub(crate) fn export_library<'c>(
@@ -36,11 +38,31 @@ pub(crate) fn export_library<'c>(
     drop(exporter);
 
     let mut whole = empty_shader(options, current.resources);
-    whole.flags = ShaderFlags::declared(&whole, options);
+    // DXC learns that 16-bit types are native from the functions.
+    let native_16bit = options.native_16bit && !functions.is_empty();
+    whole.flags = ShaderFlags::declared(&whole, &Options { native_16bit, ..options.clone() });
     functions.iter().for_each(|function| whole.flags.add(function.flags));
-    let library = Library { whole, auto_binding_space: options.auto_binding_space, functions };
+    let subobjects = subobjects(source, options)?;
+    let library = Library { whole, auto_binding_space: options.auto_binding_space, functions, subobjects };
     metadata::add_library(&module, &library, &groups.concat(), &resources, &payloads);
     Ok((module, library))
+}
+
+fn subobjects(source: Module<'_>, options: &Options) -> Result<BTreeMap<String, Subobject>> {
+    let mut subobjects = BTreeMap::new();
+    for op in source.declarations(Declaration::Subobject) {
+        let kind = op.get(subobject::KIND);
+        let numbers = subobject::fields(op).filter_map(Attribute::as_number).collect();
+        let texts: Vec<_> = subobject::fields(op).filter_map(Attribute::as_text).map(str::to_owned).collect();
+        let parse = || RootSignature::parse_subobject(kind, &texts[0], options.root_signature_version);
+        let root_signature = kind.is_root_signature().then(parse).transpose();
+        let root_signature = root_signature.map_err(|error| op.error(error.to_string()))?;
+        let subobject = Subobject { kind, numbers, texts, root_signature };
+        if subobjects.insert(op.get(subobject::NAME).to_owned(), subobject).is_some() {
+            return Err(op.error("another subobject of the library has the same name"));
+        }
+    }
+    Ok(subobjects)
 }
 
 /// An entry point and then its patch function, each with the function that it becomes.
@@ -94,6 +116,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             let mut shader = mem::replace(self.shader, rest);
             shader.flags.add_if(ShaderFlags::EARLY_DEPTH_STENCIL, shader.entry.early_depth_stencil);
             functions[0].flags.add(ShaderFlags::of_signatures(&shader));
+            shader.root_signature = crate::root_signature::parsed(ops[0], &shader, options)?;
             functions[0].shader = Some(shader);
         }
         Ok(functions)

@@ -7,7 +7,7 @@ use super::Exporter;
 use super::abi::{Cell, cells};
 use super::memory::Memory;
 use crate::llvm::{self, Attribute};
-use hlsl_dialect::{is_written, split_signature};
+use hlsl_dialect::{is_by_address, is_written, split_signature};
 use hlsl_dx_dialect::{Declaration, Linkage, keys};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Member, Module, Op, Type, TypeKind, Value};
@@ -36,10 +36,6 @@ enum Holder<'m> {
     Value(llvm::Value<'m>),
     /// The scalars that are to be returned as a value.
     Result(Vec<llvm::Value<'m>>),
-}
-
-pub(super) fn is_by_address(member: Member<'_>) -> bool {
-    is_written(member) || member.ty.scalar().is_none()
 }
 
 fn is_matrix(ty: Type<'_>) -> bool {

@@ -60,6 +60,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         });
         let constant = space == Space::Constant;
         let address_space = if initializer.is_some() { 0 } else { GROUPSHARED_ADDRESS_SPACE };
+        // Without a value it is external, and so shared with other libraries.
+        let is_hidden = self.shader.in_library && !op.has(keys::LINKED);
+        let initializer = initializer.or_else(|| is_hidden.then(|| ty.undefined()));
         let global = llvm::Global { address_space, constant, initializer, alignment: self.shader.extent(source).1 };
         // The validator keeps names that begin with `dx.` or `llvm.` for itself.
         Symbol::Global(Memory { ty, address: self.module.add_global(&format!("global.{}", op.get(NAME)), ty, global) })

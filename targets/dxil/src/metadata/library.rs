@@ -6,6 +6,7 @@ use crate::{llvm, numbers};
 use hlsl_dialect::{decoration, is_written, split_signature};
 use hlsl_dx_dialect::keys;
 use hlsl_ir::{Member, Op, TypeKind};
+use hlsl_language::ShaderModel;
 
 /// `functions` are those of the library, in its order, and `resources` the globals of its resources.
 pub(crate) fn add_library<'m>(
@@ -41,6 +42,14 @@ pub(crate) fn add_library<'m>(
 }
 
 impl<'m> Writer<'_, 'm> {
+    /// A shader has its root signature in a part of the container. In a library it is here, from shader model 6.8 on.
+    pub(super) fn root_signature(&self) -> Operand<'m> {
+        let is_here = self.shader.in_library && self.shader.profile.model >= ShaderModel(6, 8);
+        let (signature, byte) = (self.shader.root_signature.as_ref().filter(|_| is_here)?, self.module.integer_type(8));
+        let bytes: Vec<_> = signature.to_bytes().into_iter().map(|bits| byte.constant(bits.into())).collect();
+        self.node(&[Some(byte.constant_array(&bytes).into())])
+    }
+
     /// What the types of LLVM do not say of parameters: their directions, their signs and the orientation of matrices.
     fn function_annotations(&self, functions: &[(Op<'_>, llvm::Value<'m>)]) -> Operand<'m> {
         const OF_FUNCTIONS: u32 = 1;
@@ -78,7 +87,7 @@ impl<'m> Writer<'_, 'm> {
             let fields: Vec<_> = masks.iter().map(|&mask| self.words([ACCESS, mask])).collect();
             operands.extend([Some(ty.undefined().into()), self.node(&fields)]);
         }
-        self.node(&operands).filter(|_| !payloads.is_empty())
+        self.node(&operands).filter(|_| !payloads.is_empty() && self.shader.profile.model >= ShaderModel(6, 6))
     }
 
     fn parameter_annotation(&self, member: Option<Member<'_>>, direction: u32) -> Operand<'m> {

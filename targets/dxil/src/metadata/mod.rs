@@ -36,6 +36,7 @@ pub(crate) mod tag {
     pub(crate) const MESH: u32 = 9;
     pub(crate) const AMPLIFICATION: u32 = 10;
     pub(crate) const WAVE_SIZE: u32 = 11;
+    pub(crate) const ROOT_SIGNATURE: u32 = 12;
     pub(crate) const WAVE_SIZE_RANGE: u32 = 23;
 }
 
@@ -281,6 +282,7 @@ impl<'m> Writer<'_, 'm> {
             self.stage_state(patch_function),
             (tag::ATTRIBUTE_BYTES, self.word_if(takes_attributes, self.shader.attribute_bytes)),
             wave_size,
+            (tag::ROOT_SIGNATURE, self.root_signature()),
         ];
         self.tagged(common.into_iter().chain(entry.node.iter().flat_map(|node| self.node_properties(node))))
     }

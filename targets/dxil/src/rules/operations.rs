@@ -2,7 +2,7 @@
 
 use super::{Rules, ensure};
 use hlsl_dx_dialect::{
-    BIASES, Form, Instruction, Kind, Operation, Returns, Structure, Tracing, constant_of, is_undefined, keys,
+    BIASES, Form, Instruction, Kind, Linkage, Operation, Returns, Structure, Tracing, constant_of, is_undefined, keys,
     stored_scalar,
 };
 use hlsl_ir::{Op, OpKind, Result, Role};
@@ -27,8 +27,10 @@ impl<'c> Rules<'_, 'c> {
             ensure!(op, is_in_stage, "a {stage} shader cannot use the operation '{name}'");
             return Ok(());
         }
-        let may_take_undefined =
-            op.kind::<Operation>().is_some() || op.role().is_terminator() || op.role() == Role::Loop;
+        let may_take_undefined = op.kind::<Operation>().is_some()
+            || op.role().is_terminator()
+            || op.role() == Role::Loop
+            || op.is(Linkage::Call);
         ensure!(op, may_take_undefined || !op.operands().into_iter().any(is_undefined), "an undefined value is read");
         if let Some(instruction) = op.kind::<Instruction>() {
             return self.instruction(op, instruction);

@@ -75,6 +75,22 @@ def test_the_validator_signs_and_refuses():
         assert result.number(3) != 0 and "error: " in com.messages(result)
 
 
+def test_the_linker_takes_libraries_and_units():
+    linker = create("Linker", "IDxcLinker")
+    main = b'float4 tint(); [shader("pixel")] float4 main() : SV_Target { return tint(); }'
+    linker.do(3, c_wchar_p("main"), blob(product(compile_source(main, "-T lib_6_3"))))
+    unit = product(compile_source(b"export float4 tint() { return 1; }", "--emit-module"))
+    linker.do(3, c_wchar_p("tint"), blob(unit))
+    assert status_of(lambda: linker.do(3, c_wchar_p("tint"), blob(unit))) == 0x80070057
+
+    def link(*names):
+        return linker.get(4, c_wchar_p("main"), c_wchar_p("ps_6_0"), *com.strings(names), None, 0)
+
+    assert "PSV0" in parts(link("main", "tint").get(4).bytes())
+    assert "'tint' is called in 'main'" in com.messages(link("main"))
+    assert "no library is registered as 'other'" in com.messages(link("other"))
+
+
 def test_null_pointers_are_refused():
     compiler = create("Compiler", "IDxcCompiler3")
     assert status_of(lambda: compiler.get(3, None, None, 0, None, com.guid("IDxcResult"))) == 0x80070057

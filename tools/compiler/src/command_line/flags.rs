@@ -162,6 +162,10 @@ pub(super) const FLAGS: &[Flag] = &[
         |draft, _| store(&mut draft.options().export_shaders_only, true)),
     set(&["default-linkage"], Separate("internal|external"), "Whether a library exports functions that lack 'export'",
         |draft, values| store(&mut draft.source().default_linkage, Some(keyword(&values[0].to_lowercase())?))),
+    set(&["-emit-module"], Switch, "Write a unit, which -link takes for either target",
+        |draft, _| draft.ask(Action::EmitModule)).new_here(),
+    set(&["link"], Switch, "Join the inputs, units or DXIL libraries, into a shader or a library",
+        |draft, _| draft.ask(Action::Link)).differs("Also takes units, also gives SPIR-V, and the inputs may be separate arguments"),
 
     heading("Containers"),
     set(&["validator-version"], Separate("VERSION"), "Write for an older validator: 1.6, 1.7, 1.8 (default), or 0.0 for none",
@@ -313,7 +317,6 @@ pub(super) const FLAGS: &[Flag] = &[
     unsupported(&["recompile"], Switch, BOTH),
     unsupported(&["import-binding-table"], JoinedOrSeparate("FILE"), DXIL),
     unsupported(&["binding-table-define"], Separate("MACRO"), DXIL),
-    unsupported(&["link"], Switch, BOTH),
     unsupported(&["precise-output"], Separate("SEMANTIC"), DXIL),
     unsupported(&["fspv-max-id"], Separate("NUMBER"), SPIRV),
     unsupported(&["fspv-use-vulkan-memory-model"], Switch, SPIRV),

@@ -15,7 +15,7 @@ pub use request::{Action, BatchRequest, CacheRequest, Edits, Files, Shell};
 
 use crate::Settings;
 use flags::FLAGS;
-use hlsl_language::{DebugLevel, LanguageVersion, Options, ShaderModel, Target};
+use hlsl_language::{DebugLevel, LanguageVersion, Options, ShaderModel, Stage, Target};
 use row::{Effect, Flag, Form};
 use std::path::Path;
 
@@ -34,6 +34,8 @@ pub struct CommandLine {
     pub action: Action,
     /// The argument that is not a flag. `-` stands for standard input.
     pub input: Option<String>,
+    /// With `-link`, all the inputs. One argument may name several, between semicolons.
+    pub units: Vec<String>,
     pub files: Files,
     pub edits: Edits,
     pub batch: BatchRequest,
@@ -133,7 +135,7 @@ impl CommandLine {
     /// then put that into the container.
     pub fn has_unplaced_debug_info(&self) -> bool {
         let Options { target, debug, .. } = &self.settings.options;
-        (self.action, *target, debug.level) == (Action::Compile, Target::Dxil, DebugLevel::Full)
+        matches!((self.action, *target, debug.level), (Action::Compile | Action::Link, Target::Dxil, DebugLevel::Full))
             && !(debug.embed || debug.strip || debug.pdb.is_some())
     }
 
@@ -211,12 +213,17 @@ impl Draft {
 
     /// Finds the input, and names the files that are named after it.
     fn place_files(&mut self) -> Result<(), UsageError> {
-        let CommandLine { action, input, files, batch, .. } = &mut self.command;
+        let CommandLine { action, input, units, files, batch, .. } = &mut self.command;
         // DXC's older form is `-P OUTPUT INPUT`.
         if *action == Action::Preprocess && files.preprocessed.is_none() && self.inputs.len() == 2 {
             let after_flag =
                 self.after_preprocess.as_ref().and_then(|next| self.inputs.iter().position(|it| it == next));
             files.preprocessed = after_flag.map(|index| self.inputs.remove(index));
+        }
+        if *action == Action::Link {
+            let names = self.inputs.iter().flat_map(|input| input.split(';')).filter(|name| !name.is_empty());
+            *units = names.map(str::to_owned).collect();
+            self.inputs = units.first().cloned().into_iter().collect();
         }
         if let [first, second, ..] = &self.inputs[..] {
             return Err(UsageError::SecondInput { first: first.clone(), second: second.clone() });
@@ -257,9 +264,10 @@ impl Draft {
             return Err(UsageError::Opposites(first, second));
         }
         match profile {
-            None if command.action == Action::Compile && command.batch.file.is_none() => {
+            None if matches!(command.action, Action::Compile | Action::Link) && command.batch.file.is_none() => {
                 return Err(UsageError::MissingProfile);
             }
+            None if command.action == Action::EmitModule => options.profile.stage = Stage::Library,
             None => {}
             Some(values::Product::Shader(profile)) => options.profile = profile,
             Some(values::Product::RootSignature(version)) => {

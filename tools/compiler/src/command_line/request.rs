@@ -12,6 +12,10 @@ pub enum Action {
     ListDependencies,
     /// `-dumpbin`: the input is already compiled.
     ReadObject,
+    /// `--emit-module`.
+    EmitModule,
+    /// `-link`: the inputs are units.
+    Link,
     /// `--help`.
     Help,
     /// `--version`.

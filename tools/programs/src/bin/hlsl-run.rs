@@ -52,7 +52,7 @@ struct Arguments {
     /// Name the device on standard error
     #[arg(long)]
     print_device: bool,
-    /// The shader, as HLSL or as a DXIL container, or - for standard input
+    /// The shader, as HLSL, a DXIL container or SPIR-V, or - for standard input
     input: String,
 }
 
@@ -69,6 +69,10 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
 
+fn is_spirv(source: Source<'_>) -> bool {
+    source.contents.starts_with(&0x0723_0203_u32.to_le_bytes())
+}
+
 /// Makes the SPIR-V of the shaders of one run.
 struct Compiler<'a> {
     through_dxil: bool,
@@ -80,6 +84,9 @@ impl Compiler<'_> {
     fn compile(&mut self, source: Source<'_>, settings: &Settings) -> Result<Vec<u32>, Failure> {
         if Container::is_one(source.contents) {
             return self.translator.translate(source, self.script);
+        }
+        if is_spirv(source) {
+            return Ok(words(source.contents));
         }
         let mut settings = settings.clone();
         settings.options.target = if self.through_dxil { Target::Dxil } else { Target::Spirv };
@@ -138,8 +145,8 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     }
     let file = arguments.data.as_deref().map(files::read).transpose()?;
 
-    let is_container = Container::is_one(shader.source().contents);
-    let own = if is_container { Source { contents: b"", ..shader.source() } } else { shader.source() };
+    let is_compiled = Container::is_one(&shader.contents) || is_spirv(shader.source());
+    let own = if is_compiled { Source { contents: b"", ..shader.source() } } else { shader.source() };
     let data = file.as_ref().map_or(own, |file| file.source());
     let fail = |error| {
         report_at(data, "error", &error);

@@ -19,11 +19,13 @@ fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Does the work that gives the main product.
-fn translate(command: &CommandLine, input: &Input, cache: Option<&Cache>) -> Result<Output, hlsl_mlir::Error> {
-    let (source, settings) = (input.source(), &command.settings);
+fn translate(command: &CommandLine, inputs: &[Input], cache: Option<&Cache>) -> Result<Output, hlsl_mlir::Error> {
+    let (source, settings) = (inputs[0].source(), &command.settings);
     match command.action {
         Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
         Action::ReadObject => hlsl_mlir::load(source, settings),
+        Action::EmitModule => hlsl_mlir::emit_module(source, settings, &mut FileIncludes),
+        Action::Link => hlsl_mlir::link(&inputs.iter().map(Input::source).collect::<Vec<_>>(), settings),
         _ if let Some(cache) = cache => {
             cache.compile(source, &cache::key(&[source.contents]), settings).map(|(program, _)| program.output)
         }
@@ -56,10 +58,15 @@ pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> 
     if let Some(path) = &command.batch.file {
         return batch::run(&command, path, &arguments);
     }
+    if command.action == Action::EmitModule && command.files.object.is_none() && command.files.header.is_none() {
+        return Err(Failure::new("--emit-module needs -Fo or -Fh"));
+    }
     let path = command.input.as_deref().ok_or_else(|| Failure::new("no input file"))?;
-    let input = files::read(path)?;
+    let paths = std::iter::once(path).chain(command.units.iter().skip(1).map(String::as_str));
+    let inputs = paths.map(files::read).collect::<Result<Vec<_>, _>>()?;
+    let input = &inputs[0];
     if let Some(path) = &command.files.reproducer {
-        reproducer::write(path, &arguments, &command, &input)?;
+        reproducer::write(path, &arguments, &command, input)?;
     }
     let cache = command
         .cache
@@ -67,11 +74,11 @@ pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> 
         .as_ref()
         .map(|folder| Cache::open(folder.as_ref(), command.cache.size, false))
         .transpose()?;
-    match translate(&command, &input, cache.as_ref()) {
+    match translate(&command, &inputs, cache.as_ref()) {
         Ok(mut output) => {
             show(&command, &output.warnings)?;
             edits::apply(&command.edits, &input.name, &mut output.bytes)?;
-            outputs::write(&command, &input, output)
+            outputs::write(&command, input, output)
         }
         Err(error) => show(&command, &error.diagnostics).and(Err(Failure::Reported)),
     }

@@ -16,15 +16,21 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     outputs.extend(output.time_report.clone().map(|report| (STANDARD_STREAM, report.into_bytes())));
     let only_dependencies = Some(STANDARD_STREAM).filter(|_| command.action == Action::ListDependencies);
     if let Some(path) = files.dependencies.as_deref().or(only_dependencies) {
-        outputs.push((path, output.make_rule(command.main_output(), &input.name).into_bytes()));
+        let rule = match command.action {
+            Action::Link => hlsl_mlir::make_rule(command.main_output(), command.units.iter().map(String::as_str)),
+            _ => output.make_rule(command.main_output(), &input.name),
+        };
+        outputs.push((path, rule.into_bytes()));
     }
     match command.action {
         Action::ListDependencies => {}
         Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
         _ => add_products(command, input, &pdb, output, &mut outputs)?,
     }
-    if command.action != Action::ReadObject && outputs.iter().any(|(path, _)| *path == input.name) {
-        return Err(Failure::new(format!("the output would replace the input, '{}'", input.name)));
+    let is_input =
+        |path: &str| path == input.name || path != STANDARD_STREAM && command.units.iter().any(|unit| unit == path);
+    if let Some((path, _)) = outputs.iter().find(|(path, _)| command.action != Action::ReadObject && is_input(path)) {
+        return Err(Failure::new(format!("the output would replace the input, '{path}'")));
     }
     outputs.iter().try_for_each(|(path, contents)| files::write(path, contents))
 }

@@ -49,8 +49,8 @@ fn a_feature_that_is_not_supported_says_so() {
     );
     let folder = Folder::new();
     assert_eq!(
-        folder.fail("hlslc -T lib_6_3 -Fo out good.hlsl"),
-        "hlslc: error: the profile lib_6_3 is not supported yet: the graphics and compute stages are\n"
+        folder.fail("hlslc -T lib_6_2 -Fo out good.hlsl"),
+        "hlslc: error: a library needs shader model 6.3 or newer\n"
     );
 }
 

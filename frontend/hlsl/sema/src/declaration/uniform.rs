@@ -9,7 +9,7 @@ use crate::scope::{Entity, ScopeId};
 use crate::tree::{Binding, ExpressionKind, Global, GlobalId, Member, Resource, Storage, StructId, Type};
 use crate::type_syntax::Qualified;
 use crate::types::Kind;
-use hlsl_language::{Access, Keyword, LanguageVersion, RegisterClass, ResourceKind};
+use hlsl_language::{Access, GLOBALS, Keyword, LanguageVersion, RegisterClass, ResourceKind};
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, Annotation};
 use rustc_hash::FxHashMap;
@@ -41,8 +41,6 @@ enum Turn {
     InStruct,
     InBlock,
 }
-
-const GLOBALS: &str = "$Globals";
 
 /// The most resources that one uniform struct may hold.
 const MOST_PARTS: u64 = 1 << 16;

@@ -136,6 +136,9 @@ impl<'a> Checker<'a, '_> {
         {
             return self.string_variable(syntax);
         }
+        if let Some(entity) = self.subobject(syntax)? {
+            return Ok(entity);
+        }
         if let Some(entity) = self.spirv_variable(syntax, None)? {
             return Ok(entity);
         }
@@ -189,7 +192,8 @@ impl<'a> Checker<'a, '_> {
                 "initializer of 'groupshared' variable will be ignored",
             );
         }
-        let id = self.declared_global(syntax, qualified, Storage::GroupShared);
+        let is_linked = self.is_linkable() && !syntax.ty.modifiers.contains(Modifier::Static);
+        let id = self.declared_global(syntax, qualified, Storage::GroupShared { is_linked });
         Ok(Entity::Value(self.node(ExpressionKind::Global(id), qualified.ty, syntax.name.span())))
     }
 

@@ -212,7 +212,11 @@ impl<'a> Checker<'a, '_> {
                     if place.ty == ty && self.needs_no_copy(actual.value, &references) {
                         arguments.push(place);
                     } else {
-                        let initial = (direction == Direction::InOut).then(|| self.convert(place, ty));
+                        // DXC passes the variable itself, so another library's function may leave it as it is.
+                        let is_external =
+                            self.may_be_external(function) && self.callables[function.index()].definition.is_none();
+                        let is_read = direction == Direction::InOut || is_external && place.ty == ty;
+                        let initial = is_read.then(|| self.convert(place, ty));
                         let copy = self.scratch(&mut steps, ty, initial, actual.value.span);
                         copy_outs.push((place, copy));
                         arguments.push(copy);

@@ -229,6 +229,13 @@ impl<'a> Checker<'a, '_> {
         }
         match (self.implicitly_arithmetic(then), self.implicitly_arithmetic(otherwise)) {
             (Some(left), Some(right)) if then != otherwise => match common_form(left.form, right.form) {
+                // Arithmetic on these two gives `float`.
+                Some(form)
+                    if [[left.basic, right.basic], [right.basic, left.basic]]
+                        .contains(&[Basic::Half, Basic::Min16Float]) =>
+                {
+                    Ok(Type::new(Basic::Half, form))
+                }
                 Some(form) => Ok(Type::new(left.basic.common(right.basic), form)),
                 None => self.error(span, "conditional operator operand dimensions mismatch"),
             },

@@ -48,7 +48,7 @@ impl EntryPoint<'_> {
 impl<'a> Checker<'a, '_> {
     /// The entry point of a shader, or those of a library.
     pub(crate) fn entry_points(&mut self) -> Checked<Vec<EntryPoint<'a>>> {
-        if self.options.profile.is_library() {
+        if self.is_linkable() {
             return self.library();
         }
         let function = self.find_entry_point().inspect_err(|&refusal| self.insist(refusal))?;

@@ -110,7 +110,9 @@ impl<'a> Checker<'a, '_> {
         self.note_write(value);
         Ok(match value.root().kind {
             ExpressionKind::Local(_) => value,
-            ExpressionKind::Global(id) if matches!(self.globals[id.index()].storage, Storage::GroupShared) => value,
+            ExpressionKind::Global(id) if matches!(self.globals[id.index()].storage, Storage::GroupShared { .. }) => {
+                value
+            }
             _ => self.scratch(steps, value.ty, Some(value), value.span),
         })
     }

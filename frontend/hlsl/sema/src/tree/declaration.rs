@@ -108,24 +108,18 @@ pub struct Global<'a> {
 pub enum Storage<'a> {
     /// A variable of each thread. It starts as `initial` (laid out as in `ExpressionKind::Constant`), or as zero.
     /// A `constant` one is never written.
-    Static {
-        initial: Option<&'a [Constant]>,
-        constant: bool,
+    Static { initial: Option<&'a [Constant]>, constant: bool },
+    GroupShared {
+        /// It is the same variable as those of its name in other units.
+        is_linked: bool,
     },
-    GroupShared,
     /// A variable of inline SPIR-V, with the number of its storage class.
-    Spirv {
-        class: u32,
-        decorations: &'a [SpirvDecoration<'a>],
-    },
+    Spirv { class: u32, decorations: &'a [SpirvDecoration<'a>] },
     /// A resource or an array of them. `cbuffer`, `tbuffer` and `$Globals` are constant or texture buffers of a struct
     /// of their members, and resources declared inside them or inside uniform structs are globals of their own.
     Resource(Binding<'a>),
     /// `[[vk::constant_id]]`, when the target is SPIR-V.
-    SpecializationConstant {
-        id: u32,
-        default: Constant,
-    },
+    SpecializationConstant { id: u32, default: Constant },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -206,4 +200,14 @@ pub struct WaveSize {
     pub minimum: u32,
     pub maximum: Option<u32>,
     pub preferred: Option<u32>,
+}
+
+/// A part of a ray-tracing pipeline. Its kind says which of the two lists holds its fields.
+#[derive(Clone, Debug)]
+pub struct Subobject<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub kind: hlsl_language::SubobjectKind,
+    pub numbers: Vec<u32>,
+    pub texts: Vec<hlsl_syntax::ast::Text<'a>>,
 }

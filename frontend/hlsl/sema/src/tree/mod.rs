@@ -62,6 +62,7 @@ pub struct Program<'a> {
     pub initializers: Vec<Statement<'a>>,
     /// The one of a shader, or those of a library. An exported function is one of the stage `Library`.
     pub entry_points: Vec<EntryPoint<'a>>,
+    pub subobjects: Vec<Subobject<'a>>,
 }
 
 impl<'a> Program<'a> {

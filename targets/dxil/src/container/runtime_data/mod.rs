@@ -4,6 +4,7 @@
 
 mod needs;
 mod nodes;
+mod subobjects;
 mod tables;
 
 pub(crate) use needs::stages_of;
@@ -41,6 +42,7 @@ pub(super) fn part(library: &Library, module: &Module) -> Bytes {
         *name = writer.tables.string(&module.functions[external as usize].name);
     }
     library.functions.iter().zip(&needs).for_each(|(function, needs)| writer.function(function, needs));
+    library.subobjects.iter().for_each(|(name, subobject)| subobjects::add(&mut writer.tables, name, subobject));
     writer.tables.into_part()
 }
 
