@@ -8,7 +8,7 @@ use crate::debug::{Link, Nodes};
 use crate::numbers;
 use crate::program::annotations::{COLUMN_MAJOR, ROW_MAJOR, STRUCTS, tag};
 use hlsl_dialect::decoration;
-use hlsl_dx_dialect::keys;
+use hlsl_dx_dialect::{Binding, keys};
 use hlsl_ir::{Member, Op, Type, TypeKind};
 use hlsl_language::{Options, Target};
 use hlsl_resource_dialect::{Handle, Layout, Place, Rules};
@@ -62,7 +62,13 @@ impl<'c> Annotator<'c> {
         } else {
             self.annotate(nodes, &format!("class.{}", handle.kind), place, &wrapped("h"))
         };
-        let pointee = arrays_of(nodes, declared, class);
+        let pointee = match declared.kind() {
+            // DXC reads an array of blocks only if it has one dimension.
+            TypeKind::Array { .. } if handle.kind.is_constant_block() => {
+                nodes.ty(bitcode::Type::Array(Binding::of(resource).count.unwrap_or(0).into(), class))
+            }
+            _ => arrays_of(nodes, declared, class),
+        };
         Some(nodes.constant(bitcode::Type::Pointer { pointee, address_space: 0 }, Constant::Undefined))
     }
 
