@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let arena = bumpalo::Bump::new();
     let interner = Interner::new(&arena);
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-    let input = Input { name: "main.hlsl", bytes, source_options, options };
+    let input = Input { name: "main.hlsl", bytes, source_options, options, end_step: &|_| {} };
     let unit = hlsl_syntax::parse(input, &mut NoIncludes, &interner, &mut sources, &mut diagnostics);
     if !diagnostics.has_errors() {
         let program = hlsl_sema::check(&unit, &interner, source_options, options, &mut diagnostics);

@@ -16,7 +16,7 @@ impl Includes for Itself<'_> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source_options = &SourceOptions { root_signature_macro: Some("RS".to_owned()), ..SourceOptions::default() };
-    let input = Input { name: "main.hlsl", bytes, source_options, options: &Options::default() };
+    let input = Input { name: "main.hlsl", bytes, source_options, options: &Options::default(), end_step: &|_| {} };
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     hlsl_syntax::preprocess(input, &mut Itself(bytes), &mut sources, &mut diagnostics);
     for diagnostic in diagnostics.iter().take(100) {

@@ -39,7 +39,8 @@ impl Lexer {
     #[inline]
     /// The end of the last line, and not the start of one that an editor does not show.
     pub(crate) fn end(&self) -> Span {
-        Span { offset: self.base + self.text.trim_end_matches(['\n', '\r']).len() as u32, expansion: 0 }
+        let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
+        Span { offset: self.base + text.strip_suffix('\r').unwrap_or(text).len() as u32, expansion: 0 }
     }
 
     pub(crate) fn next<'a>(&mut self, interner: &Interner<'a>) -> Token<'a> {

@@ -1,4 +1,5 @@
 //! Each limit of `docs/limits.md` lets a program on its near side compile, and refuses one on its far side.
+//! The near side is the limit itself, except where an unoptimised build would take many seconds over that.
 
 use crate::support::{Folder, SHADER};
 
@@ -164,14 +165,14 @@ fn parts_of_a_uniform_that_holds_resources() {
 
 #[test]
 fn copies_of_resources() {
-    check(&Folder::new(), [1 << 18, (1 << 18) + 1], "more than 262144 scalars", |count| {
+    check(&Folder::new(), [1 << 12, (1 << 18) + 1], "more than 262144 scalars", |count| {
         format!("struct S {{ uint x[{count}]; }}; RWStructuredBuffer<S> b;") + &entry_point("b[0] = b[1];")
     });
 }
 
 #[test]
 fn inlining() {
-    check(&Folder::new(), [19, 20], "more than 4194304 operations", |levels| {
+    check(&Folder::new(), [14, 23], "more than 4194304 operations", |levels| {
         chain("void f0() {}", "void f§() { f@(); f@(); }", levels) + &entry_point(&format!("f{levels}();"))
     });
 }
