@@ -4,8 +4,10 @@
 //! [`Builder`] makes them, and folds as it goes.
 
 mod builder;
+mod dispatch;
 pub mod fold;
 mod intrinsics;
+mod kernel;
 mod linkage;
 pub mod node;
 mod ops;
@@ -19,7 +21,9 @@ mod values;
 mod verify;
 
 pub use builder::Builder;
+pub use dispatch::Dispatch;
 pub use intrinsics::{IntrinsicOp, intrinsic_of};
+pub use kernel::{Kernel, declare_resource};
 pub use linkage::*;
 pub use node::{NODE, NodeOperation};
 pub use ops::*;

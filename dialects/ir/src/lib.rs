@@ -29,6 +29,7 @@ mod read;
 pub mod subobject;
 mod table;
 mod types;
+mod upstream;
 mod value;
 pub mod verify;
 

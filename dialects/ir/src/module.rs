@@ -34,6 +34,23 @@ impl OwnedModule {
         Ok(Self { module: parse_in(context, dialects, contents, name)?, mlir })
     }
 
+    /// Reads a module of upstream's dialects, and gives the verified module that `translate` fills from it.
+    pub fn translate_upstream(
+        contents: &[u8],
+        name: &str,
+        translate: impl for<'c> FnOnce(Module<'c>, Module<'c>) -> Result,
+    ) -> Result<Self> {
+        let mlir = melior::Context::new_with_threading(false);
+        crate::upstream::register(mlir.to_raw());
+        let mut owned = Self { module: read(unsafe { Context::attach(mlir.to_raw()) }, contents, name)?, mlir };
+        let source = owned.module;
+        owned.module = unsafe { mlirModuleCreateEmpty(owned.module().location().raw()) };
+        let module = owned.module();
+        let outcome = translate(Module(Op::wrap(module.context(), unsafe { mlirModuleGetOperation(source) })), module);
+        unsafe { mlirModuleDestroy(source) };
+        outcome.and_then(|()| module.verify()).map(|()| owned)
+    }
+
     pub fn module(&self) -> Module<'_> {
         let context = unsafe { Context::attach(self.mlir.to_raw()) };
         Module(Op::wrap(context, unsafe { mlirModuleGetOperation(self.module) }))
@@ -63,6 +80,10 @@ fn parse_in(
     name: &str,
 ) -> Result<MlirModule> {
     context.register_in_full(dialects);
+    read(context, contents, name)
+}
+
+fn read(context: &Context, contents: &[u8], name: &str) -> Result<MlirModule> {
     catch_error(context, || {
         let module = unsafe { ffi::hlslModuleParse(context.raw, ffi::string(contents), ffi::string(name)) };
         (!module.ptr.is_null()).then_some(module)

@@ -34,11 +34,13 @@
 //! # Ok::<(), hlsl_mlir::UsageError>(())
 //! ```
 
+pub mod builder;
 mod command_line;
 mod compile;
 mod diagnostic;
 mod extension;
 mod includes;
+mod kernels;
 mod link;
 mod output;
 pub mod pipeline;
@@ -60,7 +62,10 @@ pub use hlsl_reflection as reflection;
 pub use hlsl_syntax::report::{DiagnosticFormat, DiagnosticStyle};
 pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity, SourceFile, decode};
 pub use includes::FileIncludes;
+pub use kernels::{Kernels, export_kernels};
 pub use link::{emit_module, link};
 pub use output::{Output, make_rule};
 pub use settings::{Settings, Warnings};
+#[cfg(feature = "gpu")]
+pub use translate::translate_gpu;
 pub use translate::{Product, translate_dxil, translate_llvm};

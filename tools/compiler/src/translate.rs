@@ -1,4 +1,4 @@
-//! The ways in from DXIL and from LLVM IR.
+//! The ways in from DXIL, LLVM IR and upstream MLIR.
 
 use crate::compile::finish;
 use crate::pipeline::{guard, on_large_stack};
@@ -40,11 +40,24 @@ pub fn translate_llvm(
     })
 }
 
+/// Translates the `gpu.func` kernels in upstream MLIR, which is text or bytecode. A program that calls this links
+/// upstream's dialects.
+#[cfg(feature = "gpu")]
+pub fn translate_gpu(
+    source: Source<'_>,
+    selection: &Selection,
+    options: &Options,
+    product: Product,
+) -> Result<Output, Error> {
+    let Selection { profile, kernel } = selection;
+    translate(source, product, || hlsl_gpu::import(source.contents, source.name, kernel.as_deref(), *profile, options))
+}
+
 fn refusal(position: Option<Position>, text: String) -> hlsl_ir::Error {
     hlsl_ir::Error { message: Message { position, text }, notes: Vec::new() }
 }
 
-fn translate(
+pub(crate) fn translate(
     source: Source<'_>,
     product: Product,
     import: impl FnOnce() -> hlsl_ir::Result<OwnedModule>,

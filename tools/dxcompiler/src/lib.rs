@@ -19,7 +19,9 @@ mod version;
 
 use com::{Borrowed, Com, Guid, OutObject, Status};
 
-const CLASSES: &[(Guid, fn() -> Com)] = &[
+type Constructor = fn() -> Com;
+
+const CLASSES: &[(Guid, Constructor)] = &[
     (Guid::new(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0), compiler::create),
     (Guid::new(0x3e56ae82_224d_470f_a1a1_fe3016ee9f9d), || arguments::create(&[])),
     (Guid::new(0x6245d6af_66e0_48fd_80b4_4d271796748c), utils::create),

@@ -64,11 +64,33 @@ impl<'s> Job<'s> {
                 }
             }
         }
-        resources.sort_by_key(|resource| resource.statement.unwrap_or(usize::MAX));
         let unused = script.statements.iter().zip(matcher.used).filter(|(_, used)| !used);
         let warn = |name: &Word| name.error(format!("the shader uses nothing named '{}'", name.text));
         let warnings = unused.map(|(statement, _)| warn(&statement.name)).collect();
-        Ok(Self { resources, warnings })
+        let mut job = Self { resources: Vec::new(), warnings };
+        job.add(resources);
+        Ok(job)
+    }
+
+    /// Goes on from what an earlier job has written, and gives the resources of it that this one lacks.
+    pub fn take_over(&mut self, earlier: Self) -> Vec<Resource<'s>> {
+        self.warnings.retain(|warning| earlier.warnings.contains(warning));
+        let mut others = Vec::new();
+        for old in earlier.resources.into_iter().filter(|old| old.variable.writable) {
+            match self.resources.iter_mut().find(|new| new.name == old.name) {
+                Some(new) => {
+                    new.contents.bytes.iter_mut().zip(&old.contents.bytes).for_each(|(to, &from)| *to = from);
+                    others.extend((!new.variable.writable).then_some(old));
+                }
+                None => others.push(old),
+            }
+        }
+        others
+    }
+
+    pub fn add(&mut self, resources: Vec<Resource<'s>>) {
+        self.resources.extend(resources);
+        self.resources.sort_by_key(|resource| resource.statement.unwrap_or(usize::MAX));
     }
 
     pub fn outcome(self, device: String) -> Outcome {

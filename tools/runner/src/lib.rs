@@ -61,14 +61,38 @@ pub struct Outcome {
 
 /// Runs the compute entry point of `module` once. The module must be valid: drivers do not check it.
 pub fn run(module: &[u32], script: &Script) -> Result<Outcome, Error> {
+    run_in_order(&[Step { module: module.to_vec(), groups: None }], script)
+}
+
+/// One dispatch of several.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub module: Vec<u32>,
+    /// Without any, the script decides.
+    pub groups: Option<[u32; 3]>,
+}
+
+/// Runs compute shaders one after another. Each finds in a resource what the last left in that of the same name.
+pub fn run_in_order(steps: &[Step], script: &Script) -> Result<Outcome, Error> {
     if let Some(word) = &script.drawing_word {
         return Err(word.error(format!("'{}' is for drawing, and this is a compute shader", word.text)));
     }
-    let mut shaders = [Shader::read(module, ExecutionModel::GLCompute)?];
-    script.apply_declarations(&mut shaders[0].variables);
-    let mut job = Job::new(shaders[0].variables.iter(), script)?;
-    let device = vulkan::execute(&shaders, &mut job, Work::Dispatch(script.groups.unwrap_or([1; 3])))?;
-    Ok(job.outcome(device))
+    let mut shaders = Vec::new();
+    for step in steps {
+        let mut shader = Shader::read(&step.module, ExecutionModel::GLCompute)?;
+        script.apply_declarations(&mut shader.variables);
+        shaders.push([shader]);
+    }
+    let mut done = None::<(Job<'_>, String)>;
+    for (step, shaders) in steps.iter().zip(&shaders) {
+        let mut job = Job::new(shaders[0].variables.iter(), script)?;
+        let earlier = done.map(|(earlier, _)| job.take_over(earlier));
+        let device =
+            vulkan::execute(shaders, &mut job, Work::Dispatch(step.groups.or(script.groups).unwrap_or([1; 3])))?;
+        job.add(earlier.unwrap_or_default());
+        done = Some((job, device));
+    }
+    done.map(|(job, device)| job.outcome(device)).ok_or_else(|| Error::new("there is nothing to run"))
 }
 
 /// Draws a list of triangles once, with Direct3D's conventions. The modules must be valid.

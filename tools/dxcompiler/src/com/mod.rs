@@ -16,4 +16,4 @@ pub(crate) use interface::{interface, object};
 pub use object::{Com, Entry, Face, Member, Raw, State};
 pub use parameters::{Array, Bool, Borrowed, Out, OutObject};
 pub use status::{Result, Status};
-pub use strings::{NarrowText, WideChar, WideText, basic_string, from_wide, task_memory, to_wide};
+pub use strings::{NarrowText, WideChar, WideText, basic_string, task_memory, to_wide};

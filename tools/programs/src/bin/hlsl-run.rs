@@ -1,10 +1,11 @@
 //! Compiles shaders, runs them on Vulkan, and prints or saves what they wrote.
 
 use clap::Parser;
+use hlsl_mlir::builder::Dispatch;
 use hlsl_mlir::language::{Stage, Target};
 use hlsl_mlir::reflection::Reflection;
-use hlsl_mlir::{Container, FileIncludes, Settings, Source};
-use hlsl_runner::{Picture, Script};
+use hlsl_mlir::{Container, FileIncludes, Format, Settings, Source};
+use hlsl_runner::{Picture, Script, Step};
 use hlsl_tools::dxil::{Translator, words};
 use hlsl_tools::files::{self, STANDARD_STREAM};
 use hlsl_tools::{Failure, VERSION, parse_own_arguments, read_command_line, report};
@@ -52,7 +53,7 @@ struct Arguments {
     /// Name the device on standard error
     #[arg(long)]
     print_device: bool,
-    /// The shader, as HLSL, a DXIL container or SPIR-V, or - for standard input
+    /// The shader, as HLSL, IR in a .mlir file, a DXIL container or SPIR-V, or - for standard input
     input: String,
 }
 
@@ -98,6 +99,24 @@ impl Compiler<'_> {
         }
     }
 
+    /// The kernels of a module of the `hlsl` dialect or of upstream's `gpu`, in the order in which they run.
+    fn kernels(&mut self, module: Source<'_>, settings: &Settings) -> Result<Vec<Step>, Failure> {
+        let imported = import(module, settings)?;
+        let module = imported.as_ref().map_or(module, |output| Source { contents: &output.bytes, ..module });
+        let kernels = hlsl_mlir::export_kernels(module, if self.through_dxil { Format::Dxil } else { Format::Spirv })?;
+        let step = |dispatch: &Dispatch| {
+            let shader = kernels.shaders.iter().find(|(name, _)| *name == dispatch.kernel).expect("each is compiled");
+            let shader = Source { contents: &shader.1.bytes, ..module };
+            let module = if self.through_dxil {
+                self.translator.translate(shader, self.script)?
+            } else {
+                words(shader.contents)
+            };
+            Ok(Step { module, groups: dispatch.groups })
+        };
+        kernels.dispatches.iter().map(step).collect()
+    }
+
     /// `name` is that of a function, or beside a container that of another container.
     fn vertex_shader(&mut self, shader: Source<'_>, pixel: &Settings, name: Option<&str>) -> Result<Vec<u32>, Failure> {
         let mut settings = pixel.clone();
@@ -116,6 +135,24 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+fn is_ir(source: Source<'_>) -> bool {
+    source.name.ends_with(".mlir") || source.contents.starts_with(b"ML\xefR")
+}
+
+/// The `hlsl` dialect for a module of another. Only `hlsl` has entry points, whose name is spelt out in bytecode too.
+#[cfg(feature = "gpu")]
+fn import(module: Source<'_>, settings: &Settings) -> Result<Option<hlsl_mlir::Output>, Failure> {
+    let is_ours = module.contents.windows("entry_point".len()).any(|word| word == b"entry_point");
+    let product = hlsl_mlir::Product::Ir(hlsl_mlir::Printing::Bytecode);
+    let translate = || hlsl_mlir::translate_gpu(module, &Default::default(), &settings.options, product);
+    Ok((!is_ours).then(translate).transpose()?)
+}
+
+#[cfg(not(feature = "gpu"))]
+fn import(_: Source<'_>, _: &Settings) -> Result<Option<hlsl_mlir::Output>, Failure> {
+    Ok(None)
 }
 
 /// The stage of a container, or else the one that the flags name.
@@ -158,12 +195,16 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
 
     let translator = Translator::new(&command.settings.options);
     let mut compiler = Compiler { through_dxil: arguments.through_dxil, translator, script: &mut script };
-    let words = compiler.compile(shader.source(), &command.settings)?;
+    let steps = match is_ir(shader.source()) && stage == Stage::Compute {
+        true => compiler.kernels(shader.source(), &command.settings)?,
+        false => vec![Step { module: compiler.compile(shader.source(), &command.settings)?, groups: None }],
+    };
+    let words = &steps[0].module;
     let outcome = if stage == Stage::Pixel {
         let vertex = compiler.vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
-        hlsl_runner::draw(&vertex, &words, &script)
+        hlsl_runner::draw(&vertex, words, &script)
     } else {
-        hlsl_runner::run(&words, &script)
+        hlsl_runner::run_in_order(&steps, &script)
     };
     let outcome = outcome.map_err(fail)?;
     outcome.warnings.iter().for_each(|warning| report_at(data, "warning", warning));

@@ -1,17 +1,19 @@
 //! Translates between the IR and other formats.
 
 use clap::{Args, Parser};
-use hlsl_mlir::{CommandLine, FileIncludes, Format, Output, Printing, Product, Selection};
+use hlsl_mlir::{CommandLine, FileIncludes, Format, Kernels, Output, Printing, Product, Selection, Source};
 use hlsl_tools::files::{self, STANDARD_STREAM};
 use hlsl_tools::{Failure, VERSION, parse_own_arguments, read_command_line};
+use serde_json::json;
+use std::path::Path;
 use std::process::ExitCode;
 
 const PROGRAM: &str = "hlsl-translate";
 
-/// Translates HLSL, DXIL and LLVM IR to the IR, and the IR to DXIL, LLVM IR or SPIR-V.
+/// Translates HLSL and other inputs to the IR, and the IR to DXIL, LLVM IR or SPIR-V.
 #[derive(Parser)]
 #[command(name = PROGRAM, version = VERSION, after_help = "\
-An import also takes the flags of 'hlslc --help'. --import-dxil and --import-llvm may be given together with an export:
+An import also takes the flags of 'hlslc --help'. Any but --import-hlsl may be given together with an export:
   hlsl-translate --import-dxil --export-spirv -fvk-t-shift 16 all shader.dxil -o shader.spv")]
 #[command(group = clap::ArgGroup::new("translation").required(true).multiple(true))]
 struct Arguments {
@@ -19,6 +21,9 @@ struct Arguments {
     import: Import,
     #[command(flatten)]
     export: Export,
+    /// Export each compute entry point as a shader of its own, into a folder with kernels.json
+    #[arg(long, value_name = "FOLDER", requires = "Export", conflicts_with = "output")]
+    kernels: Option<String>,
     /// Print the place in the source of each imported operation
     #[arg(long)]
     mlir_print_debuginfo: bool,
@@ -33,7 +38,7 @@ struct Arguments {
     input: String,
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[group(multiple = false)]
 struct Import {
     /// Read HLSL
@@ -45,6 +50,10 @@ struct Import {
     /// Read compute kernels in LLVM IR, as text or bitcode
     #[arg(long, group = "translation")]
     import_llvm: bool,
+    /// Read gpu.func kernels in upstream MLIR
+    #[cfg(feature = "gpu")]
+    #[arg(long, group = "translation")]
+    import_gpu: bool,
 }
 
 #[derive(Args)]
@@ -85,36 +94,67 @@ impl Arguments {
         let profile = (!self.import.import_hlsl).then(|| "-Tcs_6_8".to_owned());
         let flags: Vec<_> = profile.into_iter().chain(flags.iter().cloned()).collect();
         let CommandLine { settings, files: named, .. } = read_command_line(PROGRAM, &flags)?;
-        let (file, product) =
-            (files::read(&self.input)?, self.format().map_or(Product::Ir(self.printing()), Product::Exported));
-        let output = if self.import.import_dxil {
-            hlsl_mlir::translate_dxil(file.source(), &settings.options, product)
-        } else if self.import.import_llvm {
-            let (profile, kernel) =
-                (has("T").then_some(settings.options.profile), has("E").then_some(settings.source.entry_point));
-            hlsl_mlir::translate_llvm(file.source(), &Selection { profile, kernel }, &settings.options, product)
-        } else {
-            hlsl_mlir::import(file.source(), &settings, &mut FileIncludes, self.printing())
+        let product = match self.format() {
+            _ if self.kernels.is_some() => Product::Ir(Printing::Bytecode),
+            Some(format) => Product::Exported(format),
+            None => Product::Ir(self.printing()),
+        };
+        let (file, options) = (files::read(&self.input)?, &settings.options);
+        let kernel = has("E").then(|| settings.source.entry_point.clone());
+        let selection = &Selection { profile: has("T").then_some(options.profile), kernel };
+        let output = match self.import {
+            Import { import_dxil: true, .. } => hlsl_mlir::translate_dxil(file.source(), options, product),
+            Import { import_llvm: true, .. } => hlsl_mlir::translate_llvm(file.source(), selection, options, product),
+            #[cfg(feature = "gpu")]
+            Import { import_gpu: true, .. } => hlsl_mlir::translate_gpu(file.source(), selection, options, product),
+            _ => hlsl_mlir::import(file.source(), &settings, &mut FileIncludes, self.printing()),
         };
         Ok((output?, named.object))
     }
 }
 
+/// Writes a shader for each kernel of a module, and then their list.
+fn write_kernels(module: Source<'_>, format: Format, folder: &Path) -> Result<(), Failure> {
+    let extension = match format {
+        Format::Dxil => "dxil",
+        Format::Spirv => "spv",
+        _ => return Err(Failure::new("--kernels needs --export-dxil or --export-spirv")),
+    };
+    let Kernels { shaders, dispatches, .. } = hlsl_mlir::export_kernels(module, format)?;
+    if let Some((name, _)) = shaders.iter().find(|(name, _)| name.contains(['/', '\\'])) {
+        return Err(Failure::new(format!("the kernel '{name}' cannot give its name to a file")));
+    }
+    files::create_folder(folder)?;
+    let mut kernels = Vec::new();
+    for (name, shader) in &shaders {
+        let (file, reflection) = (format!("{name}.{extension}"), shader.reflection());
+        files::update(&folder.join(&file), || &*shader.bytes)?;
+        let reflection = reflection.map_err(|error| Failure::new(format!("'{file}': {error}")))?;
+        kernels.push(json!({ "name": name, "file": file, "reflection": reflection }));
+    }
+    let dispatches: Vec<_> =
+        dispatches.iter().map(|run| json!({ "kernel": run.kernel, "groups": run.groups })).collect();
+    let list = format!("{:#}\n", json!({ "version": 1, "kernels": kernels, "dispatches": dispatches }));
+    files::update(&folder.join("kernels.json"), || list.as_bytes())
+}
+
 fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let Some((arguments, flags)) = parse_own_arguments::<Arguments>(PROGRAM, &arguments)? else { return Ok(()) };
-    let Import { import_hlsl, import_dxil, import_llvm } = arguments.import;
-    let (output, path) =
-        match (arguments.format().filter(|_| !(import_hlsl || import_dxil || import_llvm)), flags.first()) {
-            (None, _) => arguments.import(&flags)?,
-            (Some(format), None) => (hlsl_mlir::export(files::read(&arguments.input)?.source(), format)?, None),
-            (Some(_), Some(flag)) => {
-                return Err(Failure::new(format!(
-                    "'{flag}' is for an import; an export takes its options from the IR"
-                )));
-            }
-        };
+    let (output, path) = match (arguments.format().filter(|_| arguments.import == Import::default()), flags.first()) {
+        (None, _) => arguments.import(&flags)?,
+        (Some(_), None) if arguments.kernels.is_some() => (files::read(&arguments.input)?.contents.into(), None),
+        (Some(format), None) => (hlsl_mlir::export(files::read(&arguments.input)?.source(), format)?, None),
+        (Some(_), Some(flag)) => {
+            return Err(Failure::new(format!("'{flag}' is for an import; an export takes its options from the IR")));
+        }
+    };
     output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
-    files::write(arguments.output.or(path).as_deref().unwrap_or(STANDARD_STREAM), &output.bytes)
+    match arguments.kernels.as_ref().zip(arguments.format()) {
+        Some((folder, format)) => {
+            write_kernels(Source { name: &arguments.input, contents: &output.bytes }, format, folder.as_ref())
+        }
+        None => files::write(arguments.output.or(path).as_deref().unwrap_or(STANDARD_STREAM), &output.bytes),
+    }
 }
 
 fn main() -> ExitCode {
