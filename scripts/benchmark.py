@@ -67,7 +67,7 @@ class Benchmark:
         huge_pages = Path("/sys/kernel/mm/transparent_hugepage/enabled")
         yield ["Processor", "System", "Transparent huge pages", "Runs"]
         yield [
-            f"{len(processors)} cores of an {processors[0]}",
+            f"{processors[0]}, {len(processors)} cores",
             platform.freedesktop_os_release()["PRETTY_NAME"],
             re.findall(r"\[(\w+)]", huge_pages.read_text())[0] if huge_pages.exists() else "none",
             str(self.options.runs),
@@ -94,13 +94,13 @@ class Benchmark:
 
     def phases(self) -> Iterator[list[str]]:
         columns = {
-            f"{name}, {target}": sum((process.phases(self.hlslc, it, self.output) for it in group), Counter[str]())
+            f"{name}, {target}": process.phases(self.hlslc, group, self.output)
             for name, target, group in self.groups(self.sets)
         }
         yield ["Step", *columns]
         steps = dict.fromkeys(step for shares in columns.values() for step in shares)
         for step in sorted(steps, key=lambda step: {"export": 1, "free": 2}.get(step, 0)):
-            shares = [100 * column[step] / column.total() for column in columns.values()]
+            shares = [column.get(step, 0) for column in columns.values()]
             if max(shares) >= 1:
                 yield [step, *(f"{share:.0f}%" if share else "" for share in shares)]
 
@@ -135,7 +135,9 @@ class Benchmark:
 
     def plot(self) -> str:
         groups = list(self.groups(self.sets))
-        times = {target: [self.time(it) for _, of, group in groups if of == target for it in group] for target in TARGETS}
+        times = {
+            target: [self.time(it) for _, of, group in groups if of == target for it in group] for target in TARGETS
+        }
         return plot.draw({target: [(dxc, ours) for ours, dxc in pairs] for target, pairs in times.items()})
 
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import subprocess
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -41,11 +40,12 @@ def mebibytes(compiler: str, shader: Shader, output: Path) -> float:
     return int(subprocess.run(command, cwd=shader.folder, capture_output=True, check=True).stderr.split()[-1]) / 1024
 
 
-def phases(hlslc: str, shader: Shader, output: Path) -> Counter[str]:
-    """The share of each step of `-ftime-report`, in thousandths."""
-    command = [*shader.command(hlslc, output), "-ftime-report"]
-    report = subprocess.run(command, cwd=shader.folder, capture_output=True, check=True, text=True).stdout
-    shares: Counter[str] = Counter()
-    for _, _, share, step in (line.split() for line in report.splitlines()[:-1]):
-        shares[step] += round(10 * float(share.rstrip("%")))
+def phases(hlslc: str, group: list[Shader], output: Path) -> dict[str, float]:
+    """The mean share of each step of `-ftime-report`, in percent."""
+    shares: dict[str, float] = {}
+    for shader in group:
+        command = [*shader.command(hlslc, output), "-ftime-report"]
+        report = subprocess.run(command, cwd=shader.folder, capture_output=True, check=True, text=True).stdout
+        for _, _, share, step in (line.split() for line in report.splitlines()[:-1]):
+            shares[step] = shares.get(step, 0) + float(share.rstrip("%")) / len(group)
     return shares

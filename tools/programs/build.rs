@@ -14,6 +14,9 @@ use std::{env, fs};
 /// What else `hlslc` may call. LLVM names more libraries, for parts of it that are not linked.
 const SYSTEM_LIBRARIES: [&str; 4] = ["libc", "libm", "libz", "libzstd"];
 
+/// The few functions of LLVM and MLIR that ordinary shaders run, which the link puts together.
+const HOT_FUNCTIONS: &str = "hot-functions.txt";
+
 /// The arguments that link a program with no shared library at all. Rust's own switch for that would apply to every
 /// program, and `hlsl-run` loads a driver.
 fn static_link() -> Option<Vec<String>> {
@@ -23,6 +26,8 @@ fn static_link() -> Option<Vec<String>> {
         arguments.push(format!("-Wl,--remap-inputs=*/{name}.so={}", find_archive(&format!("{name}.a"))?.display()));
     }
     arguments.extend(["-Wl,--remap-inputs=*.so=/dev/null".to_owned(), "-lgcc".to_owned()]);
+    let order = Path::new(env!("CARGO_MANIFEST_DIR")).join(HOT_FUNCTIONS);
+    arguments.push(format!("-Wl,--no-warn-symbol-ordering,--symbol-ordering-file={}", order.display()));
     Some(arguments)
 }
 
@@ -46,6 +51,7 @@ fn main() {
 
     // Memory checkers need the system's allocator, in a shared library.
     if env::var("PROFILE").is_ok_and(|profile| profile == "release") && env::var("CARGO_FEATURE_ALLOCATOR").is_ok() {
+        println!("cargo::rerun-if-changed={HOT_FUNCTIONS}");
         let arguments = static_link().filter(|arguments| works(arguments, &folder)).unwrap_or_default();
         arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bin=hlslc={argument}"));
     }

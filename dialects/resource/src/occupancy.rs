@@ -27,3 +27,17 @@ impl Occupancy {
         start
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_gap_that_is_long_enough_is_found() {
+        let mut occupancy = Occupancy::default();
+        [6..8, 0..1, 2..3, 3..4, 12..13, 7..10].into_iter().for_each(|range| occupancy.take(range));
+        assert_eq!(occupancy.0, [0..1, 2..4, 6..10, 12..13]);
+        assert_eq!([1, 2, 3, u64::MAX].map(|length| occupancy.first_free(0, length)), [1, 4, 13, 13]);
+        assert_eq!([5, 7].map(|start| occupancy.first_free(start, 1)), [5, 10]);
+    }
+}

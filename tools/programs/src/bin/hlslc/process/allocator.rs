@@ -1,6 +1,6 @@
 //! The allocator of Rust, MLIR and LLVM alike.
 //!
-//! The first touch of a page costs as much as thirty thousand instructions, and a huge page as much as fifty small
+//! The first touch of a page costs as much as hundreds of allocations, and that of a huge page as much as fifty small
 //! ones. General allocators give each size of block its own pages, so they touch hundreds of small pages or several
 //! huge ones. Here blocks of all sizes are cut one after another, and an ordinary shader fits in one huge page.
 //!
@@ -281,7 +281,7 @@ mod tests {
         let mut previous = class_of(1);
         for bytes in 2..=LARGEST {
             let (class, size) = class_of(bytes);
-            assert!(size >= bytes && size % ALIGNMENT == 0 && class_of(size) == (class, size));
+            assert!(size >= bytes && size.is_multiple_of(ALIGNMENT) && class_of(size) == (class, size));
             assert!((class, size) == previous || class == previous.0 + 1);
             previous = (class, size);
         }
@@ -296,13 +296,13 @@ mod tests {
         for alignment in [16, 64, 4096, 16] {
             let make = |(bytes, byte)| {
                 let block = allocate(bytes, alignment);
-                assert!(block.addr() % alignment == 0 && unsafe { capacity(block) } >= bytes);
+                assert!(block.addr().is_multiple_of(alignment) && unsafe { capacity(block) } >= bytes);
                 unsafe { block.write_bytes(byte, capacity(block)) };
                 (block, bytes, byte)
             };
             for (block, bytes, byte) in Vec::from_iter(sizes.repeat(4).into_iter().zip(1..).map(make)) {
                 let grown = unsafe { reallocate(block, bytes, 2 * bytes + 20, alignment) };
-                assert!(grown.addr() % alignment == 0 && filled(grown, bytes, byte));
+                assert!(grown.addr().is_multiple_of(alignment) && filled(grown, bytes, byte));
                 unsafe { release(grown) };
             }
         }
