@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 python_tools=$target/python/bin
 packaged_llvm=/usr/lib/llvm-22
-oldest_rust=1.88
+oldest_rust=1.95
 
 # The one variable for an LLVM/MLIR 22 that is installed elsewhere. melior reads the same folder from a second one.
 export MLIR_SYS_220_PREFIX=${MLIR_SYS_220_PREFIX:-$packaged_llvm}

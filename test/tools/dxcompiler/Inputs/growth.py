@@ -21,7 +21,8 @@ def work(numbers):
     handler = com.Handler({"./a.h": b"Texture2D Picture; SamplerState Filter;"})
     for number in numbers:
         value = "missing" if number % 5 == 0 else number
-        source = f'#include "a.h"\nfloat4 f{number}(float2 at : A) : SV_Target {{ return Picture.Sample(Filter, at) * {value}; }}'
+        body = f"return Picture.Sample(Filter, at) * {value};"
+        source = f'#include "a.h"\nfloat4 f{number}(float2 at : A) : SV_Target {{ {body} }}'
         flags = f"-T ps_6_0 -E f{number}" + " -spirv" * (number % 2) + " -Zi" * (number % 3 == 0)
         result = com.compile_source(source.encode(), flags, handler)
         assert (result.number(3) == 0) == (value == number), com.messages(result)

@@ -39,7 +39,11 @@ def test_a_part_of_a_blob_keeps_the_whole_alive():
 
 
 def test_a_stream_reads_and_seeks():
-    stream, room, count = create("Utils", "IDxcUtils").get(8, blob(b"abcdef")), ctypes.create_string_buffer(8), c_uint32()
+    stream, room, count = (
+        create("Utils", "IDxcUtils").get(8, blob(b"abcdef")),
+        ctypes.create_string_buffer(8),
+        c_uint32(),
+    )
     stream.do(5, c_uint64(4), 0, None)
     assert (stream.call(3, room, 8, byref(count)), count.value, room.value) == (1, 2, b"ef")
 
