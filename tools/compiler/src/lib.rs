@@ -47,6 +47,8 @@ pub mod pipeline;
 mod settings;
 mod stopwatch;
 mod translate;
+#[cfg(feature = "naga")]
+pub mod webgpu;
 
 pub use command_line::{
     Action, BatchRequest, CacheRequest, CommandLine, Edits, Files, FlagDescription, Shell, Support, UsageError,

@@ -53,7 +53,7 @@ pub fn translate_gpu(
     translate(source, product, || hlsl_gpu::import(source.contents, source.name, kernel.as_deref(), *profile, options))
 }
 
-fn refusal(position: Option<Position>, text: String) -> hlsl_ir::Error {
+pub(crate) fn refusal(position: Option<Position>, text: String) -> hlsl_ir::Error {
     hlsl_ir::Error { message: Message { position, text }, notes: Vec::new() }
 }
 

@@ -16,6 +16,9 @@ mod hlslc;
 mod opt;
 mod program;
 mod response_files;
+#[cfg(feature = "naga")]
+#[doc(hidden)]
+pub mod webgpu;
 
 #[doc(hidden)]
 pub use program::*;

@@ -53,8 +53,11 @@ struct Arguments {
     /// Name the device on standard error
     #[arg(long)]
     print_device: bool,
-    /// The shader, as HLSL, IR in a .mlir file, a DXIL container or SPIR-V, or - for standard input
+    /// The shader, as HLSL, WGSL in a .wgsl file, IR in a .mlir file, a DXIL container or SPIR-V, or - for standard input
     input: String,
+    #[cfg(feature = "naga")]
+    #[command(flatten)]
+    pipeline: hlsl_tools::webgpu::PipelineFlags,
 }
 
 /// The text of a file, with the line breaks of any system.
@@ -70,6 +73,10 @@ fn report_at(data: Source<'_>, severity: &str, error: &hlsl_runner::Error) {
     report(format_args!("{}:{line}:{column}: {severity}: {error}\n{text}\n{:>column$}", data.name, "^"));
 }
 
+fn is_wgsl(name: &str) -> bool {
+    name.ends_with(".wgsl")
+}
+
 fn is_spirv(source: Source<'_>) -> bool {
     source.contents.starts_with(&0x0723_0203_u32.to_le_bytes())
 }
@@ -79,6 +86,8 @@ struct Compiler<'a> {
     through_dxil: bool,
     translator: Translator,
     script: &'a mut Script,
+    #[cfg(feature = "naga")]
+    pipeline: &'a hlsl_tools::webgpu::PipelineFlags,
 }
 
 impl Compiler<'_> {
@@ -91,12 +100,26 @@ impl Compiler<'_> {
         }
         let mut settings = settings.clone();
         settings.options.target = if self.through_dxil { Target::Dxil } else { Target::Spirv };
-        let output = hlsl_mlir::compile(source, &settings, &mut FileIncludes)?;
+        let output = match is_wgsl(source.name) {
+            #[cfg(feature = "naga")]
+            true => self.compile_wgsl(source, &settings)?,
+            _ => hlsl_mlir::compile(source, &settings, &mut FileIncludes)?,
+        };
         output.warnings.iter().for_each(hlsl_tools::report_diagnostic);
         match self.through_dxil {
             true => self.translator.translate(Source { contents: &output.bytes, ..source }, self.script),
             false => Ok(words(&output.bytes)),
         }
+    }
+
+    /// `main`, which is the default of `-E`, also stands for the only entry point of the stage.
+    #[cfg(feature = "naga")]
+    fn compile_wgsl(&self, source: Source<'_>, settings: &Settings) -> Result<hlsl_mlir::Output, Failure> {
+        let kernel = Some(settings.source.entry_point.clone()).filter(|name| name != "main");
+        let pipeline =
+            self.pipeline.pipeline(&hlsl_mlir::Selection { profile: Some(settings.options.profile), kernel });
+        let product = hlsl_mlir::Product::Exported(if self.through_dxil { Format::Dxil } else { Format::Spirv });
+        Ok(hlsl_mlir::webgpu::translate_wgsl(source, &pipeline, &settings.options, product)?)
     }
 
     /// The kernels of a module of the `hlsl` dialect or of upstream's `gpu`, in the order in which they run.
@@ -174,7 +197,9 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let draws = arguments.png.is_some() || arguments.vertex.is_some();
     let profile = if draws { "-Tps_6_8" } else { "-Tcs_6_8" };
     let flags: Vec<_> = DEFAULT_FLAGS.split(' ').chain([profile]).map(str::to_owned).chain(flags).collect();
-    let command = read_command_line(PROGRAM, &flags)?;
+    let mut command = read_command_line(PROGRAM, &flags)?;
+    // The DXIL of WGSL counts on Direct3D's `SV_Position.w`.
+    command.settings.options.vulkan.dx_position_w |= is_wgsl(&arguments.input);
     let shader = files::read(&arguments.input)?;
     let stage = stage_of(shader.source(), &command.settings);
     if stage != Stage::Pixel && (draws || stage != Stage::Compute) {
@@ -194,7 +219,13 @@ fn run(arguments: Vec<String>) -> Result<(), Failure> {
     arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
     let translator = Translator::new(&command.settings.options);
-    let mut compiler = Compiler { through_dxil: arguments.through_dxil, translator, script: &mut script };
+    let mut compiler = Compiler {
+        through_dxil: arguments.through_dxil,
+        translator,
+        script: &mut script,
+        #[cfg(feature = "naga")]
+        pipeline: &arguments.pipeline,
+    };
     let steps = match is_ir(shader.source()) && stage == Stage::Compute {
         true => compiler.kernels(shader.source(), &command.settings)?,
         false => vec![Step { module: compiler.compile(shader.source(), &command.settings)?, groups: None }],

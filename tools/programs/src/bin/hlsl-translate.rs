@@ -36,6 +36,9 @@ struct Arguments {
     /// The input file, or - for standard input
     #[arg(default_value = STANDARD_STREAM)]
     input: String,
+    #[cfg(feature = "naga")]
+    #[command(flatten)]
+    pipeline: hlsl_tools::webgpu::PipelineFlags,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -54,6 +57,14 @@ struct Import {
     #[cfg(feature = "gpu")]
     #[arg(long, group = "translation")]
     import_gpu: bool,
+    /// Read WGSL
+    #[cfg(feature = "naga")]
+    #[arg(long, group = "translation")]
+    import_wgsl: bool,
+    /// Read a SPIR-V binary
+    #[cfg(feature = "naga")]
+    #[arg(long, group = "translation")]
+    import_spirv: bool,
 }
 
 #[derive(Args)]
@@ -107,6 +118,15 @@ impl Arguments {
             Import { import_llvm: true, .. } => hlsl_mlir::translate_llvm(file.source(), selection, options, product),
             #[cfg(feature = "gpu")]
             Import { import_gpu: true, .. } => hlsl_mlir::translate_gpu(file.source(), selection, options, product),
+            #[cfg(feature = "naga")]
+            Import { import_wgsl: true, .. } => {
+                hlsl_mlir::webgpu::translate_wgsl(file.source(), &self.pipeline.pipeline(selection), options, product)
+            }
+            #[cfg(feature = "naga")]
+            Import { import_spirv: true, .. } => {
+                let (words, pipeline) = (hlsl_tools::dxil::words(&file.contents), self.pipeline.pipeline(selection));
+                hlsl_mlir::webgpu::translate_spirv(file.source().name, &words, &pipeline, options, product)
+            }
             _ => hlsl_mlir::import(file.source(), &settings, &mut FileIncludes, self.printing()),
         };
         Ok((output?, named.object))
@@ -140,6 +160,10 @@ fn write_kernels(module: Source<'_>, format: Format, folder: &Path) -> Result<()
 
 fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let Some((arguments, flags)) = parse_own_arguments::<Arguments>(PROGRAM, &arguments)? else { return Ok(()) };
+    #[cfg(feature = "naga")]
+    if arguments.pipeline != Default::default() && !(arguments.import.import_wgsl || arguments.import.import_spirv) {
+        return Err(Failure::new("the flags of a pipeline are for --import-wgsl and --import-spirv"));
+    }
     let (output, path) = match (arguments.format().filter(|_| arguments.import == Import::default()), flags.first()) {
         (None, _) => arguments.import(&flags)?,
         (Some(_), None) if arguments.kernels.is_some() => (files::read(&arguments.input)?.contents.into(), None),
