@@ -176,6 +176,21 @@ impl<'c> Lowering<'c, '_> {
         Ok((opaque.ty(context), Storage::UniformConstant))
     }
 
+    fn check_placement(&self, declaration: Op<'c>, element: Type<'c>, uniform: bool) -> Result {
+        let refuse = |structure: Type<'c>, member: &str, message: String| {
+            let name = structure.struct_name().map(|name| hlsl_dialect::member_place_name(name, member));
+            let place = name.and_then(|name| declaration.location().place_of(&name)).unwrap_or(declaration.location());
+            Err(hlsl_ir::Error::new(place, message))
+        };
+        if let Some((structure, [first, second])) = self.types.overlap(element, uniform) {
+            return refuse(structure, second, format!("'{first}' and '{second}' overlap in their buffer"));
+        }
+        self.types.straddler(element, uniform).map_or(Ok(()), |(structure, member)| {
+            let advice = "add padding, or use -fvk-use-gl-layout or -fvk-use-scalar-layout";
+            refuse(structure, member, format!("'{member}' crosses a multiple of 16 bytes in its buffer; {advice}"))
+        })
+    }
+
     /// The struct of a buffer, and its storage class.
     fn block_type(&self, declaration: Op<'c>, role: Role) -> Result<(Type<'c>, Storage)> {
         let (handle, uniform) = (handle_of(declaration), is_uniform(declaration));
@@ -183,12 +198,8 @@ impl<'c> Lowering<'c, '_> {
         let is_packed =
             handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
-        if let Some((structure, [first, second])) =
-            handle.element.and_then(|element| self.types.overlap(element, uniform || is_packed))
-        {
-            let name = structure.struct_name().map(|name| hlsl_dialect::member_place_name(name, second));
-            let place = name.and_then(|name| declaration.location().place_of(&name)).unwrap_or(declaration.location());
-            return Err(hlsl_ir::Error::new(place, format!("'{first}' and '{second}' overlap in their buffer")));
+        if let Some(element) = handle.element {
+            self.check_placement(declaration, element, uniform || is_packed)?;
         }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),

@@ -9,7 +9,7 @@ use hlsl_ir::{Context, Member, Result, Type, TypeKind};
 use hlsl_language::{Options, Scalar, Target};
 use hlsl_resource_dialect::{Layout, Place, Rules};
 use hlsl_spirv_dialect::{Annotation, SpirvType, Storage, StructMember};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Decoration;
 use std::cell::RefCell;
 
@@ -175,6 +175,34 @@ impl<'c> Types<'c> {
             .find(|pair| pair[1].0 < pair[0].1)
             .map(|pair| (structure, [pair[0].2.min(pair[1].2).1, pair[0].2.max(pair[1].2).1]));
         own.or_else(|| members.into_iter().find_map(|member| self.overlap(member.ty, uniform)))
+    }
+
+    /// A vector, at any depth, that the relaxed rules leave across a multiple of 16 bytes, which Vulkan forbids. They
+    /// place it within its struct, and the struct itself may start off such a multiple.
+    pub fn straddler(&self, ty: Type<'c>, uniform: bool) -> Option<(Type<'c>, &'c str)> {
+        let layout = self.layout(uniform);
+        if !matches!(layout.rules(), Rules::RelaxedStd140 | Rules::RelaxedStd430) {
+            return None;
+        }
+        let (mut pending, mut seen) = (vec![(ty, 0)], FxHashSet::default());
+        while let Some((ty, start)) = pending.pop() {
+            if ty.without_arrays().members().is_none() || !seen.insert((ty, start)) {
+                continue;
+            }
+            if let TypeKind::Array { length, element } = ty.kind() {
+                let step = layout.stride(Place::new(element, false)) % 16;
+                pending.extend((0..length.unwrap_or(1).min(16)).map(|index| (element, (start + index * step) % 16)));
+            }
+            for (member, index) in ty.members().into_iter().flat_map(|members| members.iter()).zip(0..) {
+                let (offset, place) = layout.member(ty, index);
+                let start = (start + offset % 16) % 16;
+                if member.ty.lanes().is_some() && start > 0 && start + layout.extent(place).size > 16 {
+                    return Some((ty, member.name()));
+                }
+                pending.push((member.ty, start));
+            }
+        }
+        None
     }
 
     /// The decorations that say where a member is, and how any matrices in it lie.
