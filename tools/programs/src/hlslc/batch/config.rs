@@ -101,7 +101,8 @@ impl Config {
 
 fn without_comment(line: &str) -> &str {
     let starts_word = |&(at, _): &(usize, &str)| {
-        line[..at].chars().next_back().is_none_or(char::is_whitespace) && line[..at].matches('"').count().is_multiple_of(2)
+        line[..at].chars().next_back().is_none_or(char::is_whitespace)
+            && line[..at].matches('"').count().is_multiple_of(2)
     };
     line[..line.match_indices("//").find(starts_word).map_or(line.len(), |(at, _)| at)].trim()
 }
