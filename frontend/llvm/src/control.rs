@@ -21,8 +21,8 @@ use std::rc::Rc;
 pub(crate) struct Nesting<'c> {
     /// The blocks around the builder.
     open: FxHashSet<Block<'c>>,
-    /// What stands for a value outside the construct that computes it.
-    hoisted: FxHashMap<Value<'c>, Value<'c>>,
+    /// What stands for a value after a construct around it. That is of no use further out, as a jump may pass it.
+    hoisted: FxHashMap<(Value<'c>, Op<'c>), Value<'c>>,
     /// How many of the open blocks are loops.
     pub loops: u32,
 }
@@ -58,18 +58,15 @@ pub(crate) struct Targets<'c> {
 
 impl<'c> Importer<'_, '_, 'c> {
     /// A value as the builder can use it.
-    pub fn visible(&mut self, mut value: Value<'c>) -> Value<'c> {
-        while let Some(construct) = self.nesting.hiding(value.block()) {
-            let builder = &mut self.builder;
-            let hoist = || {
-                let variable = builder.at(construct.before(), |builder| builder.variable(value.ty()));
-                let computed = value.definition().map_or(value.block().start(), Op::after);
-                builder.at(computed, |builder| builder.store(variable, value));
-                builder.at(construct.after(), |builder| builder.load(variable))
-            };
-            value = *self.nesting.hoisted.entry(value).or_insert_with(hoist);
-        }
-        value
+    pub fn visible(&mut self, value: Value<'c>) -> Value<'c> {
+        let Some(construct) = self.nesting.hiding(value.block()) else { return value };
+        let builder = &mut self.builder;
+        *self.nesting.hoisted.entry((value, construct)).or_insert_with(|| {
+            let variable = builder.at(construct.before(), |builder| builder.variable(value.ty()));
+            let computed = value.definition().map_or(value.block().start(), Op::after);
+            builder.at(computed, |builder| builder.store(variable, value));
+            builder.at(construct.after(), |builder| builder.load(variable))
+        })
     }
 
     /// Moves a variable out until the builder can use it.
