@@ -111,7 +111,7 @@ fn the_drawing_has_every_relation() {
 
 #[test]
 fn a_pass_from_outside_is_planned_before_what_it_precedes() {
-    const MINE: hlsl_pass_graph::Fact = Custom("mine.done");
+    const MINE: hlsl_pass_graph::Fact = hlsl_pass_graph::Fact::Custom("mine.done");
     let mine = pass("mine").establishes(&[MINE]).precedes(&[Spirv]);
     let passes = [mine, pass("lower").establishes(&[Spirv]), pass("other").establishes(&[Dx])];
     let facts = || Facts::default().with(&[Resource]);
