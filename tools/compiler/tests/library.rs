@@ -29,7 +29,7 @@ impl Includes for Header {
 fn includes_come_from_the_host() {
     let text = format!("#include \"seven.h\"\n{}", storing("SEVEN"));
     let included = compile_text(&text, "-T cs_6_0", &mut Header(|_| Ok(b"#define SEVEN 7".into())));
-    assert_eq!(included.unwrap(), compile_text(&storing("7"), "-T cs_6_0", &mut NoIncludes).unwrap());
+    assert_eq!(included.unwrap().bytes, compile_text(&storing("7"), "-T cs_6_0", &mut NoIncludes).unwrap().bytes);
 }
 
 #[test]
