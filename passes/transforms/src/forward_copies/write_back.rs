@@ -25,7 +25,10 @@ pub(super) fn remove<'c>(store: Op<'c>) -> Option<()> {
     let mut users = FxHashSet::default();
     let mut note = |user| ancestor_in(block, user).map(|user| users.insert(user)).is_some();
     all_users(copy.value(), &mut note).then_some(())?;
-    let earlier = std::iter::successors(Some(last), |op| op.previous()).take_while(|&op| op != copy);
+    // A later user dooms the search. Looking for one in step ends it early, where the variable is declared far back.
+    let mut later = std::iter::successors(last.next(), |op| op.next());
+    let earlier = std::iter::successors(Some(last), |op| op.previous())
+        .take_while(|&op| op != copy && later.next().is_none_or(|op| !users.contains(&op)));
     let first = earlier.filter(|op| users.contains(op)).nth(users.len() - 1)?;
     let copy_in = loaded_by(first, copy.value()).filter(|load| load.operand(0) == original.value());
     let copy_in = copy_in.filter(|load| load.parent_block() == block);
