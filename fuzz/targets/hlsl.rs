@@ -13,8 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source_options = &SourceOptions { version, ..SourceOptions::default() };
     let options = &Options {
         profile: Profile::parse(PROFILES[choice % PROFILES.len()]).expect("the profile is well spelt"),
-        target: if choice % 2 == 0 { Target::Dxil } else { Target::Spirv },
-        native_16bit: choice % 5 == 0,
+        target: if choice.is_multiple_of(2) { Target::Dxil } else { Target::Spirv },
+        native_16bit: choice.is_multiple_of(5),
         ..Options::default()
     };
     let arena = bumpalo::Bump::new();
