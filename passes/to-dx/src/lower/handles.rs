@@ -64,7 +64,8 @@ impl<'c> Lowering<'_, 'c> {
             Some(resource) => {
                 let binding = Binding::of(resource);
                 // Unrolling leaves constant indices past the end in code that never runs. The validator refuses them.
-                let is_past = constant_of(index).zip(binding.count).is_some_and(|(index, count)| index >= count.into());
+                let count = binding.count.unwrap_or(u32::MAX - binding.register);
+                let is_past = constant_of(index).is_some_and(|index| index >= count.into());
                 let index = if is_past { self.builder.word(0) } else { index };
                 let first = if self.options.profile.is_library() { 0 } else { binding.register };
                 let register = self.builder.offset(index, first);

@@ -1,4 +1,4 @@
-"""growth.py LIBRARY COUNT: checks that COUNT compilations leave no memory allocated."""
+"""growth.py LIBRARY COUNT: checks that COUNT compilations leave no memory allocated. Turn glibc's tcache off."""
 
 import ctypes
 import sys
@@ -35,4 +35,4 @@ before = allocated()
 work(range(60, 60 + count))
 growth = allocated() - before
 print(f"{growth} bytes after {count} compilations")
-assert growth < 32 << 10
+assert growth < 4 << 10
