@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Follows docs/tutorial.md: runs its commands in one shell, and checks its code and what it says they print."""
 
+import os
 import re
 import subprocess
 import sys
@@ -24,6 +25,7 @@ def main() -> None:
             sys.exit(f"the example no longer has this code:\n{text}")
 
     script = "".join(f"{text}echo {END}\n" for language, text in blocks if language == "sh")
+    os.environ.pop("CARGO_TARGET_DIR", None)  # The tutorial names Cargo's usual folder.
     shell = subprocess.run(["bash", "-ec", f"exec 2>&1\n{script}"], cwd=ROOT, stdout=subprocess.PIPE, text=True)
     if shell.returncode != 0:
         sys.exit(f"{shell.stdout}\na command of the tutorial failed")
