@@ -2,6 +2,7 @@
 
 /// Why stored bytes could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError {
     #[error("not a DXIL container")]
     NotAContainer,
@@ -23,6 +24,8 @@ pub enum ReadError {
     RootSignature(String),
     #[error("the program holds {0}, which is not supported")]
     Unsupported(String),
+    #[error("the contents are corrupt: they stand for far more than their size allows")]
+    TooLarge,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, ReadError>;

@@ -10,6 +10,7 @@
 
 pub mod assembly;
 pub mod bitcode;
+mod budget;
 mod container;
 mod debug;
 mod dependencies;

@@ -51,7 +51,7 @@ impl<'m> Reader<'m> {
         if blocks.is_empty() {
             return Ok(None);
         }
-        let (parameters, void) = (function.parameters().collect::<Vec<_>>(), self.intern(Type::Void));
+        let (parameters, void) = (function.parameters().collect::<Vec<_>>(), self.module.intern_type(Type::Void));
         let instructions = || function.blocks().flat_map(llvm::Block::instructions);
         let (mut count, mut firsts) = (parameters.len() as u32, Vec::new());
         parameters
@@ -78,8 +78,7 @@ impl<'m> Reader<'m> {
         let attached = match source.attached(self.loop_kind) {
             Some(hints) => self.metadata(hints, 2).map(|node| ("llvm.loop", node)),
             None if source.opcode() == codes::CALL && !source.may_reassociate() => {
-                self.module.metadata.push(crate::bitcode::Metadata::Node(Vec::new()));
-                Some(("dx.precise", self.module.metadata.len() as u32 - 1))
+                Some(("dx.precise", self.module.add_metadata(crate::bitcode::Metadata::Node(Vec::new()))))
             }
             None => None,
         };
@@ -122,10 +121,10 @@ impl<'m> Reader<'m> {
             (SHUFFLEVECTOR, &[left, right]) => {
                 let (lanes, word) = (
                     source.mask().map(|lane| (lane as u32).into()).collect::<Vec<_>>(),
-                    self.intern(Type::Integer(32)),
+                    self.module.intern_type(Type::Integer(32)),
                 );
-                let mask = self.intern(Type::Vector(lanes.len() as u32, word));
-                Instruction::Shuffle { left, right, mask: self.constant(mask, Constant::Data(lanes)) }
+                let mask = self.module.intern_type(Type::Vector(lanes.len() as u32, word));
+                Instruction::Shuffle { left, right, mask: self.module.intern_constant(mask, Constant::Data(lanes)) }
             }
             (codes::ALLOCA, &[count]) => {
                 Instruction::Allocate { ty: self.ty(source.allocated_type())?, count, alignment: source.alignment() }
@@ -155,7 +154,7 @@ impl<'m> Reader<'m> {
         let sign = if let Type::Float(bits) = *self.module.ty(scalar) { 1 << (bits - 1) } else { 0 };
         Instruction::Binary {
             code: SUBTRACT,
-            left: self.constant(right.ty, Constant::Data(vec![sign; lanes as usize])),
+            left: self.module.intern_constant(right.ty, Constant::Data(vec![sign; lanes as usize])),
             right,
             flags,
         }

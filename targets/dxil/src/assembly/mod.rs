@@ -145,10 +145,6 @@ impl<'m> Reader<'m> {
         self.module.attributes.insert_full(groups).0 as u32
     }
 
-    fn intern(&mut self, ty: Type) -> TypeId {
-        self.module.types.insert_full(ty).0 as TypeId
-    }
-
     fn type_list(&mut self, types: Vec<llvm::Type<'m>>) -> Result<Vec<TypeId>> {
         types.into_iter().map(|ty| self.ty(ty)).collect()
     }
@@ -161,23 +157,23 @@ impl<'m> Reader<'m> {
         let unique = |this: &Self| format!("type.{}", this.module.types.len());
         let id = match (ty.kind(), ty.target()) {
             (_, Some((name, _, numbers))) if name == "dx.Padding" => {
-                let byte = self.intern(Type::Integer(8));
-                self.intern(Type::Array(numbers.first().map_or(0, |&size| size.into()), byte))
+                let byte = self.module.intern_type(Type::Integer(8));
+                self.module.intern_type(Type::Array(numbers.first().map_or(0, |&size| size.into()), byte))
             }
             (_, Some((name, types, numbers))) => {
-                let (types, id) = (self.type_list(types)?, self.intern(Type::Opaque(unique(self))));
+                let (types, id) = (self.type_list(types)?, self.module.intern_type(Type::Opaque(unique(self))));
                 self.extensions.targets.insert(id, TargetType { name, types, numbers });
                 id
             }
             (TypeKind::Struct { fields, .. }, _) => {
                 let (fields, name) = (self.type_list(fields)?, Some(unique(self)));
-                let id = self.intern(Type::Struct { name, fields });
+                let id = self.module.intern_type(Type::Struct { name, fields });
                 self.extensions.packed.extend(ty.is_packed().then_some(id));
                 id
             }
             (kind, _) => {
                 let plain = self.plain_type(kind)?.or(ty.is_abstract().then(|| Type::Opaque(String::new())));
-                self.intern(plain.ok_or_else(|| unsupported(ty.text()))?)
+                self.module.intern_type(plain.ok_or_else(|| unsupported(ty.text()))?)
             }
         };
         Ok(*self.types.entry(ty).or_insert(id))
@@ -189,7 +185,7 @@ impl<'m> Reader<'m> {
             TypeKind::Integer(bits @ ..=64) => Type::Integer(bits),
             TypeKind::Float(bits) => Type::Float(bits),
             TypeKind::Pointer { address_space } => {
-                Type::Pointer { pointee: self.intern(Type::Integer(8)), address_space }
+                Type::Pointer { pointee: self.module.intern_type(Type::Integer(8)), address_space }
             }
             TypeKind::Array(length, element) => Type::Array(length, self.ty(element)?),
             TypeKind::Vector(length, element) => Type::Vector(length, self.ty(element)?),
@@ -198,10 +194,6 @@ impl<'m> Reader<'m> {
             }
             _ => return Ok(None),
         }))
-    }
-
-    fn constant(&mut self, ty: TypeId, constant: Constant) -> Value {
-        Value { id: ValueId::Constant(self.module.constants.insert_full((ty, constant)).0 as u32), ty }
     }
 
     fn address(&mut self, source: llvm::Value<'m>) -> Result<Address> {
@@ -233,7 +225,7 @@ impl<'m> Reader<'m> {
             }
             _ => return Err(unsupported(value.text())),
         };
-        let constant = self.constant(ty, constant);
+        let constant = self.module.intern_constant(ty, constant);
         Ok(*self.values.entry(value).or_insert(constant))
     }
 
@@ -249,7 +241,6 @@ impl<'m> Reader<'m> {
             }
             _ => Metadata::Value(self.value(source).ok()?),
         };
-        self.module.metadata.push(metadata);
-        Some(self.module.metadata.len() as MetadataId - 1)
+        Some(self.module.add_metadata(metadata))
     }
 }

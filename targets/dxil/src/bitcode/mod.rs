@@ -40,6 +40,21 @@ pub struct Module {
     pub metadata_kinds: Table<String>,
 }
 
+impl Module {
+    pub(crate) fn intern_type(&mut self, ty: Type) -> TypeId {
+        self.types.insert_full(ty).0 as TypeId
+    }
+
+    pub(crate) fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
+        Value { id: ValueId::Constant(self.constants.insert_full((ty, constant)).0 as u32), ty }
+    }
+
+    pub(crate) fn add_metadata(&mut self, metadata: Metadata) -> MetadataId {
+        self.metadata.push(metadata);
+        self.metadata.len() as MetadataId - 1
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
@@ -145,7 +160,7 @@ pub mod linkage {
     pub const INTERNAL: u32 = 3;
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Global {
     pub name: String,
     /// The type of what it holds.

@@ -5,21 +5,19 @@ mod order;
 mod parts;
 mod pipeline_state;
 mod runtime_data;
-mod runtime_tables;
 mod signature;
 
 pub(crate) use hash::md5;
 pub use parts::{Container, PartName};
 pub(crate) use parts::{Fields, program_bitcode};
-pub use runtime_tables::LibraryFunction;
-pub(crate) use runtime_tables::RuntimeTables;
+pub use runtime_data::LibraryFunction;
+pub(crate) use runtime_data::{RuntimeTables, stages_of};
 
 use crate::library::Library;
 use crate::shader::Shader;
 use hlsl_dx_dialect::Declaration;
 use hlsl_language::{Keyword, Profile, ShaderModel};
 use hlsl_root_signature::RootSignature;
-pub(crate) use runtime_data::stages_of;
 
 /// Before the bitcode of a program.
 const HEADER_WORDS: u32 = 6;

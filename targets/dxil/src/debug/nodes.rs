@@ -51,15 +51,18 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn add(&mut self, metadata: Metadata) -> MetadataId {
-        add(self.module, metadata)
+        self.module.add_metadata(metadata)
     }
 
     pub fn text(&mut self, text: &str) -> Link {
-        *self.texts.entry(text.to_owned()).or_insert_with(|| link(add(self.module, Metadata::String(text.to_owned()))))
+        *self
+            .texts
+            .entry(text.to_owned())
+            .or_insert_with(|| link(self.module.add_metadata(Metadata::String(text.to_owned()))))
     }
 
     pub fn value(&mut self, value: Value) -> Link {
-        *self.values.entry(value).or_insert_with(|| link(add(self.module, Metadata::Value(value))))
+        *self.values.entry(value).or_insert_with(|| link(self.module.add_metadata(Metadata::Value(value))))
     }
 
     pub fn word(&mut self, number: u64) -> Link {
@@ -73,13 +76,13 @@ impl<'a> Nodes<'a> {
 
     pub fn list(&mut self, items: &[Link]) -> Link {
         let node = || Metadata::Node(items.iter().copied().map(id_of).collect());
-        *self.lists.entry(items.to_vec()).or_insert_with(|| link(add(self.module, node())))
+        *self.lists.entry(items.to_vec()).or_insert_with(|| link(self.module.add_metadata(node())))
     }
 
     /// A node that is the same as any other with these fields.
     pub fn record(&mut self, kind: Kind, fields: &[u64]) -> Link {
         let node = || record(kind, false, fields);
-        *self.records.entry((kind, fields.to_vec())).or_insert_with(|| link(add(self.module, node())))
+        *self.records.entry((kind, fields.to_vec())).or_insert_with(|| link(self.module.add_metadata(node())))
     }
 
     pub fn distinct(&mut self, kind: Kind, fields: &[u64]) -> Link {
@@ -96,12 +99,12 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
-        self.module.types.insert_full(ty).0 as TypeId
+        self.module.intern_type(ty)
     }
 
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
         let ty = self.ty(ty);
-        Value { id: ValueId::Constant(self.module.constants.insert_full((ty, constant)).0 as u32), ty }
+        self.module.intern_constant(ty, constant)
     }
 
     /// The integer or float that has these bits.
@@ -123,11 +126,6 @@ impl<'a> Nodes<'a> {
         let (_, id, pointee, address_space) = functions.chain(globals).find(|symbol| symbol.0 == name)?;
         Some(Value { id, ty: self.ty(Type::Pointer { pointee, address_space }) })
     }
-}
-
-fn add(module: &mut Module, metadata: Metadata) -> MetadataId {
-    module.metadata.push(metadata);
-    module.metadata.len() as MetadataId - 1
 }
 
 fn record(kind: Kind, is_distinct: bool, fields: &[u64]) -> Metadata {

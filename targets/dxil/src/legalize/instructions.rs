@@ -119,9 +119,9 @@ impl<'m> BodyLegalizer<'_, 'm> {
                     self.push(Instruction::Cast { code: BITCAST, value: pointer, to: ty }, ty)
                 }
                 (Adjustment::FirstElement(address), _) => {
-                    self.legalizer.intern_constant(ty, Constant::Address(address))
+                    self.legalizer.module.intern_constant(ty, Constant::Address(address))
                 }
-                (Adjustment::Cast, _) => self.legalizer.intern_constant(ty, Constant::Cast(BITCAST, pointer)),
+                (Adjustment::Cast, _) => self.legalizer.module.intern_constant(ty, Constant::Cast(BITCAST, pointer)),
             };
         }
         Ok(pointer)

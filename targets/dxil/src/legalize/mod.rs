@@ -73,14 +73,6 @@ struct Legalizer<'m> {
 }
 
 impl<'m> Legalizer<'m> {
-    fn intern_type(&mut self, ty: bitcode::Type) -> TypeId {
-        self.module.types.insert_full(ty).0 as TypeId
-    }
-
-    fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> bitcode::Value {
-        bitcode::Value { id: ValueId::Constant(self.module.constants.insert_full((ty, constant)).0 as u32), ty }
-    }
-
     /// A pointer that is part of another type is never followed, and points to bytes.
     fn ty(&mut self, ty: llvm::Type<'m>) -> Result<TypeId> {
         if let Some(&id) = self.types.get(&ty) {
@@ -91,7 +83,7 @@ impl<'m> Legalizer<'m> {
             TypeKind::Integer(bits @ (1 | 8 | 16 | 32 | 64)) => bitcode::Type::Integer(bits),
             TypeKind::Float(bits) => bitcode::Type::Float(bits),
             TypeKind::Pointer { address_space } => {
-                bitcode::Type::Pointer { pointee: self.intern_type(bitcode::Type::Integer(8)), address_space }
+                bitcode::Type::Pointer { pointee: self.module.intern_type(bitcode::Type::Integer(8)), address_space }
             }
             TypeKind::Array(length, element) => bitcode::Type::Array(length, self.ty(element)?),
             TypeKind::Vector(length, element) => bitcode::Type::Vector(length, self.ty(element)?),
@@ -101,7 +93,7 @@ impl<'m> Legalizer<'m> {
             }
             TypeKind::Integer(_) | TypeKind::Other => return Err(Illegal(ty.undefined().text())),
         };
-        let id = self.intern_type(legal);
+        let id = self.module.intern_type(legal);
         self.types.insert(ty, id);
         Ok(id)
     }
@@ -115,7 +107,7 @@ impl<'m> Legalizer<'m> {
         let ty = self.ty(global.value_type())?;
         let pointer = self.pointer_type(ty, address_space);
         if !global.is_used() {
-            let undefined = self.intern_constant(pointer, Constant::Undefined);
+            let undefined = self.module.intern_constant(pointer, Constant::Undefined);
             self.values.insert(global, undefined);
             return Ok(());
         }
@@ -194,11 +186,11 @@ impl<'m> Legalizer<'m> {
             }
             ValueKind::Expression if value.opcode() == codes::GETELEMENTPTR => {
                 let (address, ty) = self.address(value)?;
-                return Ok(self.intern_constant(ty, Constant::Address(address)));
+                return Ok(self.module.intern_constant(ty, Constant::Address(address)));
             }
             _ => return Err(Illegal(value.text())),
         };
-        Ok(self.intern_constant(ty, constant))
+        Ok(self.module.intern_constant(ty, constant))
     }
 
     fn metadata(&mut self, source: llvm::Value<'m>) -> Result<MetadataId> {
@@ -210,8 +202,7 @@ impl<'m> Legalizer<'m> {
             ValueKind::MetadataNode => self.node(source)?,
             _ => bitcode::Metadata::Value(self.value(source)?),
         };
-        let id = self.module.metadata.len() as MetadataId;
-        self.module.metadata.push(legal);
+        let id = self.module.add_metadata(legal);
         self.metadata.insert(source, id);
         Ok(id)
     }

@@ -15,7 +15,7 @@ pub(super) enum Adjustment {
 
 impl<'m> Legalizer<'m> {
     pub(super) fn pointer_type(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
-        self.intern_type(Type::Pointer { pointee, address_space })
+        self.module.intern_type(Type::Pointer { pointee, address_space })
     }
 
     /// The pointee and address space of a pointer.
@@ -48,7 +48,7 @@ impl<'m> Legalizer<'m> {
                 .map(|(ty, place)| typed(ty, Some(place)))
                 .collect::<Result<_>>()?,
         };
-        Ok(self.intern_type(signature))
+        Ok(self.module.intern_type(signature))
     }
 
     /// A `getelementptr` and the type of its result.
@@ -79,8 +79,8 @@ impl<'m> Legalizer<'m> {
             Type::Struct { fields, .. } if !fields.is_empty() => fields[0],
             _ => return Some((Adjustment::Cast, self.pointer_type(wanted, address_space))),
         };
-        let index_type = self.intern_type(Type::Integer(32));
-        let zero = self.intern_constant(index_type, Constant::Zero);
+        let index_type = self.module.intern_type(Type::Integer(32));
+        let zero = self.module.intern_constant(index_type, Constant::Zero);
         let address = Address { in_bounds: true, source: pointee, operands: smallvec![pointer, zero, zero] };
         Some((Adjustment::FirstElement(address), self.pointer_type(element, address_space)))
     }

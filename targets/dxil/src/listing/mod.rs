@@ -15,6 +15,7 @@ mod parts;
 mod signatures;
 mod subobjects;
 
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::program::{Node, Program};
 use crate::{Container, bitcode};
@@ -27,10 +28,10 @@ pub fn disassemble(bytes: &[u8]) -> Result<String> {
     let module = bitcode::read(container.bitcode(shown.unwrap_or(*b"DXIL"))?)?;
     let program = Node::named(&module, "dx.version").next().map(|_| Program::read(&module)).transpose()?;
 
-    let mut listing = String::new();
+    let (mut listing, budget) = (String::new(), Budget::for_input(bytes.len()));
     let text = &mut listing;
     parts::features(text, &container)?;
-    signatures::of_parts(text, &container)?;
+    signatures::of_parts(text, &container, &budget)?;
     parts::identity(text, &container)?;
     if let Some(program) = &program {
         parts::pipeline(text, &container, program.profile.stage)?;
@@ -45,8 +46,8 @@ pub fn disassemble(bytes: &[u8]) -> Result<String> {
         dependencies::state(text, reflected, described)?;
         subobjects::list(text, &container)?;
     }
-    assembly::module(text, &module);
-    Ok(listing)
+    assembly::module(text, &module, &budget);
+    budget.check().map(|()| listing)
 }
 
 /// The word at this place in a list of words with spaces between them.

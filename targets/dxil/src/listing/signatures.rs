@@ -2,6 +2,7 @@
 
 use super::word;
 use crate::Container;
+use crate::budget::Budget;
 use crate::container::Fields;
 use crate::error::Result;
 use crate::program::Entry;
@@ -9,16 +10,16 @@ use hlsl_language::{Keyword, Stage};
 
 const NO_REGISTER: u32 = u32::MAX;
 
-pub(super) fn of_parts(text: &mut String, container: &Container) -> Result<()> {
+pub(super) fn of_parts(text: &mut String, container: &Container, budget: &Budget) -> Result<()> {
     for (name, title) in [(*b"ISG1", "Input"), (*b"OSG1", "Output"), (*b"PSG1", "Patch Constant")] {
         if let Some(part) = container.part(name) {
-            of_part(text, title, Fields::new(part, "a signature"), name == *b"ISG1")?;
+            of_part(text, title, Fields::new(part, "a signature"), name == *b"ISG1", budget)?;
         }
     }
     Ok(())
 }
 
-fn of_part(text: &mut String, title: &str, part: Fields, is_input: bool) -> Result<()> {
+fn of_part(text: &mut String, title: &str, part: Fields, is_input: bool, budget: &Budget) -> Result<()> {
     let [count, offset] = { part }.words()?;
     let mut fields = part.at(offset)?;
     let records: Vec<[u32; 8]> = (0..count).map(|_| fields.words()).collect::<Result<_>>()?;
@@ -29,6 +30,7 @@ fn of_part(text: &mut String, title: &str, part: Fields, is_input: bool) -> Resu
     put!(text, "; -------------------- ----- ------ -------- -------- ------- ------\n");
     for [stream, name, index, value, ty, register, masks, _] in records {
         let name = part.at(name)?.text()?;
+        budget.spend(name.len())?;
         let label = if has_streams { format!("m{stream}:{name:17}") } else { format!("{name:20}") };
         // An output's mask says what is never written.
         let used = (if is_input { masks >> 8 } else { !masks >> 8 }) as u8;

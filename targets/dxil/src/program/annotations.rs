@@ -75,7 +75,20 @@ impl<'m> Annotations<'m> {
                 this.structs.insert(value.ty, Struct { size: node.word(0)?, fields });
             }
         }
-        Ok(this)
+        this.check_size(program).map(|()| this)
+    }
+
+    /// Checks that the members of the buffers can be listed, though a struct may be a member many times over.
+    fn check_size(&self, program: &Program) -> Result<()> {
+        let mut sizes: Vec<usize> = Vec::new();
+        for (id, ty) in (0..).zip(&self.module.types) {
+            let fields = self.of(id).into_iter().flat_map(|it| &it.fields);
+            let names = fields.flat_map(|field| field.bit_fields.iter().map(|bits| bits.0).chain([field.name]));
+            let own = names.chain([self.source_name(id)]).map(|name| size_of::<&str>() + name.len());
+            sizes.push(ty.parts().map(|part| sizes[part as usize]).chain(own).fold(0, usize::saturating_add));
+        }
+        let budget = super::node::budget_for(self.module);
+        program.resources.iter().try_for_each(|resource| budget.spend(sizes[resource.symbol.ty as usize]))
     }
 
     pub fn module(&self) -> &'m Module {

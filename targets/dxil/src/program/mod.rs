@@ -33,6 +33,7 @@ pub struct Program {
 
 impl Program {
     pub fn read(module: &Module) -> Result<Self> {
+        node::check_size(module)?;
         let first = |name| Node::named(module, name).next();
         let model = first("dx.shaderModel").ok_or_else(|| corrupt("it names no shader model"))?;
         let profile = format!("{}_{}_{}", model.text(0)?, model.word(1)?, model.word(2)?);

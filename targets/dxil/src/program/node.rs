@@ -1,6 +1,7 @@
 //! A node of metadata, read by the places of its operands.
 
 use crate::bitcode::{Metadata, MetadataId, Module, Value, ValueId};
+use crate::budget::Budget;
 use crate::error::{ReadError, Result};
 
 /// A list of metadata. One that is absent reads as empty.
@@ -12,6 +13,37 @@ pub struct Node<'m> {
 
 pub(crate) fn corrupt(reason: impl Into<String>) -> ReadError {
     ReadError::Metadata(reason.into())
+}
+
+/// The bytes that a piece of metadata counts for, without what it refers to.
+fn own_size(metadata: &Metadata) -> usize {
+    match metadata {
+        Metadata::String(text) => size_of::<String>() + text.len(),
+        _ => size_of::<Value>() + metadata.operands().map_or(0, size_of_val),
+    }
+}
+
+/// What may be made of a module's metadata.
+pub(super) fn budget_for(module: &Module) -> Budget {
+    // Bitcode is denser than the model.
+    Budget::for_input(module.metadata.iter().map(own_size).sum::<usize>() / 8)
+}
+
+/// Checks that the `dx.*` metadata is of a bearable size when each node that is shared is written out each time.
+pub(super) fn check_size(module: &Module) -> Result<()> {
+    const DEEPEST: u32 = 32;
+
+    fn visit(module: &Module, id: MetadataId, depth: u32, budget: &Budget) -> Result<()> {
+        if depth > DEEPEST {
+            return Err(corrupt("it nests too deeply"));
+        }
+        let metadata = &module.metadata[id as usize];
+        budget.spend(own_size(metadata))?;
+        metadata.operands().into_iter().flatten().flatten().try_for_each(|&id| visit(module, id, depth + 1, budget))
+    }
+    let budget = budget_for(module);
+    let lists = module.named_metadata.iter().filter(|(name, _)| name.starts_with("dx."));
+    lists.flat_map(|(_, nodes)| nodes).try_for_each(|&id| visit(module, id, 0, &budget))
 }
 
 impl<'m> Node<'m> {

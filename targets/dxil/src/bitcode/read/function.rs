@@ -4,13 +4,15 @@ use super::stream::Item;
 use super::{Reader, Record, corrupt, ensure, entry, records};
 use crate::bitcode::codes::{block, instruction, metadata, symbol};
 use crate::bitcode::{Attachment, BlockId, Body, Location, Type, TypeId, Value, ValueId};
+use crate::budget::Budget;
 use crate::error::Result;
 
 impl Reader {
-    pub(super) fn body(&mut self, items: &[Item]) -> Result<()> {
+    pub(super) fn body(&mut self, items: &[Item], budget: &Budget) -> Result<()> {
         let place = self.defined.pop_front().ok_or_else(|| corrupt("a body belongs to no function"))?;
         let module_values = self.values.len();
         let parameters = self.signature(self.module.functions[place].ty)?.1.to_vec();
+        budget.spend(parameters.len() * size_of::<Value>())?;
         let mut this = BodyReader { reader: self, body: Body::default(), locals: Vec::new(), early_uses: Vec::new() };
         parameters.into_iter().for_each(|ty| this.define(ty));
         items.iter().try_for_each(|item| this.item(item))?;

@@ -8,6 +8,7 @@ mod types;
 
 use super::codes::{self, block};
 use super::{Attribute, AttributeGroup, Function, Global, Metadata, MetadataId, Module, Type, TypeId, Value, ValueId};
+use crate::budget::Budget;
 use crate::error::{ReadError, Result};
 use rustc_hash::FxHashMap;
 use stream::Item;
@@ -19,17 +20,17 @@ use types::Extent;
 /// that its uses state, and types and constants nest to a depth that recursion can follow. Nothing more is checked: a
 /// use need not be dominated by its definition, and an operation need not suit its operands.
 pub fn read(bytes: &[u8]) -> Result<Module> {
-    let mut reader = Reader::default();
+    let (mut reader, budget) = (Reader::default(), Budget::for_input(bytes.len()));
     for item in &stream::module(bytes)? {
         match item {
             Item::Record(code, operands) => reader.module_record(*code, Record(operands))?,
             Item::Block(block::ATTRIBUTE_GROUPS, items) => reader.attribute_groups(items)?,
-            Item::Block(block::ATTRIBUTE_LISTS, items) => reader.attribute_lists(items)?,
+            Item::Block(block::ATTRIBUTE_LISTS, items) => reader.attribute_lists(items, &budget)?,
             Item::Block(block::TYPES, items) => reader.types(items)?,
             Item::Block(block::CONSTANTS, items) => reader.constants(items)?,
             Item::Block(block::METADATA, items) => reader.metadata(items)?,
             Item::Block(block::SYMBOLS, items) => reader.symbols(items)?,
-            Item::Block(block::FUNCTION, items) => reader.body(items)?,
+            Item::Block(block::FUNCTION, items) => reader.body(items, &budget)?,
             Item::Block(..) => {}
         }
     }
@@ -119,7 +120,8 @@ struct Reader {
     values: Vec<Value>,
     /// By the places of the module's constants.
     constant_extents: Vec<Extent>,
-    groups: FxHashMap<u64, AttributeGroup>,
+    /// Each with the length of its record.
+    groups: FxHashMap<u64, (AttributeGroup, usize)>,
     attributes: Vec<u32>,
     kinds: FxHashMap<u64, u32>,
     /// Each global's place with the number of its value, which comes later.
@@ -216,16 +218,20 @@ impl Reader {
             _ => Err(corrupt("an attribute is of an unknown kind")),
         };
         for (_, mut record) in records(items).filter(|&(code, _)| code == GROUP) {
-            let number = record.next()?;
-            self.groups.insert(number, AttributeGroup { place: record.word()?, attributes: record.list(attribute)? });
+            let (length, number) = (record.0.len(), record.next()?);
+            let group = AttributeGroup { place: record.word()?, attributes: record.list(attribute)? };
+            self.groups.insert(number, (group, length));
         }
         Ok(())
     }
 
-    fn attribute_lists(&mut self, items: &[Item]) -> Result<()> {
+    fn attribute_lists(&mut self, items: &[Item], budget: &Budget) -> Result<()> {
         for (_, mut record) in records(items).filter(|&(code, _)| code == codes::attribute::LIST) {
-            let missing = || corrupt("a group of attributes is missing");
-            let groups = record.list(|record| self.groups.get(&record.next()?).cloned().ok_or_else(missing))?;
+            let groups = record.list(|record| {
+                let known = self.groups.get(&record.next()?);
+                let (group, length) = known.ok_or_else(|| corrupt("a group of attributes is missing"))?;
+                budget.spend(length * size_of::<Attribute>()).map(|()| group.clone())
+            })?;
             self.attributes.push(self.module.attributes.insert_full(groups).0 as u32);
         }
         Ok(())

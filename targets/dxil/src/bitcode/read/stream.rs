@@ -2,14 +2,15 @@
 
 use super::{corrupt, ensure};
 use crate::bitcode::codes::{MAGIC, abbreviation, block};
+use crate::budget::Budget;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A function's constants are the deepest block, and leave one level to spare.
 const DEEPEST_BLOCK: u32 = 4;
-/// Keeps a few bits from standing for a long record.
-const LONGEST_ABBREVIATION: u64 = 64;
+/// Each block of a kind starts with a copy of those that the kind shares.
+const MOST_SHARED_ABBREVIATIONS: usize = 64;
 
 pub(super) enum Item {
     Block(u32, Vec<Item>),
@@ -32,7 +33,8 @@ type Abbreviation = Rc<[Encoding]>;
 /// The contents of the module's block.
 pub(super) fn module(bytes: &[u8]) -> Result<Vec<Item>> {
     ensure(bytes.starts_with(&MAGIC), "it does not start as LLVM's does")?;
-    let mut stream = Stream { bytes, position: 32, shared: FxHashMap::default() };
+    let mut stream =
+        Stream { bytes, position: 32, shared: FxHashMap::default(), budget: Budget::for_input(bytes.len()) };
     loop {
         ensure(stream.fixed(2)? == u64::from(abbreviation::ENTER_BLOCK), "it has no module")?;
         if let (block::MODULE, items) = stream.block(1)? {
@@ -47,6 +49,8 @@ struct Stream<'a> {
     position: usize,
     /// The abbreviations that every block of a kind starts with.
     shared: FxHashMap<u32, Vec<Abbreviation>>,
+    /// For the literals of abbreviations, which take no bits.
+    budget: Budget,
 }
 
 impl Stream<'_> {
@@ -120,13 +124,11 @@ impl Stream<'_> {
         };
         let shared = self.shared.entry(operands.first().map_or(0, |&id| id as u32)).or_default();
         shared.push(abbreviation);
-        ensure(shared.len() as u64 <= LONGEST_ABBREVIATION, "a block has too many abbreviations")
+        ensure(shared.len() <= MOST_SHARED_ABBREVIATIONS, "a block has too many abbreviations")
     }
 
     fn abbreviation(&mut self) -> Result<Abbreviation> {
-        let count = self.variable(5)?;
-        ensure(count <= LONGEST_ABBREVIATION, "an abbreviation is too long")?;
-        (0..count).map(|_| self.encoding()).collect()
+        (0..self.variable(5)?).map(|_| self.encoding()).collect()
     }
 
     fn encoding(&mut self) -> Result<Encoding> {
@@ -152,6 +154,7 @@ impl Stream<'_> {
             scalars => (scalars, None),
         };
         let (&code, scalars) = scalars.split_first().ok_or_else(|| corrupt("a record has no code"))?;
+        self.budget.spend(scalars.len() * size_of::<u64>())?;
         let code = self.scalar(code)? as u32;
         let mut operands: Vec<_> = scalars.iter().map(|&encoding| self.scalar(encoding)).collect::<Result<_>>()?;
         if let Some(element) = element {
@@ -201,6 +204,14 @@ mod tests {
         let record = [(4, 3), (0b1011, 4), (0b0011, 4), (2, 6), (0, 6), (63, 6)];
         let items = module(&module_of(&[&DEFINITION[..], &record].concat())).unwrap();
         assert!(matches!(&items[..], [Item::Record(7, operands)] if *operands == [27, 97, 95]));
+    }
+
+    #[test]
+    fn a_few_bits_cannot_stand_for_a_long_record_again_and_again() {
+        // The count takes three chunks of five bits. Each literal is a set bit and a byte.
+        let definition = [&[(2, 3), (0b10000, 5), (0b10000, 5), (2, 5)][..], &[(1, 9); 512]].concat();
+        let error = module(&module_of(&[definition, vec![(4, 3); 10_000]].concat())).err();
+        assert_eq!(error, Some(crate::ReadError::TooLarge));
     }
 
     #[test]

@@ -4,10 +4,13 @@
 
 mod needs;
 mod nodes;
+mod read;
 mod subobjects;
 mod tables;
 
 pub(crate) use needs::stages_of;
+pub use read::LibraryFunction;
+pub(crate) use read::RuntimeTables;
 
 use super::Bytes;
 use crate::bitcode::{Module, ValueId};
@@ -20,16 +23,9 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use tables::{Kind, NONE, Tables};
 
-const CLASSES: [RegisterClass; 4] = [
-    RegisterClass::ConstantBuffer,
-    RegisterClass::Sampler,
-    RegisterClass::ShaderResource,
-    RegisterClass::UnorderedAccess,
-];
-
 pub(super) fn part(library: &Library, module: &Module) -> Bytes {
     let mut writer = Writer { tables: Tables::new(), resources: FxHashMap::default(), externals: BTreeMap::new() };
-    for class in CLASSES {
+    for class in numbers::BINDING_ORDER {
         for (id, resource) in (0..).zip(library.whole.resources(class)) {
             let record = writer.resource(id, resource);
             writer.resources.extend(global_of(module, class, id).map(|global| (global, record)));

@@ -26,17 +26,23 @@ pub(super) fn list<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> S
 impl Printer<'_> {
     /// ` #0`, for the attributes of the function itself, if it has any.
     pub(super) fn group(&mut self, attributes: Option<u32>) -> String {
-        match self.module.function_attributes(attributes) {
-            [] => String::new(),
-            group => format!(" #{}", self.groups.insert_full(group).0),
-        }
+        let module = self.module;
+        let number = || {
+            Some(module.function_attributes(attributes))
+                .filter(|group| !group.is_empty())
+                .map(|group| self.groups.insert_full(group).0)
+        };
+        self.group_numbers
+            .entry(attributes)
+            .or_insert_with(number)
+            .map_or(String::new(), |number| format!(" #{number}"))
     }
 
     /// The attributes of the result or of a parameter, each after a space.
     pub(super) fn attributes_at(&self, attributes: Option<u32>, place: u32) -> String {
         match self.module.attributes_at(attributes, place) {
             [] => String::new(),
-            attributes => format!(" {}", list(attributes)),
+            attributes => self.budget.text(|| format!(" {}", list(attributes))),
         }
     }
 }

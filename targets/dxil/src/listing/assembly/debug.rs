@@ -10,6 +10,8 @@ pub(super) const LOCATION: u32 = 7;
 const SUBPROGRAM: u32 = 21;
 const LOCAL_VARIABLE: u32 = 28;
 const EXPRESSION: u32 = 29;
+/// Ends the search through scopes that enclose each other.
+const DEEPEST_SCOPE: usize = 1024;
 
 /// What an operand of a record means.
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +163,7 @@ impl<'m> Printer<'m> {
             is_shown.then(|| format!("{}: {}", label.trim_end_matches('!'), self.field(operand, form)))
         };
         let fields = match code {
-            EXPRESSION => expression(operands.get(1..).unwrap_or_default()),
+            EXPRESSION => self.budget.text(|| expression(operands.get(1..).unwrap_or_default())),
             _ => joined(fields.iter().filter_map(field), ", "),
         };
         format!("{}!DI{name}({fields})", if operands.first() == Some(&1) { "distinct " } else { "" })
@@ -191,7 +193,7 @@ impl<'m> Printer<'m> {
 
     fn text(&self, operand: u64) -> &'m str {
         match self.referenced(operand) {
-            Some(Metadata::String(text)) => text,
+            Some(Metadata::String(text)) => self.budget.text(|| text.as_str()),
             _ => "",
         }
     }
@@ -214,7 +216,7 @@ impl<'m> Printer<'m> {
             return None;
         };
         let scopes = std::iter::successors(self.record(scope), |(_, operands)| self.record(*operands.get(1)?));
-        let function = scopes.take(self.module.metadata.len()).find(|&(code, _)| code == SUBPROGRAM);
+        let function = scopes.take(DEEPEST_SCOPE).find(|&(code, _)| code == SUBPROGRAM);
         let function = function.and_then(|(_, operands)| Some(format!(" func:\"{}\"", self.text(*operands.get(2)?))));
         Some(format!(
             " ; var:\"{}\" {}{}",

@@ -16,7 +16,8 @@ impl<'m> Printer<'m> {
     pub(super) fn function(&mut self, text: &mut String, function: &'m Function, place: u32) {
         let Type::Function { result, parameters } = self.module.ty(function.ty) else { return };
         let known = self.module.function_attributes(function.attributes).iter();
-        match attributes::list(known.filter(|attribute| !matches!(attribute, Attribute::Text(..)))).as_str() {
+        let known = known.filter(|attribute| !matches!(attribute, Attribute::Text(..)));
+        match self.budget.text(|| attributes::list(known)).as_str() {
             "" => put!(text, "\n"),
             known => put!(text, "\n; Function Attrs: {known}\n"),
         }
@@ -93,7 +94,7 @@ impl<'m> Printer<'m> {
             }
             while let Some(attachment) = attachments.next_if(|attachment| attachment.instruction == place) {
                 self.number_metadata(attachment.node);
-                let kind = &self.module.metadata_kinds[attachment.kind as usize];
+                let kind = self.budget.text(|| self.module.metadata_kinds[attachment.kind as usize].as_str());
                 put!(text, ", !{kind} {}", self.metadata(Some(attachment.node)));
             }
             let line = location.filter(|at| at.line != 0).map(|at| format!(" ; line:{} col:{}", at.line, at.column));
@@ -110,7 +111,7 @@ impl<'m> Printer<'m> {
             false => format!("\n{name}:"),
         };
         let width = 49 + usize::from(!label.is_empty());
-        match joined(predecessors.iter().rev().map(|&block| &self.labels[block]), ", ") {
+        match joined(predecessors.iter().rev().map(|&block| self.block_name(block as BlockId)), ", ") {
             _ if block == 0 => label,
             list if list.is_empty() => format!("{label:width$} ; No predecessors!"),
             list => format!("{label:width$} ; preds = {list}"),
@@ -157,7 +158,7 @@ impl<'m> Printer<'m> {
             Instruction::CompareExchange { .. } => format!("cmpxchg {} seq_cst seq_cst", operands(self)),
             Instruction::Phi { ty, ref incoming } => {
                 let pair = |&(value, block): &(Value, BlockId)| {
-                    format!("[ {}, {} ]", self.value(value), self.labels[block as usize])
+                    format!("[ {}, {} ]", self.value(value), self.block_name(block))
                 };
                 format!("phi {} {}", self.ty(ty), joined(incoming.iter().map(pair), ", "))
             }
@@ -177,7 +178,11 @@ impl<'m> Printer<'m> {
     }
 
     fn target(&self, block: BlockId) -> String {
-        format!("label {}", self.labels[block as usize])
+        format!("label {}", self.block_name(block))
+    }
+
+    fn block_name(&self, block: BlockId) -> &str {
+        self.budget.text(|| self.labels[block as usize].as_str())
     }
 
     fn is_float(&self, ty: TypeId) -> bool {

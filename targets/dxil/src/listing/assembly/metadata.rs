@@ -72,7 +72,7 @@ impl Printer<'_> {
     pub(super) fn metadata(&self, id: Option<MetadataId>) -> String {
         let Some(id) = id else { return "null".to_owned() };
         match &self.module.metadata[id as usize] {
-            Metadata::String(text) => format!("!{}", quoted(text.bytes())),
+            Metadata::String(text) => self.budget.text(|| format!("!{}", quoted(text.bytes()))),
             Metadata::Value(value) => self.typed(*value),
             _ => self.node_name(Numbered::of(self.module, id)),
         }

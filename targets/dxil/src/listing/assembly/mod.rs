@@ -7,15 +7,22 @@ mod metadata;
 mod values;
 
 use crate::bitcode::{Attribute, Body, Global, Metadata, Module, Table, Type, TypeId, Value, ValueId};
+use crate::budget::Budget;
 use metadata::Numbered;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Printer<'m> {
     module: &'m Module,
+    /// Pays for each text that can be shown many times.
+    budget: &'m Budget,
+    /// The names of the globals, and then of the functions.
+    symbols: Vec<String>,
     /// The text of each type.
     types: Vec<std::cell::OnceCell<String>>,
     /// The attributes of functions and calls, in the order of their numbers.
     groups: Table<&'m [Attribute]>,
+    /// The number in `groups` for each list of attributes that has been met.
+    group_numbers: FxHashMap<Option<u32>, Option<usize>>,
     nodes: Table<Numbered>,
     /// Of the function that is being printed.
     body: Option<&'m Body>,
@@ -23,11 +30,14 @@ struct Printer<'m> {
     labels: Vec<String>,
 }
 
-pub(super) fn module(text: &mut String, module: &Module) {
+pub(super) fn module(text: &mut String, module: &Module, budget: &Budget) {
     let mut printer = Printer {
         module,
+        budget,
+        symbols: values::symbols(module),
         types: vec![Default::default(); module.types.len()],
         groups: Table::default(),
+        group_numbers: FxHashMap::default(),
         nodes: Table::default(),
         body: None,
         locals: Vec::new(),
@@ -39,7 +49,9 @@ pub(super) fn module(text: &mut String, module: &Module) {
     put!(text, "target datalayout = \"{}\"\ntarget triple = \"{}\"\n", module.data_layout, module.triple);
     section(text, structs(module).into_iter().map(|ty| printer.definition(ty)));
     section(text, module.globals.iter().zip(0..).map(|(global, place)| printer.global(global, place)));
-    (0..).zip(&module.functions).for_each(|(place, function)| printer.function(text, function, place));
+    for (place, function) in (0..).zip(&module.functions).take_while(|_| budget.check().is_ok()) {
+        printer.function(text, function, place);
+    }
     let group =
         |(number, group): (usize, &&[Attribute])| format!("attributes #{number} = {{ {} }}", attributes::list(*group));
     section(text, printer.groups.iter().enumerate().map(group));

@@ -1,7 +1,7 @@
 //! Types, constants and names.
 
 use super::Printer;
-use crate::bitcode::{Address, Constant, Type, TypeId, Value, ValueId};
+use crate::bitcode::{Address, Constant, Module, Type, TypeId, Value, ValueId};
 use crate::listing::{joined, word};
 
 const CASTS: &str = "trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr bitcast addrspacecast";
@@ -32,6 +32,14 @@ pub(super) fn name(name: &str) -> String {
     if is_plain && starts_well { name.to_owned() } else { quoted(name.bytes()) }
 }
 
+/// The names of the globals, and then of the functions. Those without one are numbered.
+pub(super) fn symbols(module: &Module) -> Vec<String> {
+    let globals = module.globals.iter().map(|global| &global.name);
+    let mut numbers = 0..;
+    let spell = |text: &String| format!("@{}", if text.is_empty() { joined(numbers.next(), "") } else { name(text) });
+    globals.chain(module.functions.iter().map(|function| &function.name)).map(spell).collect()
+}
+
 /// In decimals if six of them give it exactly, and else as the bits of a double.
 fn float(bits: u64, width: u32) -> String {
     let number = match width {
@@ -48,7 +56,11 @@ fn float(bits: u64, width: u32) -> String {
 
 impl Printer<'_> {
     pub(super) fn ty(&self, ty: TypeId) -> &str {
-        self.types[ty as usize].get_or_init(|| match self.module.ty(ty) {
+        self.budget.text(|| self.types[ty as usize].get_or_init(|| self.spell_type(ty)).as_str())
+    }
+
+    fn spell_type(&self, ty: TypeId) -> String {
+        match self.module.ty(ty) {
             Type::Void => "void".to_owned(),
             Type::Integer(bits) => format!("i{bits}"),
             Type::Float(bits) => word("half float double", bits / 32).to_owned(),
@@ -61,7 +73,7 @@ impl Printer<'_> {
             Type::Function { result, parameters } => format!("{} ({})", self.ty(*result), self.types(parameters)),
             Type::Metadata => "metadata".to_owned(),
             Type::Label => "label".to_owned(),
-        })
+        }
     }
 
     fn types(&self, types: &[TypeId]) -> String {
@@ -72,19 +84,12 @@ impl Printer<'_> {
         if fields.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", self.types(fields)) }
     }
 
-    /// The name of a global or function. Those without one are numbered.
-    pub(super) fn symbol(&self, id: ValueId) -> String {
-        let (globals, functions) = (&self.module.globals, &self.module.functions);
-        let (text, place) = match id {
-            ValueId::Global(place) => (&globals[place as usize].name, place as usize),
-            ValueId::Function(place) => (&functions[place as usize].name, globals.len() + place as usize),
-            _ => return "<badref>".to_owned(),
-        };
-        if !text.is_empty() {
-            return format!("@{}", name(text));
+    pub(super) fn symbol(&self, id: ValueId) -> &str {
+        match id {
+            ValueId::Global(place) => &self.symbols[place as usize],
+            ValueId::Function(place) => &self.symbols[self.module.globals.len() + place as usize],
+            _ => "<badref>",
         }
-        let names = globals.iter().map(|global| &global.name).chain(functions.iter().map(|function| &function.name));
-        format!("@{}", names.take(place).filter(|name| name.is_empty()).count())
     }
 
     pub(super) fn typed(&self, value: Value) -> String {
@@ -96,13 +101,13 @@ impl Printer<'_> {
     }
 
     pub(super) fn value(&self, value: Value) -> String {
-        match (value.id, self.body) {
+        self.budget.text(|| match (value.id, self.body) {
             (ValueId::Local(local), _) => self.locals[local as usize].clone(),
             (ValueId::Constant(place), _) => self.constant(value.ty, &self.module.constants[place as usize].1),
             (ValueId::Metadata(id), _) => self.metadata(Some(id)),
             (ValueId::LocalMetadata(place), Some(body)) => self.typed(body.metadata[place as usize]),
-            (id, _) => self.symbol(id),
-        }
+            (id, _) => self.symbol(id).to_owned(),
+        })
     }
 
     /// The keyword, and the list of operands.

@@ -1,17 +1,15 @@
 //! Reads the `RDAT` part of a library: its functions with the resources that each uses, and its subobjects.
 
-use super::{Container, Fields};
+use super::tables::{Kind, NONE};
+use crate::budget::Budget;
+use crate::container::{Container, Fields};
 use crate::error::{ReadError, Result};
 use hlsl_language::{Keyword, RegisterClass};
-
-const STRINGS: u32 = 1;
-const INDICES: u32 = 2;
-const RESOURCES: u32 = 3;
-const FUNCTIONS: u32 = 4;
-const SUBOBJECTS: u32 = 6;
+use rustc_hash::FxHashMap;
 
 /// An exported function or an entry point of a library.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct LibraryFunction {
     /// As the module has it, which may be mangled.
     pub name: String,
@@ -31,12 +29,17 @@ impl Container<'_> {
     }
 }
 
-pub(crate) struct RuntimeTables<'a>(Vec<(u32, Fields<'a>)>);
+const NAME: &str = "the RDAT part";
+
+pub(crate) struct RuntimeTables<'a> {
+    /// Each with the number of its kind.
+    tables: FxHashMap<u32, Fields<'a>>,
+    /// Any number of records may name one text or list.
+    budget: Budget,
+}
 
 impl<'a> RuntimeTables<'a> {
     pub(crate) fn read(part: &'a [u8]) -> Result<Self> {
-        const NAME: &str = "the RDAT part";
-
         let whole = Fields::new(part, NAME);
         let mut header = whole;
         let [_version, count] = header.words()?;
@@ -45,34 +48,36 @@ impl<'a> RuntimeTables<'a> {
             let [kind, size] = fields.words()?;
             Ok((kind, Fields::new(fields.bytes(size)?, NAME)))
         };
-        (0..count).map(table).collect::<Result<_>>().map(Self)
+        Ok(Self { tables: (0..count).map(table).collect::<Result<_>>()?, budget: Budget::for_input(part.len()) })
     }
 
     /// A table that is absent reads as one with no records.
-    fn table(&self, kind: u32) -> Fields<'a> {
-        self.0.iter().find(|table| table.0 == kind).map_or(Fields::new(&[0; 8], "the RDAT part"), |table| table.1)
+    fn table(&self, kind: Kind) -> Fields<'a> {
+        self.tables.get(&kind.number()).copied().unwrap_or(Fields::new(&[0; 8], NAME))
     }
 
-    fn records<const N: usize>(&self, kind: u32) -> Result<Vec<[u32; N]>> {
+    fn records<const N: usize>(&self, kind: Kind) -> Result<Vec<[u32; N]>> {
         let mut table = self.table(kind);
         let [count, stride] = table.words()?;
         (0..count).map(|_| Fields::new(table.bytes(stride)?, "a record of the RDAT part").words()).collect()
     }
 
     pub(crate) fn text(&self, offset: u32) -> Result<String> {
-        self.table(STRINGS).at(offset)?.text()
+        let text = self.table(Kind::Strings).at(offset)?.text()?;
+        self.budget.spend(size_of::<String>() + text.len()).map(|()| text)
     }
 
     pub(crate) fn indices(&self, place: u32) -> Result<Vec<u32>> {
-        if place == u32::MAX {
+        if place == NONE {
             return Ok(Vec::new());
         }
-        let mut fields = self.table(INDICES).at(place.saturating_mul(4))?;
-        (0..fields.word()?).map(|_| fields.word()).collect()
+        let mut fields = self.table(Kind::Lists).at(place.saturating_mul(4))?;
+        let indices: Vec<_> = (0..fields.word()?).map(|_| fields.word()).collect::<Result<_>>()?;
+        self.budget.spend(size_of_val(&indices[..])).map(|()| indices)
     }
 
     fn functions(&self) -> Result<Vec<LibraryFunction>> {
-        let resources = self.records(RESOURCES)?;
+        let resources = self.records(Kind::Resources)?;
         let resource = |place| {
             resources
                 .get(place as usize)
@@ -87,11 +92,11 @@ impl<'a> RuntimeTables<'a> {
                 features: u64::from(high) << 32 | u64::from(low),
             })
         };
-        self.records(FUNCTIONS)?.into_iter().map(function).collect()
+        self.records(Kind::Functions)?.into_iter().map(function).collect()
     }
 
     /// The kind, the name, and four words whose meaning follows from the kind.
     pub(crate) fn subobjects(&self) -> Result<Vec<[u32; 6]>> {
-        self.records(SUBOBJECTS)
+        self.records(Kind::Subobjects)
     }
 }
