@@ -4,9 +4,7 @@
 
 use crate::flags::ShaderFlags;
 use crate::shader::Shader;
-use hlsl_dx_dialect::{
-    Declaration, Kind, Operation, Parameter, Returns, STREAMS, SignatureElement, Structure, constant_of, keys,
-};
+use hlsl_dx_dialect::{Declaration, Operation, Returns, STREAMS, SignatureElement, Structure, constant_of, keys};
 use hlsl_ir::control::Join;
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Block, Module, Op, Role, Value};
@@ -208,13 +206,11 @@ impl<'c> Analysis<'_, 'c> {
     /// Follows a load or store of a signature element, and gives the sources of its result.
     fn access(&mut self, op: Op<'c>, operation: Operation, mut sources: Sources, control: Sources) -> Sources {
         let form = operation.form();
-        let &[Parameter { kind: Kind::Element(signature), .. }, _, column, ..] = form.parameters else {
-            return sources;
-        };
+        let Some((signature, column)) = form.element() else { return sources };
         let element = self.elements[op.get(keys::SYMBOL)];
         let known_row = constant_of(op.operand(0));
         let rows = (0..element.rows()).filter(|&row| known_row.is_none_or(|known| known == u64::from(row)));
-        for component in rows.filter_map(|row| element.component(row, op.get(column.key()))) {
+        for component in rows.filter_map(|row| element.component(row, op.get(column))) {
             let stored = self.stored.entry(((signature, element.stream), component));
             match signature {
                 _ if form.returns == Returns::Nothing => {

@@ -97,6 +97,14 @@ impl Form {
         self.parameters.iter().filter(|parameter| matches!(parameter.kind, Kind::Immediate(_)))
     }
 
+    /// For an access to a signature, the kind of element that it names and the property that holds the column.
+    pub fn element(&self) -> Option<(Declaration, Key<Number>)> {
+        match self.parameters {
+            [Parameter { kind: Kind::Element(signature), .. }, _row, column, ..] => Some((*signature, column.key())),
+            _ => None,
+        }
+    }
+
     /// The type of each result. `native_16bit` decides how many 16-bit values a constant register has.
     pub fn results(&self, overload: Scalar, native_16bit: bool) -> impl Iterator<Item = Scalar> + use<> {
         let (count, scalar) = match self.returns {
@@ -210,10 +218,8 @@ fn verify(op: Op<'_>) -> Verdict {
 }
 
 fn verify_element<'c>(op: Op<'c>, target: Op<'c>) -> Verdict {
-    let [Parameter { kind: Kind::Element(expected), .. }, _, column, ..] = form_of(op)?.parameters else {
-        return Ok(());
-    };
-    require!(target.is(*expected), "must name a dx.{}", hlsl_ir::OpKind::info(*expected).name);
-    require!(op.get(column.key()) < SignatureElement::of(target).columns, "names a column that its element lacks");
+    let Some((expected, column)) = form_of(op)?.element() else { return Ok(()) };
+    require!(target.is(expected), "must name a dx.{}", hlsl_ir::OpKind::info(expected).name);
+    require!(op.get(column) < SignatureElement::of(target).columns, "names a column that its element lacks");
     Ok(())
 }

@@ -62,12 +62,7 @@ impl<'c> Lowering<'_, 'c> {
         let ty = handle_type(op.context());
         let handle = match op.try_get(DECLARATION).map(|name| self.declared[name][0]) {
             Some(resource) => {
-                let binding = Binding::of(resource);
-                // Unrolling leaves constant indices past the end in code that never runs. The validator refuses them.
-                let count = binding.count.unwrap_or(u32::MAX - binding.register);
-                let is_past = constant_of(index).is_some_and(|index| index >= count.into());
-                let index = if is_past { self.builder.word(0) } else { index };
-                let first = if self.options.profile.is_library() { 0 } else { binding.register };
+                let first = if self.options.profile.is_library() { 0 } else { Binding::of(resource).register };
                 let register = self.builder.offset(index, first);
                 self.builder
                     .inner

@@ -95,7 +95,7 @@ impl<'c> Lowering<'_, 'c> {
         stored: Option<Value<'c>>,
     ) -> Result<Option<Value<'c>>> {
         let (memory, path) = (pointer[0], &pointer[1..]);
-        // An access past the end has no meaning, and the validator refuses it even where it can never run.
+        // An access past the end has no meaning, and a path of `dx` must name a part.
         let step = |ty: Type<'c>, &index| ty.part(constant_of(index).unwrap_or(0) as u32);
         if memory.ty().pointee().and_then(|whole| path.iter().try_fold(whole, step)).is_none() {
             return Ok(stored.is_none().then(|| self.builder.constant(scalar, 0)));

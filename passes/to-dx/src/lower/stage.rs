@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::signature::{self, Passing};
-use hlsl_dialect::{COUNT, Hlsl, SYMBOL, constant_index};
+use hlsl_dialect::{Hlsl, SYMBOL, constant_index};
 use hlsl_dx_dialect::{Declaration, Operation, Predicate, Structure, constant_of, is_undefined, keys};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind, Value, Values};
@@ -59,12 +59,7 @@ impl<'c> Lowering<'_, 'c> {
         let variable = &self.variables[op.get(SYMBOL)];
         let scalar = variable.op.get(TYPE).without_arrays().scalar().expect("the verifier checks the type");
         let (passing, signature, cells) = (variable.passing, variable.signature, variable.cells());
-        let count = variable.op.try_get(COUNT);
-        let mut vertex = self.builder.padded(&self.named(op, "vertex"), 1, Scalar::U32);
-        // A vertex past the last has no meaning, and the validator refuses it even where it can never be read.
-        if constant_of(vertex[0]).zip(count).is_some_and(|(index, count)| index >= count.into()) {
-            vertex[0] = self.builder.word(0);
-        }
+        let vertex = self.builder.padded(&self.named(op, "vertex"), 1, Scalar::U32);
         let (operation, rest) = match signature {
             Declaration::Input => (Operation::LoadInput, &vertex[..]),
             Declaration::Output => (Operation::LoadOutputControlPoint, &vertex[..]),

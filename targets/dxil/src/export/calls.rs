@@ -115,6 +115,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
                 }
             });
         }
+        if let Some((signature, _)) = form.element() {
+            self.bound_element(op, signature, &mut arguments);
+        }
         arguments
     }
 
@@ -189,7 +192,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         }
         self.note_handle(&properties, false);
         let class = self.module.integer(8, properties.class().index() as u64);
-        let (register, non_uniform) = (self.operand(op, 0), self.flag(op.has(keys::NON_UNIFORM)));
+        let register = self.in_range(self.operand(op, 0), binding.register..=binding.last_register());
+        let non_uniform = self.flag(op.has(keys::NON_UNIFORM));
         if self.shader.profile.model < ShaderModel(6, 6) {
             let arguments = [self.word(CREATE_HANDLE), class, self.word(id), register, non_uniform];
             return self.handle_call("createHandle", Attribute::ONLY_READS, &arguments);
@@ -203,10 +207,14 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     /// A library names a resource by its global, since linking may yet bind it.
     fn create_library_handle(&mut self, op: Op<'c>, index: usize) -> llvm::Value<'m> {
+        /// The index of a `getelementptr` is signed.
+        const UNBOUNDED: u32 = 1 << 31;
+
         let (properties, global) = (self.shader.resources[index].properties, self.linkage.resources[index]);
         let (mut ty, mut address) = (global.value_type(), global);
         if let TypeKind::Array(_, element) = ty.kind() {
-            address = self.builder.part(ty, global, [self.operand(op, 0)].into_iter());
+            let count = self.shader.resources[index].binding.count.unwrap_or(UNBOUNDED);
+            address = self.builder.part(ty, global, [self.below(self.operand(op, 0), count)].into_iter());
             ty = element;
             if op.has(keys::NON_UNIFORM) && address.kind() == llvm::ValueKind::Instruction {
                 self.module.attach(address, "dx.nonuniform", self.module.metadata_node(&[Some(self.word(1).into())]));

@@ -32,6 +32,8 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         let value = match instruction {
             Instruction::Compare => self.builder.compare(predicate(op.get(keys::PREDICATE)), operand(0), operand(1)),
             Instruction::Select => self.builder.select(operand(0), operand(1), operand(2)),
+            // The quotient is undefined, and may never be computed, but the validator refuses the instruction.
+            Instruction::UnsignedDivide | Instruction::SignedDivide if operand(1).is_zero() => operand(1),
             _ if op.operand_count() == 1 => {
                 self.builder.cast(opcode(instruction), operand(0), self.type_of(op.value()))
             }

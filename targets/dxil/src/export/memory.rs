@@ -2,7 +2,7 @@
 
 use super::{Exporter, Symbol};
 use crate::llvm;
-use hlsl_dx_dialect::{Declaration, Structure, keys, stored_scalar};
+use hlsl_dx_dialect::{Declaration, Structure, constant_of, keys, stored_scalar};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Space, Type, TypeKind};
 use hlsl_language::{Scalar, Stage};
@@ -95,7 +95,15 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     pub(super) fn address(&self, access: Op<'c>) -> llvm::Value<'m> {
         let (root, path, here) = (access.operand(0), access.rest(), access.parent_block());
         let memory = self.memories[&root];
-        let make = || (here, self.builder.part(memory.ty, memory.address, path.iter().map(|step| self.values[step])));
+        let make = || {
+            let mut ty = root.ty().pointee();
+            let steps = path.iter().map(|&step| {
+                let count = ty.and_then(Type::part_count).unwrap_or(1);
+                ty = ty.and_then(|whole| whole.element().or_else(|| whole.part(constant_of(step)? as u32)));
+                self.below(self.values[&step], count)
+            });
+            (here, self.builder.part(memory.ty, memory.address, steps))
+        };
         let mut addresses = self.addresses.borrow_mut();
         let known = addresses.entry([&[root], &path[..]].concat()).or_insert_with(make);
         if !known.0.encloses(here) {

@@ -1,6 +1,7 @@
 //! Builds the LLVM module of a `dx` module, and notes what the shader uses on the way.
 
 mod abi;
+mod bounds;
 mod calls;
 mod control;
 mod instructions;

@@ -3,7 +3,7 @@
 use super::Exporter;
 use crate::flags::ShaderFlags;
 use crate::llvm::ValueKind;
-use hlsl_dx_dialect::{Declaration, Kind, Operation, Parameter, ResourceProperties, Structure};
+use hlsl_dx_dialect::{Declaration, Operation, ResourceProperties, Structure};
 use hlsl_ir::Op;
 use hlsl_language::{RegisterClass, Scalar, Stage};
 
@@ -23,10 +23,10 @@ impl<'c> Exporter<'_, 'c, '_> {
         self.shader.flags.add_if(ShaderFlags::WAVE_OPERATIONS, form.is_wave);
         let in_mesh_stage = matches!(self.shader.profile.stage, Stage::Mesh | Stage::Amplification);
         self.shader.flags.add_if(ShaderFlags::DERIVATIVES_IN_MESH_STAGES, form.has_gradient && in_mesh_stage);
-        if let [Parameter { kind: Kind::Element(signature), .. }, _, column, ..] = form.parameters
+        if let Some((signature, column)) = form.element()
             && operation != Operation::LoadOutputControlPoint
         {
-            self.note_element(op, *signature, op.get(column.key()));
+            self.note_element(op, signature, op.get(column));
         }
         match operation {
             Operation::AtomicBinOp | Operation::AtomicCompareExchange if overload == Some(Scalar::U64) => {

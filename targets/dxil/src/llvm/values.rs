@@ -115,6 +115,11 @@ impl<'m> Value<'m> {
         !unsafe { LLVMGetFirstUse(self.0) }.is_null()
     }
 
+    /// Whether this is a number whose bits are all zero.
+    pub(crate) fn is_zero(self) -> bool {
+        self.kind() == ValueKind::Number && self.bits() == 0
+    }
+
     /// This integer or float, or zero if it is undefined.
     pub(crate) fn or_zero(self) -> Self {
         if self.kind() == ValueKind::Undefined { self.ty().constant(0) } else { self }
