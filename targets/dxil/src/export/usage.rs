@@ -5,7 +5,7 @@ use crate::flags::ShaderFlags;
 use crate::llvm::ValueKind;
 use hlsl_dx_dialect::{Declaration, Operation, ResourceProperties, Structure};
 use hlsl_ir::Op;
-use hlsl_language::{RegisterClass, Scalar, Stage};
+use hlsl_language::{RegisterClass, Scalar, ShaderModel, Stage};
 
 impl<'c> Exporter<'_, 'c, '_> {
     pub(super) fn note_handle(&mut self, properties: &ResourceProperties, from_heap: bool) {
@@ -34,7 +34,9 @@ impl<'c> Exporter<'_, 'c, '_> {
             }
             Operation::TextureLoad | Operation::BufferLoad => {
                 let properties = self.resource_of(op).0;
-                let writable = properties.class() == RegisterClass::UnorderedAccess && !self.is_hidden(op);
+                // Before handles were annotated, the validator lost track of such a resource.
+                let is_hidden = self.is_in_library_array(op) && self.shader.profile.model < ShaderModel(6, 6);
+                let writable = properties.class() == RegisterClass::UnorderedAccess && !is_hidden;
                 self.shader.flags.add_if(ShaderFlags::TYPED_LOAD_FORMATS, writable && properties.components > 1);
             }
             _ => {}
@@ -46,12 +48,10 @@ impl<'c> Exporter<'_, 'c, '_> {
         self.shader.flags.add(needed_flag(operation));
     }
 
-    /// Whether the validator loses track of the resource that `op` accesses, as it does of an element of an array in a
-    /// library whose handles are not annotated.
-    fn is_hidden(&self, op: Op<'c>) -> bool {
-        let is_array =
-            self.resource_of(op).1.is_some_and(|index| self.shader.resources[index].binding.count != Some(1));
-        is_array && self.shader.in_library && self.shader.profile.model < hlsl_language::ShaderModel(6, 6)
+    /// Whether `op` accesses an element of one of a library's arrays of resources.
+    fn is_in_library_array(&self, op: Op<'c>) -> bool {
+        let is_array = |index: usize| self.shader.resources[index].binding.count != Some(1);
+        self.shader.in_library && self.resource_of(op).1.is_some_and(is_array)
     }
 
     fn note_element(&mut self, op: Op<'c>, signature: Declaration, column: u32) {
@@ -89,7 +89,8 @@ impl<'c> Exporter<'_, 'c, '_> {
     fn note_64bit_atomic(&mut self, op: Op<'c>) {
         let (properties, declared) = self.resource_of(op);
         self.shader.flags.add_if(ShaderFlags::TYPED_ATOMIC_64, properties.kind.has_texels());
-        match declared {
+        // The validator takes what it cannot trace to a declaration for a part of the heap.
+        match declared.filter(|_| !self.is_in_library_array(op)) {
             Some(index) => self.shader.resources[index].has_64bit_atomics = true,
             None => self.shader.flags.add(ShaderFlags::HEAP_ATOMIC_64),
         }
