@@ -22,6 +22,8 @@ pub(crate) struct Shader {
     pub(crate) outputs: Signature,
     /// The patch constants, or a mesh shader's outputs for each primitive.
     pub(crate) third: Signature,
+    /// A bit for each stream of a geometry shader. The first is always there.
+    pub(crate) streams: u32,
     pub(crate) dependencies: Vec<Table>,
     /// Of a mesh's payload, a ray's, or the parameter of a callable shader.
     pub(crate) payload_bytes: u32,
@@ -121,11 +123,6 @@ impl Shader {
             Declaration::Output => &mut self.outputs,
             _ => &mut self.third,
         }
-    }
-
-    /// A bit for each stream of a geometry shader. The first is always there.
-    pub(crate) fn streams(&self) -> u32 {
-        self.outputs.declared().fold(1, |streams, output| streams | 1 << output.stream)
     }
 }
 

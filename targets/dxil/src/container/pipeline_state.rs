@@ -65,7 +65,7 @@ fn stage_information(shader: &Shader) -> [u32; 4] {
         Stage::Vertex => [has_position, 0, 0, 0],
         Stage::Hull => [numbers::hull_input_points(entry), entry.output_vertices, domain, topology],
         Stage::Domain => [entry.input_vertices, has_position, domain, 0],
-        Stage::Geometry => [numbers::input_primitive(entry), topology, shader.streams(), has_position],
+        Stage::Geometry => [numbers::input_primitive(entry), topology, shader.streams, has_position],
         Stage::Pixel => {
             let has_depth = outputs.declared().any(|output| output.system_value.is_depth());
             let runs_for_each_sample = inputs.declared().any(|input| input.needs_sample_frequency());

@@ -18,7 +18,9 @@ use crate::flags::ShaderFlags;
 use crate::llvm::{self, Attribute, Builder};
 use crate::shader::{Element, Resource, Shader, Signature};
 use crate::{dependencies, metadata, rules};
-use hlsl_dx_dialect::{Binding, Declaration, EntryPoint, ResourceProperties, SignatureElement, keys, stored_scalar};
+use hlsl_dx_dialect::{
+    Binding, Declaration, EntryPoint, Operation, ResourceProperties, SignatureElement, keys, stored_scalar,
+};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Block, Error, Module, Op, Result, Space, Type, Value};
 use hlsl_language::{Denormals, Keyword, Options, Scalar, ShaderModel};
@@ -110,6 +112,7 @@ fn empty_shader(options: &Options, resources: Vec<Resource>) -> Shader {
         inputs: Signature::default(),
         outputs: Signature::default(),
         third: Signature::default(),
+        streams: 1,
         dependencies: Vec::new(),
         payload_bytes: 0,
         attribute_bytes: 0,
@@ -125,6 +128,9 @@ fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options, reso
         let element = |op| Element { declared: SignatureElement::of(op), used: 0, indexed: 0 };
         shader.signature_mut(kind).elements = shader.declarations(source, kind).map(element).collect();
     }
+    if shader.profile.stage == hlsl_language::Stage::Geometry {
+        shader.streams = streams(function, &shader.outputs);
+    }
     let payload = shader.declarations(source, Declaration::Global).find(|it| it.get(keys::MEMORY) == Space::Payload);
     shader.payload_bytes = payload.map_or(0, |payload| shader.extent(payload.get(TYPE)).0);
     if shader.profile.stage.is_ray_tracing() {
@@ -132,6 +138,17 @@ fn declared_shader(source: Module<'_>, function: Op<'_>, options: &Options, reso
         [shader.payload_bytes, shader.attribute_bytes] = [0, 1].map(|index| bytes(index).unwrap_or(0));
     }
     shader
+}
+
+/// A stream whose vertices are empty shows only in the code.
+fn streams(function: Op<'_>, outputs: &Signature) -> u32 {
+    let mut streams = outputs.declared().fold(1, |streams, output| streams | 1 << output.stream);
+    function.walk(&mut |op| {
+        if let Some(operation @ (Operation::EmitStream | Operation::CutStream)) = op.kind() {
+            streams |= 1u32.unbounded_shl(op.get(operation.form().parameters[0].key()));
+        }
+    });
+    streams
 }
 
 fn add_attributes<'m>(module: &'m llvm::Module, source: Op<'_>, function: llvm::Value<'m>, options: &Options) {

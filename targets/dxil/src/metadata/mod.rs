@@ -239,7 +239,7 @@ impl<'m> Writer<'_, 'm> {
             |first, words: &[u32]| once(first).chain(words.iter().map(|&word| self.word(word))).collect::<Vec<_>>();
         match profile.stage {
             Stage::Geometry => {
-                let (primitive, streams) = (numbers::input_primitive(entry), self.shader.streams());
+                let (primitive, streams) = (numbers::input_primitive(entry), self.shader.streams);
                 (tag::GEOMETRY, self.words([primitive, entry.output_vertices, streams, topology, entry.instances]))
             }
             Stage::Domain => (tag::DOMAIN, self.words([domain, entry.input_vertices])),

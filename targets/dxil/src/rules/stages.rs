@@ -93,7 +93,7 @@ impl<'c> Rules<'_, 'c> {
         ensure!(function, entry.topology.is_some(), "a geometry shader needs a stream");
         ensure!(
             function,
-            self.shader.streams() == 1 || entry.topology == Some(Topology::Point),
+            self.shader.streams == 1 || entry.topology == Some(Topology::Point),
             "several streams must all be of points"
         );
         within(function, "the instances of a geometry shader", entry.instances, 1..=GEOMETRY_INSTANCES)?;
