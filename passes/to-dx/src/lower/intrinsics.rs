@@ -94,16 +94,10 @@ impl<'c> Lowering<'_, 'c> {
             Intrinsic::GetRenderTargetSamplePosition => call(Operation::RenderTargetGetSamplePosition, &[]),
             Intrinsic::DiscardIf => self.discard(operands[0]),
             Intrinsic::IsHelperLane => smallvec![self.is_helper_lane()],
-            Intrinsic::EvaluateAttributeAtSample => {
-                smallvec![self.evaluate(op, Operation::EvalSampleIndex, operands[0])?]
-            }
-            Intrinsic::EvaluateAttributeCentroid => {
-                smallvec![self.evaluate(op, Operation::EvalCentroid, operands[0])?]
-            }
-            Intrinsic::EvaluateAttributeSnapped => smallvec![self.evaluate(op, Operation::EvalSnapped, operands[0])?],
-            Intrinsic::GetAttributeAtVertex => {
-                smallvec![self.evaluate(op, Operation::AttributeAtVertex, operands[0])?]
-            }
+            Intrinsic::EvaluateAttributeAtSample => self.evaluate(op, Operation::EvalSampleIndex)?,
+            Intrinsic::EvaluateAttributeCentroid => self.evaluate(op, Operation::EvalCentroid)?,
+            Intrinsic::EvaluateAttributeSnapped => self.evaluate(op, Operation::EvalSnapped)?,
+            Intrinsic::GetAttributeAtVertex => self.evaluate(op, Operation::AttributeAtVertex)?,
             _ => return Ok(None),
         }))
     }
