@@ -117,8 +117,8 @@ operations! {
         Output = signature_element("output"),
         /// An element of the third signature: a patch constant, or an output of a mesh shader for each primitive.
         PatchOrPrimitive = signature_element("patch_or_primitive"),
-        /// An array of numbers that is `groupshared`, or `constant` or `private` with its `initial` values. Or the `payload`, which is
-        /// a struct of numbers, arrays and structs.
+        /// An array of numbers that is `groupshared`, or `constant` or `private` with its `initial` values. Or the
+        /// `payload`, which is a struct of numbers, arrays and structs.
         Global = OpInfo::declaration("global").verify(verify_global)
             .properties(&[NAME.required(), MEMORY.required(), INITIAL.optional(), OWNER.optional(), LINKED.optional(), TYPE.required()]),
     }
@@ -235,6 +235,7 @@ impl Binding {
         Self { space, register: register.unwrap_or(Self::UNBOUND), count }
     }
 
+    /// Writes it to a `dx.resource`.
     pub fn store(self, resource: Op<'_>) {
         resource
             .with_optional(REGISTER, self.is_bound().then_some(self.register))
@@ -263,6 +264,7 @@ impl ResourceProperties {
         }
     }
 
+    /// The inverse of [`Self::of`].
     pub fn store(&self, op: Op<'_>) {
         op.with(KIND, self.kind)
             .with_optional(ACCESS, unless(self.access, Access::Read))
@@ -293,6 +295,7 @@ impl SignatureElement {
         }
     }
 
+    /// The inverse of [`Self::of`].
     pub fn store(&self, op: Op<'_>) {
         op.with(SEMANTIC, &self.semantic)
             .with(INDICES, &self.indices.iter().map(|&index| index.into()).collect::<Vec<_>>())

@@ -14,12 +14,15 @@ mod types;
 
 pub use declarations::Declaration;
 pub use instructions::{Instruction, Predicate};
-pub use interface::*;
+pub use interface::{
+    Binding, EntryPoint, Interpolation, Place, ResourceProperties, SIGNATURE_REGISTERS, STREAMS, SignatureElement,
+    SystemValue, WaveSize,
+};
 pub use linkage::Linkage;
 pub use operation::{BIASES, Form, Kind, Operation, Parameter, Returns};
 pub use structure::{AtomicOperation, Structure, constant_of, is_undefined};
 pub use tracing::Tracing;
-pub use types::{flat_array, handle_type, scalar_type, stored_scalar};
+pub use types::{flat_array, handle_type, in_memory, scalar_type, stored_scalar};
 
 use hlsl_ir::{Dialect, DialectTable};
 
@@ -38,13 +41,19 @@ pub mod keys {
     pub const SOURCE_NAME: Key<Text> = Key::new("source_name");
     /// The operation may be reassociated and contracted, and may assume finite values.
     pub const FAST: Key<Flag> = Key::new("fast");
+    /// The bits of a constant.
     pub const VALUE: Key<Literal> = Key::new("value");
+    /// What a comparison asks.
     pub const PREDICATE: Key<Word<Predicate>> = Key::new("predicate");
     /// The resource, global or signature element that an operation names.
     pub const SYMBOL: Key<Reference> = Key::new("symbol");
+    /// The patch-constant function of a hull shader.
     pub const PATCH_FUNCTION: Key<Reference> = Key::new("patch_function");
+    /// The lanes of a wave may ask for different handles.
     pub const NON_UNIFORM: Key<Flag> = Key::new("non_uniform");
+    /// The space that a global is in.
     pub const MEMORY: Key<Word<Space>> = Key::new("memory");
+    /// The bits that each element of a global starts with.
     pub const INITIAL: Key<Literal> = Key::new("initial");
     /// For reflection: the type of the `resource.declare` of a buffer that has members.
     pub const DECLARED_TYPE: Key<OfType> = Key::new("declared_type");
@@ -54,9 +63,11 @@ pub mod keys {
     pub const USED: Key<Numbers> = Key::new("used");
     /// Groupshared memory of a library is the same as that of its name in others.
     pub const LINKED: Key<Flag> = Key::new("linked");
+    /// What `dx.atomic` does.
     pub const ATOMIC: Key<Word<AtomicOperation>> = Key::new("operation");
 }
 
+/// The rows and types that a context needs for the dialect.
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Dx,
     operations: || {

@@ -50,8 +50,8 @@ operations! {
         Undefined = OpInfo::new("undefined").verify(|op| verify_scalar(op.value())),
 
         /// The handle of a declared resource. `register` is its first register plus the index into its array,
-        /// or in a library only the index. It is exported as `CreateHandle`, and from shader model 6.6 on as `CreateHandleFromBinding` and
-        /// `AnnotateHandle`. A library has `CreateHandleForLib`.
+        /// or in a library only the index. It is exported as `CreateHandle`, and from shader model 6.6 on as
+        /// `CreateHandleFromBinding` and `AnnotateHandle`. A library has `CreateHandleForLib`.
         CreateHandle = OpInfo::new("create_handle").operands(&["register"])
             .properties(&[SYMBOL.required(), NON_UNIFORM.optional()])
             .verify(verify_handle)
@@ -109,6 +109,7 @@ pub fn constant_of(value: Value<'_>) -> Option<u64> {
     value.defined_by(Structure::Constant).map(|op| op.get(VALUE)[0])
 }
 
+/// Whether a value is a `dx.undefined`.
 pub fn is_undefined(value: Value<'_>) -> bool {
     value.defined_by(Structure::Undefined).is_some()
 }

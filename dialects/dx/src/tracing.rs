@@ -3,7 +3,7 @@
 //! Each is overloaded on a struct, which it takes by its address. Here the struct keeps its `hlsl` type, and crosses as
 //! its scalars, of which a `bool` is the `i32` that memory holds.
 
-use crate::{handle_type, scalar_type};
+use crate::{handle_type, in_memory, scalar_type};
 use hlsl_dialect::scalars_of;
 use hlsl_ir::property::TYPE;
 use hlsl_ir::verify::{Verdict, have_types};
@@ -44,7 +44,7 @@ impl Tracing {
 fn verify(op: Op<'_>) -> Verdict {
     let (context, ty) = (op.context(), op.get(TYPE));
     crate::linkage::verify_signature(Some(ty)).map_err(|_| format!("needs a struct of numbers, not {ty}"))?;
-    let cell = |scalar| scalar_type(context, if scalar == Scalar::Bool { Scalar::U32 } else { scalar });
+    let cell = |scalar| scalar_type(context, in_memory(scalar));
     let scalars: Types = scalars_of(ty).into_iter().map(cell).collect();
     let fixed = op.info().operands.iter().map(|&name| match name {
         "scene" => handle_type(context),

@@ -12,6 +12,11 @@ pub fn scalar_type(context: &Context, scalar: Scalar) -> Type<'_> {
     if scalar.is_integer() { context.signless(scalar.bits()) } else { context.scalar(scalar) }
 }
 
+/// The scalar that memory, or a register of a signature, holds for `scalar`. A `bool` is a word there.
+pub fn in_memory(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
+}
+
 /// The scalar that a `dx` type holds, with integers taken as unsigned.
 pub fn stored_scalar(ty: Type<'_>) -> Option<Scalar> {
     match ty.kind() {

@@ -10,6 +10,7 @@
 //! shader reads it by its layout.
 
 use hlsl_dialect::{Builder, Hlsl, INITIAL, PART, SPACE, SYMBOL, constant_index};
+use hlsl_dx_dialect::in_memory;
 use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind, Value, Values};
@@ -113,7 +114,7 @@ fn address_of<'c>(builder: &Builder<'c>, global: Op<'c>) -> Value<'c> {
 fn flat_types<'c>(owner: Op<'c>, ty: Type<'c>) -> Result<Vec<Type<'c>>> {
     fn gather(ty: Type<'_>, count: u32, arrays: &mut Vec<(Scalar, u32)>) -> Option<()> {
         match (ty.as_scalar(), ty.element()) {
-            (Some(scalar), _) => arrays.push((if scalar == Scalar::Bool { Scalar::U32 } else { scalar }, count)),
+            (Some(scalar), _) => arrays.push((in_memory(scalar), count)),
             (_, Some(element)) => gather(element, count.checked_mul(ty.part_count()?)?, arrays)?,
             _ => ty.members()?.iter().try_for_each(|member| gather(member.ty, count, arrays))?,
         }

@@ -11,6 +11,7 @@ use hlsl_pass_graph::{Check, Fact, Pass};
 
 const CLEANLINESS: &[Fact] = &[Fact::Simplified, Fact::NoDeadCode];
 
+/// The passes, each with the facts that it needs and establishes.
 pub const PASSES: &[Pass] = &[
     Pass::new("hlsl-flatten-memory", "Turn each variable into flat arrays of numbers", flatten_memory::run)
         .needs(&[Fact::Resource, Fact::NoDeadCode])
@@ -29,6 +30,7 @@ pub const PASSES: &[Pass] = &[
         .establishes(&[Fact::Dx]),
 ];
 
+/// What tests each of those facts on a module.
 pub const CHECKS: &[Check] = &[
     Check::new(Fact::FlatMemory, flatten_memory::check),
     Check::new(Fact::Scalarized, scalarize::check),

@@ -6,7 +6,8 @@
 //!
 //! Registers that are written down are taken first. Then each other resource gets the lowest range that is free in its
 //! class and space, in the order of declaration but with texture buffers last. An unbounded array comes after all that
-//! has been taken. With stable bindings, the unused resources take their registers too before they are dropped. A library leaves them to the linker, unless `-auto-binding-space` is given.
+//! has been taken. With stable bindings, the unused resources take their registers too before they are dropped. A
+//! library leaves the registers that are not written down to the linker, unless `-auto-binding-space` is given.
 
 use hlsl_dx_dialect::Binding;
 use hlsl_ir::property::{NAME, TYPE};

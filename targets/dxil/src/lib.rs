@@ -4,7 +4,7 @@
 //! dx ──rules──► ──export──► LLVM 22 module ──legalize──► LLVM 3.7 module ──bitcode──► ──container──► DXIL
 //! ```
 //!
-//! A [`shader::Shader`] is gathered during export. The module's metadata and the container's parts both come from it.
+//! A description of the shader is gathered during export. The module's metadata and the container's parts both come from it.
 //!
 //! The way back, for what any compiler wrote: [`Container::parse`], [`bitcode::read`] and [`program::Program::read`].
 

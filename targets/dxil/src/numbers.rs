@@ -14,6 +14,14 @@ pub const BINDING_ORDER: [RegisterClass; 4] = [
     RegisterClass::UnorderedAccess,
 ];
 
+pub(crate) const GROUPSHARED_ADDRESS_SPACE: u32 = 3;
+
+/// The one mode of `Barrier` that needs no thread group.
+pub(crate) const DEVICE_FENCE: u32 = 2;
+
+/// The register of a signature element that has none.
+pub(crate) const NO_REGISTER: u32 = u32::MAX;
+
 pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
     match kind {
         ResourceKind::Texture1D => 1,
@@ -115,6 +123,7 @@ pub fn topology(entry: &EntryPoint, stage: Stage) -> u32 {
     }
 }
 
+/// What a geometry shader takes, as a `D3D_PRIMITIVE`.
 pub fn input_primitive(entry: &EntryPoint) -> u32 {
     match entry.input_primitive {
         Some(InputPrimitive::LineWithAdjacency) => 6,

@@ -3,8 +3,10 @@
 
 use crate::dependencies::Table;
 use crate::flags::ShaderFlags;
+pub(crate) use crate::program::Element;
 use hlsl_dx_dialect::{
-    Binding, Declaration, EntryPoint, ResourceProperties, STREAMS, SignatureElement, SystemValue, keys, stored_scalar,
+    Binding, Declaration, EntryPoint, ResourceProperties, STREAMS, SignatureElement, SystemValue, in_memory, keys,
+    stored_scalar,
 };
 use hlsl_ir::{Module, Op, Type, TypeKind};
 use hlsl_language::{Profile, RegisterClass, Scalar};
@@ -58,14 +60,6 @@ pub(crate) struct Signature {
     pub(crate) elements: Vec<Element>,
 }
 
-/// An element of a signature, with a bit for each of its columns that the code touches.
-pub(crate) struct Element {
-    pub(crate) declared: SignatureElement,
-    pub(crate) used: u8,
-    /// The columns that are accessed at a row which is not constant.
-    pub(crate) indexed: u8,
-}
-
 impl Shader {
     /// Whether the output keeps to the ways of a validator before 1.8.
     pub(crate) fn is_for_old_validator(&self) -> bool {
@@ -103,7 +97,7 @@ impl Shader {
                 (round_up(end, alignment), alignment)
             }
             _ => ty.scalar().or(stored_scalar(ty)).map_or((0, 1), |scalar| {
-                let size = self.stored_size(if scalar == Scalar::Bool { Scalar::U32 } else { scalar });
+                let size = self.stored_size(in_memory(scalar));
                 (size * ty.scalar_count() as u32, size)
             }),
         }

@@ -30,6 +30,7 @@ pub enum Kind {
     Element(Declaration),
 }
 
+/// An argument of an operation's call, after the opcode.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub name: &'static str,
@@ -89,10 +90,12 @@ impl Parameter {
 }
 
 impl Form {
+    /// The parameters that are operands in the dialect.
     pub fn operands(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
         self.parameters.iter().filter(|parameter| parameter.is_operand())
     }
 
+    /// The parameters that must be constant, and are properties in the dialect.
     pub fn immediates(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
         self.parameters.iter().filter(|parameter| matches!(parameter.kind, Kind::Immediate(_)))
     }

@@ -1,13 +1,12 @@
 //! The payloads of mesh shaders and of ray-tracing stages, and the records of work graphs.
 //!
-//! It keeps its members, so that it lies in memory as DXC's does and either compiler's stages work together. A vector
+//! Each keeps its members, so that it lies in memory as DXC's does and either compiler's stages work together. A vector
 //! becomes an array, a matrix an array of its columns or rows, and a `bool` a `uint`. For rays, a matrix is a struct of
 //! one array that has its shape, and holds its scalars in the order that its orientation says.
 
 use super::Lowering;
-use super::stage::in_register;
 use hlsl_dialect::{Hlsl, PART, SPACE};
-use hlsl_dx_dialect::{Declaration, Instruction, constant_of, keys};
+use hlsl_dx_dialect::{Declaration, Instruction, constant_of, in_memory, keys};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Member, Module, Op, Result, Space, Type, TypeKind, Value, Values};
 use hlsl_language::Scalar;
@@ -49,7 +48,7 @@ impl<'c> Lowering<'_, 'c> {
             TypeKind::Matrix { rows, columns, element } if !place.row_major && columns > 1 => {
                 context.array(context.array(inner(element), Some(rows)), Some(columns))
             }
-            TypeKind::Scalar(scalar) => self.builder.ty(in_register(scalar)),
+            TypeKind::Scalar(scalar) => self.builder.ty(in_memory(scalar)),
             _ => place.ty.element().map_or(place.ty, |element| context.array(inner(element), place.ty.part_count())),
         }
     }
@@ -133,7 +132,7 @@ impl<'c> Lowering<'_, 'c> {
             });
         };
         let value = stored.next().map(|value| self.as_cell(value, scalar));
-        let result = self.access(op, &pointer.path, in_register(scalar), value)?;
+        let result = self.access(op, &pointer.path, in_memory(scalar), value)?;
         results.extend(result.map(|result| self.read_cell(result, scalar)));
         Ok(())
     }
@@ -144,12 +143,12 @@ impl<'c> Lowering<'_, 'c> {
             .cells
             .get(&value)
             .copied()
-            .unwrap_or_else(|| self.builder.convert(value, scalar, in_register(scalar)))
+            .unwrap_or_else(|| self.builder.convert(value, scalar, in_memory(scalar)))
     }
 
     /// The reverse, for what has just been read.
     pub(super) fn read_cell(&mut self, cell: Value<'c>, scalar: Scalar) -> Value<'c> {
-        let value = self.builder.convert(cell, in_register(scalar), scalar);
+        let value = self.builder.convert(cell, in_memory(scalar), scalar);
         self.builder.cells.extend((value != cell).then_some((value, cell)));
         value
     }

@@ -3,16 +3,11 @@
 use super::Lowering;
 use crate::signature::{self, Passing};
 use hlsl_dialect::{Hlsl, SYMBOL, constant_index};
-use hlsl_dx_dialect::{Declaration, Operation, Predicate, Structure, constant_of, is_undefined, keys};
+use hlsl_dx_dialect::{Declaration, Operation, Predicate, Structure, constant_of, in_memory, is_undefined, keys};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind, Value, Values};
 use hlsl_language::{Scalar, Stage};
 use smallvec::{SmallVec, smallvec};
-
-/// The type in which a signature's registers hold a scalar.
-pub(super) fn in_register(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
-}
 
 /// A part of a stage variable.
 #[derive(Clone, Copy)]
@@ -49,7 +44,7 @@ impl<'c> Lowering<'_, 'c> {
             [whole] => (whole.get(NAME), row),
             each => (each[row as usize].get(NAME), 0),
         };
-        let stored = in_register(self.variables[op.get(SYMBOL)].element.scalar);
+        let stored = in_memory(self.variables[op.get(SYMBOL)].element.scalar);
         let operands = [&[self.builder.offset(rows, row)], rest].concat();
         self.builder.operation(operation, stored, &operands, &[column]).with(keys::SYMBOL, element)
     }
@@ -73,7 +68,7 @@ impl<'c> Lowering<'_, 'c> {
                     let from = if scalar.is_float() { Scalar::F32 } else { Scalar::U32 };
                     (self.builder.operation(operation, from, &[], &[column]).value(), from)
                 }
-                _ => (self.access_element(op, operation, (row, column), zero, rest).value(), in_register(scalar)),
+                _ => (self.access_element(op, operation, (row, column), zero, rest).value(), in_memory(scalar)),
             };
             self.builder.convert(value, from, scalar)
         };
@@ -127,7 +122,7 @@ impl<'c> Lowering<'_, 'c> {
         let scalar = variable.op.get(TYPE).without_arrays().scalar().expect("the verifier checks the type");
         let scalars = variable.cells().skip(part.first as usize).zip(self.scalars(op.operand(0)));
         for (cell, value) in scalars.filter(|&(_, value)| !is_undefined(value)) {
-            let mut rest: Values = smallvec![self.builder.convert(value, scalar, in_register(scalar))];
+            let mut rest: Values = smallvec![self.builder.convert(value, scalar, in_memory(scalar))];
             rest.extend(self.named(op, "vertex"));
             self.access_element(op, operation, cell, part.rows, &rest);
         }

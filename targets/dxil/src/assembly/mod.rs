@@ -33,6 +33,7 @@ pub struct Extensions {
     pub targets: FxHashMap<TypeId, TargetType>,
 }
 
+/// A module of today's LLVM.
 pub struct Assembly {
     pub module: bitcode::Module,
     pub extensions: Extensions,

@@ -3,11 +3,12 @@
 mod codes;
 mod function;
 mod module;
+pub(crate) mod nodes;
 mod queries;
 mod read;
 mod stream;
 
-pub use module::write;
+pub(crate) use module::write;
 pub use read::read;
 
 use indexmap::IndexSet;
@@ -24,6 +25,7 @@ pub type MetadataId = u32;
 /// The place of a block in its function.
 pub type BlockId = u32;
 
+/// A module, in which things name each other by their places in its lists.
 #[derive(Clone, Default)]
 pub struct Module {
     pub triple: String,
@@ -55,6 +57,7 @@ impl Module {
     }
 }
 
+/// A type. An integer or float has its width in bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
@@ -123,12 +126,14 @@ pub enum ValueId {
     LocalMetadata(u32),
 }
 
+/// An operand, with its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
     pub id: ValueId,
     pub ty: TypeId,
 }
 
+/// A constant, whose type stands beside it in [`Module::constants`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
     Zero,
@@ -160,6 +165,7 @@ pub mod linkage {
     pub const INTERNAL: u32 = 3;
 }
 
+/// A global variable.
 #[derive(Clone, Default)]
 pub struct Global {
     pub name: String,
@@ -173,6 +179,7 @@ pub struct Global {
     pub alignment: u32,
 }
 
+/// A function. One that is only declared has no body.
 #[derive(Clone)]
 pub struct Function {
     pub name: String,
@@ -184,6 +191,7 @@ pub struct Function {
     pub body: Option<Body>,
 }
 
+/// The code of a function.
 #[derive(Clone, Default)]
 pub struct Body {
     pub blocks: u32,
@@ -199,6 +207,7 @@ pub struct Body {
     pub block_names: Vec<(BlockId, String)>,
 }
 
+/// Metadata on an instruction.
 #[derive(Clone)]
 pub struct Attachment {
     /// A place in [`Body::instructions`].
@@ -259,6 +268,7 @@ pub const BITCAST: u32 = 11;
 /// All the `flags` of floating-point arithmetic.
 pub const FAST: u32 = 0b1_1111;
 
+/// An entry of [`Module::metadata`].
 #[derive(Clone, Debug)]
 pub enum Metadata {
     String(String),

@@ -8,7 +8,7 @@ use std::iter::once;
 const NOTHING: [u32; 0] = [];
 
 /// The module as bitcode.
-pub fn write(module: &Module) -> Vec<u8> {
+pub(crate) fn write(module: &Module) -> Vec<u8> {
     use codes::module::*;
 
     let mut stream = Stream::default();

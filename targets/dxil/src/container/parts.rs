@@ -82,10 +82,12 @@ impl<'a> Container<'a> {
         Ok(container)
     }
 
+    /// The parts, in their order.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = (PartName, &[u8])> {
         self.parts.iter().map(|(name, data)| (*name, &**data))
     }
 
+    /// The first part of this name.
     pub fn part(&self, name: PartName) -> Option<&[u8]> {
         self.parts().find(|part| part.0 == name).map(|part| part.1)
     }

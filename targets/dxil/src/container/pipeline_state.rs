@@ -1,4 +1,5 @@
-//! The `PSV0` part, in its fourth version, or its third for an old validator: what Direct3D checks a pipeline against without reading the program.
+//! The `PSV0` part, in its fourth version, or its third for an old validator: what Direct3D checks a pipeline
+//! against without reading the program.
 
 use super::Bytes;
 use crate::flags::ShaderFlags;

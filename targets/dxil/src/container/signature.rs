@@ -2,14 +2,13 @@
 
 use super::Bytes;
 use super::order::sort_as_dxc;
-use crate::numbers;
+use crate::numbers::{self, NO_REGISTER};
 use crate::shader::Shader;
 use hlsl_dx_dialect::{Declaration, SystemValue};
 use hlsl_language::{Stage, ValidatorVersion};
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
-const NO_REGISTER: u32 = u32::MAX;
 
 struct Record {
     stream: u32,

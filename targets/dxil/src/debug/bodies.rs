@@ -1,8 +1,8 @@
 //! Gives each instruction its place, and makes records of variables calls of `llvm.dbg.value` and `llvm.dbg.declare`.
 
-use super::nodes::{Kind, Link, id_of};
 use super::scopes::{Describer, Place};
 use super::types::scalar_of;
+use crate::bitcode::nodes::{Kind, Link, id_of};
 use crate::bitcode::{self, Attachment, Attribute, AttributeGroup, Body, Constant, Instruction, Type, Value, ValueId};
 use hlsl_ir::Op;
 use hlsl_ir::debug::{Holding, Record, Scope};

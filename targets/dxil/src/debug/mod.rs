@@ -6,7 +6,6 @@
 //! ```
 
 mod bodies;
-mod nodes;
 mod pdb;
 mod read;
 mod scopes;
@@ -14,10 +13,10 @@ mod source_info;
 mod types;
 
 pub(crate) use bodies::{Held, Mark, Trace};
-pub(crate) use nodes::{Link, Nodes, link};
 pub use pdb::Pdb;
 pub use read::{CompilerVersion, DebugInfo};
 
+use crate::bitcode::nodes::Nodes;
 use crate::bitcode::{self, Metadata};
 use crate::container::{self, Bytes, Container, md5};
 use crate::statistics::{RESOURCE_NAME, resource_records};

@@ -1,7 +1,7 @@
 //! The compile unit, its functions, blocks and variables, and places in them.
 
-use super::nodes::{Kind, Link, Nodes, id_of};
 use crate::bitcode;
+use crate::bitcode::nodes::{Kind, Link, Nodes, id_of};
 use hlsl_dx_dialect::{Declaration, keys};
 use hlsl_ir::debug::{ARGUMENT, Frame, STATIC, Scope, VARIABLE};
 use hlsl_ir::property::{NAME, TYPE};

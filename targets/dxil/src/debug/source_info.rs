@@ -65,7 +65,7 @@ fn next_sized<'a>(fields: &mut Fields<'a>) -> Result<Fields<'a>> {
     Ok(Fields::new(fields.bytes(size)?, "an entry of the sources"))
 }
 
-/// The texts of entries whose headers have a text's size in their third word, and `extra` bytes after it.
+/// The texts of entries. After its own size, each has flags, the size of its text, `extra` bytes and the text.
 fn entries(mut fields: Fields<'_>, count: u32, extra: u32) -> Result<Vec<String>> {
     let entry = |_| {
         let mut entry = next_sized(&mut fields)?;

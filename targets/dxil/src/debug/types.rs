@@ -1,7 +1,7 @@
 //! The types of the source, described as DXC describes them, since debuggers know vectors and matrices by those names.
 
-use super::nodes::{Kind, Link};
 use super::scopes::Describer;
+use crate::bitcode::nodes::{Kind, Link};
 use hlsl_ir::debug::parts_within;
 use hlsl_ir::{Type, TypeKind};
 use hlsl_language::{Keyword, Scalar};

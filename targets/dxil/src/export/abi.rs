@@ -8,7 +8,7 @@ use super::instructions::predicate;
 use crate::llvm::{self, codes};
 use hlsl_dialect::decoration::ROW_MAJOR;
 use hlsl_dialect::is_passed_by_rows;
-use hlsl_dx_dialect::Predicate;
+use hlsl_dx_dialect::{Predicate, in_memory};
 use hlsl_ir::{Member, Type, TypeKind, Value};
 use hlsl_language::Scalar;
 use smallvec::SmallVec;
@@ -54,10 +54,6 @@ fn add_cells(ty: Type<'_>, row_major: bool, path: &mut SmallVec<[u32; 6]>, cells
             }
         }
     }
-}
-
-fn in_memory(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
 }
 
 impl<'c, 'm> Exporter<'_, 'c, 'm> {

@@ -27,11 +27,7 @@ pub(super) struct Flow<'c, 'm> {
     pub(super) waves: u32,
     /// A condition that always holds, but that no optimiser can see through.
     opaque_truth: Option<llvm::Value<'m>>,
-    /// Whether `SetMeshOutputCounts` or `DispatchMesh` has been exported, and whether every way to here passes it.
-    has_announcement: bool,
-    is_announced: bool,
-    /// The outputs of a mesh that are written before it is announced.
-    early_outputs: Vec<(Op<'c>, llvm::Block<'m>)>,
+    pub(super) mesh: super::mesh::Order<'c, 'm>,
     pub(super) notes: Vec<super::trace::Note<'c, 'm>>,
 }
 
@@ -65,38 +61,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         self.builder.enter(function);
         self.block(source.block(0))?;
         self.finish_trace(source, function);
-        match self.flow.early_outputs.first() {
-            Some((op, _)) => {
-                Err(op.error("'SetMeshOutputCounts' must be called on every way to an output of the mesh"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Notes the one operation by which a mesh or amplification shader says how much it gives.
-    pub(super) fn announce(&mut self, op: Op<'c>, name: &str) -> Result {
-        self.flow.is_announced = true;
-        match std::mem::replace(&mut self.flow.has_announcement, true) {
-            true => Err(op.error(format!("a shader can have only one call of '{name}'"))),
-            false => Ok(()),
-        }
-    }
-
-    pub(super) fn check_order(&mut self, op: Op<'c>, operation: Operation) -> Result {
-        use Operation::{EmitIndices, SetMeshOutputCounts, StorePrimitiveOutput, StoreVertexOutput};
-        let here = self.builder.block();
-        match operation {
-            SetMeshOutputCounts => {
-                // The validator does not mind the order within a block.
-                self.flow.early_outputs.retain(|&(_, block)| block != here);
-                self.announce(op, "SetMeshOutputCounts")?;
-            }
-            EmitIndices | StoreVertexOutput | StorePrimitiveOutput if !self.flow.is_announced => {
-                self.flow.early_outputs.push((op, here))
-            }
-            _ => {}
-        }
-        Ok(())
+        self.flow.mesh.finish()
     }
 
     fn block(&mut self, block: Block<'c>) -> Result {
@@ -108,7 +73,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
                 Role::Switch => self.switch(op)?,
                 Role::Loop => self.repetition(op)?,
                 Role::Scope => self.block(op.block(0))?,
-                Role::Return if self.shader.profile.stage == Stage::Amplification && !self.flow.is_announced => {
+                Role::Return if self.shader.profile.stage == Stage::Amplification && !self.flow.mesh.is_announced => {
                     return Err(op.error("an amplification shader must call 'DispatchMesh' before it ends"));
                 }
                 Role::Yield | Role::Break | Role::Continue | Role::Return | Role::Unreachable => self.exit(op),
@@ -124,7 +89,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     /// Goes on after a join, with its values defined. False if nothing reaches it.
     fn arrive(&mut self, join: Join<'c>) -> bool {
         let Some(target) = self.flow.targets.remove(&join) else { return false };
-        self.flow.is_announced = target.edges.iter().all(|edge| edge.is_announced);
+        self.flow.mesh.is_announced = target.edges.iter().all(|edge| edge.is_announced);
         if let (None, [only]) = (target.block, target.edges.as_slice()) {
             self.builder.move_to(only.from);
         } else {
@@ -172,7 +137,12 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
     fn add_edge(&mut self, join: Join<'c>, values: Values<'m>, is_open: bool) -> &mut Target<'m> {
         let (join, values) = self.thread(join, values);
         let target = self.flow.targets.entry(join).or_default();
-        target.edges.push(Edge { from: self.builder.block(), values, is_open, is_announced: self.flow.is_announced });
+        target.edges.push(Edge {
+            from: self.builder.block(),
+            values,
+            is_open,
+            is_announced: self.flow.mesh.is_announced,
+        });
         target
     }
 
@@ -270,9 +240,9 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
 
     /// Exports the regions of an `if` or `switch` that have these numbers into these blocks.
     fn arms(&mut self, op: Op<'c>, blocks: impl IntoIterator<Item = (usize, llvm::Block<'m>)>) -> Result {
-        let is_announced = self.flow.is_announced;
+        let is_announced = self.flow.mesh.is_announced;
         blocks.into_iter().try_for_each(|(index, block)| {
-            self.flow.is_announced = is_announced;
+            self.flow.mesh.is_announced = is_announced;
             self.builder.start(block);
             self.block(op.block(index))
         })

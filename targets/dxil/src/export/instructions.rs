@@ -13,7 +13,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             let value = self.instruction(op, instruction);
             self.values.insert(op.value(), value);
         } else if let Some(operation) = op.kind::<Operation>() {
-            self.check_order(op, operation)?;
+            self.flow.mesh.note(op, operation, self.builder.block())?;
             self.operation(op, operation);
         } else if let Some(kind) = op.kind::<hlsl_dx_dialect::Linkage>() {
             self.link(op, kind);
@@ -68,7 +68,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
                 self.builder.extract(self.builder.compare_exchange(self.address(op), operand(1), operand(2)), 0)
             }
             Some(Structure::DispatchMesh) => {
-                self.announce(op, "DispatchMesh")?;
+                self.flow.mesh.announce(op, "DispatchMesh")?;
                 self.dispatch_mesh(op);
                 return Ok(None);
             }

@@ -1,9 +1,8 @@
 //! Exports a library: each entry point as if it were a shader of its own, over resources that all of them share.
 
+use super::interface::{declared_resources, declared_shader, empty_shader};
 use super::linkage::symbol_of;
-use super::{
-    Exporter, Traces, add_attributes, declared_resources, declared_shader, empty_shader, new_module, require_lowered,
-};
+use super::{Exporter, Traces, add_attributes, new_module, require_lowered};
 use crate::flags::ShaderFlags;
 use crate::library::{Function, Library, Subobject};
 use crate::{llvm, metadata, rules};

@@ -2,12 +2,11 @@
 
 use super::{Exporter, Symbol};
 use crate::llvm;
+use crate::numbers::GROUPSHARED_ADDRESS_SPACE;
 use hlsl_dx_dialect::{Declaration, Structure, constant_of, keys, stored_scalar};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Space, Type, TypeKind};
 use hlsl_language::{Scalar, Stage};
-
-const GROUPSHARED_ADDRESS_SPACE: u32 = 3;
 
 /// An array or payload, and its address.
 #[derive(Clone, Copy)]
@@ -16,8 +15,9 @@ pub(super) struct Memory<'m> {
     pub(super) address: llvm::Value<'m>,
 }
 
-/// Whether every thread writes the payload alike and none reads it. Then each has its own, which takes no groupshared memory.
-pub(crate) fn is_private<'c>(module: Module<'c>, payload: Op<'c>) -> bool {
+/// Whether every thread writes the payload alike and none reads it. Then each has its own, which takes no
+/// groupshared memory.
+pub(crate) fn is_private_payload<'c>(module: Module<'c>, payload: Op<'c>) -> bool {
     let mut users = Vec::new();
     module.body().walk(&mut |op| {
         if op.is(Structure::AddressOf) && op.get(keys::SYMBOL) == payload.get(NAME) {
@@ -51,7 +51,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             return Symbol::FirstParameter;
         }
         let ty = self.memory_type(source);
-        if space == Space::Payload && (self.shader.profile.stage == Stage::Mesh || is_private(module, op)) {
+        if space == Space::Payload && (self.shader.profile.stage == Stage::Mesh || is_private_payload(module, op)) {
             return Symbol::Payload(ty);
         }
         let initializer = op.try_get(keys::INITIAL).map(|values| {

@@ -5,10 +5,9 @@ use crate::Container;
 use crate::budget::Budget;
 use crate::container::Fields;
 use crate::error::Result;
+use crate::numbers::NO_REGISTER;
 use crate::program::Entry;
 use hlsl_language::{Keyword, Stage};
-
-const NO_REGISTER: u32 = u32::MAX;
 
 pub(super) fn of_parts(text: &mut String, container: &Container, budget: &Budget) -> Result<()> {
     for (name, title) in [(*b"ISG1", "Input"), (*b"OSG1", "Output"), (*b"PSG1", "Patch Constant")] {

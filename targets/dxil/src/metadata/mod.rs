@@ -8,9 +8,9 @@ pub(crate) use library::add_library;
 use crate::llvm::{self, Metadata, Module};
 use crate::numbers;
 use crate::shader::{Element, Resource, Shader, Signature};
-use hlsl_dx_dialect::{Declaration, ResourceProperties};
+use hlsl_dx_dialect::{Declaration, ResourceProperties, in_memory};
 use hlsl_language::ValidatorVersion::{Unvalidated, V16, V17, V18};
-use hlsl_language::{Access, Keyword, Profile, RegisterClass, ResourceKind, Scalar, ShaderModel, Stage};
+use hlsl_language::{Access, Keyword, Profile, RegisterClass, ResourceKind, ShaderModel, Stage};
 use std::iter::once;
 
 /// The keys of the lists of tagged values.
@@ -176,8 +176,7 @@ impl<'m> Writer<'_, 'm> {
     }
 
     fn contents(&self, properties: &ResourceProperties) -> (String, llvm::Type<'m>) {
-        let Some(scalar) = properties.component.map(|scalar| if scalar == Scalar::Bool { Scalar::U32 } else { scalar })
-        else {
+        let Some(scalar) = properties.component.map(in_memory) else {
             let unit = if properties.size.is_multiple_of(4) { 4 } else { 2 };
             let units = self.module.integer_type(8 * unit).array((properties.size / unit).max(1).into());
             return (properties.size.to_string(), units);

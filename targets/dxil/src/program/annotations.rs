@@ -23,12 +23,14 @@ pub(crate) const STRUCTS: u32 = 0;
 pub(crate) const ROW_MAJOR: u32 = 1;
 pub(crate) const COLUMN_MAJOR: u32 = 2;
 
+/// The annotation of a struct.
 pub struct Struct<'m> {
     /// In a constant buffer.
     pub size: u32,
     pub fields: Vec<Field<'m>>,
 }
 
+/// The annotation of a member.
 pub struct Field<'m> {
     pub name: &'m str,
     pub ty: TypeId,
@@ -42,6 +44,7 @@ pub struct Field<'m> {
     pub bit_fields: Vec<(&'m str, u32, u32)>,
 }
 
+/// The shape and orientation of a member that is a matrix.
 #[derive(Clone, Copy)]
 pub struct Matrix {
     pub rows: u32,
@@ -58,6 +61,7 @@ pub struct Annotations<'m> {
 }
 
 impl<'m> Annotations<'m> {
+    /// Reads those of a module, whose description `program` is.
     pub fn read(module: &'m Module, program: &Program) -> Result<Self> {
         let mut this = Self { module, structs: FxHashMap::default(), extents: Vec::new() };
         for ty in &module.types {
@@ -102,6 +106,7 @@ impl<'m> Annotations<'m> {
         prefixes.into_iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name))
     }
 
+    /// The annotation of a struct, if it has one.
     pub fn of(&self, ty: TypeId) -> Option<&Struct<'m>> {
         self.structs.get(&ty)
     }

@@ -10,6 +10,7 @@ use crate::numbers;
 use hlsl_dx_dialect::{EntryPoint, Place, SIGNATURE_REGISTERS, STREAMS, SignatureElement, WaveSize};
 use hlsl_language::{Keyword, Stage};
 
+/// An entry point, with its signatures.
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// A place in the module's functions.
@@ -137,7 +138,7 @@ impl Element {
             scalar: component(node.word(2)?)?.0,
             columns,
             interpolation: nth(interpolation, "the interpolation")?,
-            place: (register != u32::MAX).then_some(Place { register, column }),
+            place: (register != numbers::NO_REGISTER).then_some(Place { register, column }),
             stream: tags.tagged_word(tag::STREAM)?.unwrap_or(0),
         };
         let Place { register, column } = declared.place.unwrap_or(Place { register: 0, column: 0 });

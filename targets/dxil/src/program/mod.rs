@@ -19,6 +19,7 @@ use node::corrupt;
 
 /// The description of a DXIL program. It names functions and values by their places in the module that it was read from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Program {
     pub profile: Profile,
     /// The version of the validator whose rules it follows. 0.0 stands for none.
@@ -32,6 +33,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// Reads the metadata of a module from any compiler.
     pub fn read(module: &Module) -> Result<Self> {
         node::check_size(module)?;
         let first = |name| Node::named(module, name).next();

@@ -47,6 +47,7 @@ pub(super) fn check_size(module: &Module) -> Result<()> {
 }
 
 impl<'m> Node<'m> {
+    /// The node at a place. Metadata that is no plain node reads as empty too.
     pub fn new(module: &'m Module, id: Option<MetadataId>) -> Self {
         Self { module, operands: id.and_then(|id| module.metadata[id as usize].operands()).unwrap_or_default() }
     }
@@ -73,14 +74,17 @@ impl<'m> Node<'m> {
         self.id(index).map(|id| &self.module.metadata[id as usize])
     }
 
+    /// An operand that is a node.
     pub fn node(self, index: usize) -> Self {
         Self::new(self.module, self.id(index))
     }
 
+    /// Each operand as a node.
     pub fn nodes(self) -> impl Iterator<Item = Self> {
         (0..self.len()).map(move |index| self.node(index))
     }
 
+    /// An operand that is a constant, a global or a function.
     pub fn value(self, index: usize) -> Option<Value> {
         match self.operand(index)? {
             Metadata::Value(value) => Some(*value),
@@ -101,6 +105,7 @@ impl<'m> Node<'m> {
         self.value(index).and_then(|value| self.module.bits(value)).ok_or_else(|| corrupt("a number is missing"))
     }
 
+    /// The low 32 bits of a number.
     pub fn word(self, index: usize) -> Result<u32> {
         self.bits(index).map(|bits| bits as u32)
     }
@@ -114,6 +119,7 @@ impl<'m> Node<'m> {
         Ok(words)
     }
 
+    /// An operand that is a string.
     pub fn text(self, index: usize) -> Result<&'m str> {
         match self.operand(index) {
             Some(Metadata::String(text)) => Ok(text),
@@ -127,11 +133,11 @@ impl<'m> Node<'m> {
     }
 
     /// In a list of tags that are each followed by a value, the operands from this tag's value on.
-    pub fn tagged(self, tag: u32) -> Option<Self> {
+    pub(crate) fn tagged(self, tag: u32) -> Option<Self> {
         (0..self.len()).step_by(2).find(|&index| self.word(index) == Ok(tag)).map(|index| self.from(index + 1))
     }
 
-    pub fn tagged_word(self, tag: u32) -> Result<Option<u32>> {
+    pub(crate) fn tagged_word(self, tag: u32) -> Result<Option<u32>> {
         self.tagged(tag).map(|value| value.word(0)).transpose()
     }
 }

@@ -9,6 +9,7 @@ use crate::numbers;
 use hlsl_dx_dialect::{Binding, ResourceProperties};
 use hlsl_language::{Access, RegisterClass, ResourceKind};
 
+/// A resource, or an array of them, that the program declares.
 #[derive(Clone, Debug)]
 pub struct Resource {
     /// Its number within its class, by which `createHandle` names it.

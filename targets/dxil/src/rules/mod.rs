@@ -6,12 +6,12 @@ mod nodes;
 mod operations;
 mod stages;
 
-use crate::export::is_private;
+use crate::export::is_private_payload;
 use crate::shader::Shader;
-use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};
+use hlsl_dx_dialect::{Declaration, ResourceProperties, in_memory, keys};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Type, TypeKind};
-use hlsl_language::{Access, ResourceKind, Scalar, ShaderModel, Stage};
+use hlsl_language::{Access, ResourceKind, ShaderModel, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const GROUPSHARED_BYTES: u32 = 32 * 1024;
@@ -51,8 +51,7 @@ pub(crate) fn check_resources(module: Module<'_>, shader: &Shader) -> Result {
 /// Whether each path into the memory of a ray's payload leads to the same number in its `hlsl` type.
 fn has_shape<'c>(memory: Type<'c>, ty: Type<'c>) -> bool {
     if let Some(scalar) = ty.as_scalar() {
-        let cell = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
-        return memory == hlsl_dx_dialect::scalar_type(ty.context(), cell);
+        return memory == hlsl_dx_dialect::scalar_type(ty.context(), in_memory(scalar));
     }
     let wraps = |outer: Type<'c>, length| outer.element().filter(|_| outer.part_count() == Some(length));
     match ty.kind() {
@@ -122,7 +121,8 @@ impl<'a, 'c> Rules<'a, 'c> {
                 let least = if stage == Stage::Amplification { 4 } else { 0 };
                 within(op, "the bytes of a payload", size, least..=PAYLOAD_BYTES)?;
             }
-            let is_shared_payload = space == Space::Payload && stage == Stage::Amplification && !is_private(module, op);
+            let is_shared_payload =
+                space == Space::Payload && stage == Stage::Amplification && !is_private_payload(module, op);
             if space == Space::Groupshared || is_shared_payload {
                 ensure!(op, self.has_group(), "a {stage} shader has no groupshared memory");
                 total = total.saturating_add(size);

@@ -1,6 +1,7 @@
 //! The rules for single operations.
 
 use super::{Rules, ensure};
+use crate::numbers::DEVICE_FENCE;
 use hlsl_dx_dialect::{
     BIASES, Form, Instruction, Kind, Linkage, Operation, Returns, Structure, Tracing, constant_of, is_undefined, keys,
     stored_scalar,
@@ -10,8 +11,6 @@ use hlsl_language::barrier::{Barrier, Fenced};
 use hlsl_language::node::Launch;
 use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
 
-/// The one mode of `Barrier` that needs no thread group.
-const DEVICE_FENCE: u32 = 2;
 const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
 /// Whether an exported function, which knows nothing of its caller's stage, can have an operation.

@@ -3,8 +3,8 @@
 
 mod types;
 
+use crate::bitcode::nodes::{Link, Nodes, link};
 use crate::bitcode::{self, Constant, Function, Instruction, Metadata, MetadataId, Type, TypeId, Value, ValueId};
-use crate::debug::{Link, Nodes, link};
 use crate::program::Node;
 use crate::shader::link_name;
 use hlsl_dx_dialect::{Declaration, ResourceProperties, keys};

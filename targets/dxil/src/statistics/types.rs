@@ -3,8 +3,8 @@
 //! Reflection takes the offsets of a constant buffer from the annotations, and those of a structured buffer from the
 //! LLVM type. So a matrix is the array of the vectors that are stored, and a `bool` or a minimum-precision value is wide.
 
+use crate::bitcode::nodes::{Link, Nodes};
 use crate::bitcode::{self, Constant, TypeId, Value};
-use crate::debug::{Link, Nodes};
 use crate::numbers;
 use crate::program::annotations::{COLUMN_MAJOR, ROW_MAJOR, STRUCTS, tag};
 use hlsl_dialect::decoration;

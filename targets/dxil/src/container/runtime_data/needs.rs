@@ -4,35 +4,53 @@
 
 use crate::bitcode::{Body, Constant, Instruction, Module, Type, Value, ValueId};
 use crate::flags::ShaderFlags;
+use crate::numbers::{DEVICE_FENCE, GROUPSHARED_ADDRESS_SPACE};
 use hlsl_language::{Keyword, Stage, Stage::*};
 use std::collections::BTreeSet;
 
 const GROUPS: &[Stage] = &[Library, Compute, Mesh, Amplification, Node];
 const QUADS: &[Stage] = &[Library, Pixel, Compute, Mesh, Amplification, Node];
 
-/// The stages that may have an operation. `Library` stands for an exported function.
+/// Whether an operation samples, asks for a level of detail or derives, with the derivatives of its quad.
+fn has_derivatives(opcode: u32) -> bool {
+    matches!(opcode, 60 | 61 | 64 | 81 | 83..=86 | 255)
+}
+
+/// The stages that the validator says may have an operation. `Library` stands for an exported function.
 pub(crate) fn stages_of(opcode: u32) -> &'static [Stage] {
     match opcode {
-        60 | 61 | 64 | 81 | 83..=86 | 122 | 123 | 222 | 255 => QUADS,
+        _ if has_derivatives(opcode) => QUADS,
+        // `QuadReadLaneAt`, `QuadOp` and `QuadVote`.
+        122 | 123 | 222 => QUADS,
+        // The render target's samples, `Discard`, coverage, and the evaluation of inputs.
         76 | 77 | 82 | 87..=92 | 137 => &[Pixel],
+        // The numbers of a thread.
         93..=96 => &[Compute, Mesh, Amplification, Node],
+        // Streams and `GSInstanceID`.
         97..=100 => &[Geometry],
+        // Tessellation, and then `PrimitiveID` and `ViewID`.
         103 | 104 => &[Hull, Domain],
         105 => &[Domain],
         106 | 107 => &[Hull],
         108 => &[Geometry, Hull, Domain],
         138 => &[Vertex, Hull, Domain, Geometry, Pixel, Mesh],
+        // The system values of a primitive, of a ray and of the launch.
         141..=143 | 149..=152 | 161 | 213 => &[Library, Intersection, AnyHit, ClosestHit],
         144 | 147 | 148 | 153 | 154 => &[Library, Intersection, AnyHit, ClosestHit, Miss],
         145 | 146 => &[Library, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable],
+        // The two ends of an any-hit shader, and then `TraceRay`, `ReportHit` and `CallShader`.
         155 | 156 => &[AnyHit],
         157 => &[Library, RayGeneration, ClosestHit, Miss],
         158 => &[Library, Intersection],
         159 => &[Library, RayGeneration, ClosestHit, Miss, Callable],
+        // The outputs and the payload of a mesh, and then `DispatchMesh`.
         168..=172 => &[Mesh],
         173 => &[Amplification],
+        // Sampler feedback with derivatives.
         174 | 175 => &[Library, Pixel],
+        // Records and the outputs of nodes.
         238..=243 | 246..=253 => &[Node],
+        // The start locations of a draw.
         256 | 257 => &[Vertex],
         _ => Stage::ALL,
     }
@@ -110,9 +128,8 @@ impl Needs {
     }
 
     fn note_operand(&mut self, module: &Module, operand: Value) {
-        const GROUPSHARED: u32 = 3;
-
-        self.has_group |= matches!(module.ty(operand.ty), Type::Pointer { address_space: GROUPSHARED, .. });
+        self.has_group |=
+            matches!(module.ty(operand.ty), Type::Pointer { address_space: GROUPSHARED_ADDRESS_SPACE, .. });
         match (operand.id, module.constant(operand)) {
             (ValueId::Global(index), _) => _ = self.globals.insert(index),
             (_, Some(Constant::Address(address))) => self.note_operand(module, address.operands[0]),
@@ -130,12 +147,15 @@ impl Needs {
         self.stages &= mask(stages_of(opcode));
         self.model =
             self.model.max(if is_wide && matches!(opcode, ATOMIC | COMPARE_EXCHANGE) { 6 } else { model_of(opcode) });
-        self.has_derivatives |= matches!(opcode, 60 | 61 | 64 | 81 | 83..=86 | 255);
+        self.has_derivatives |= has_derivatives(opcode);
         self.note_barrier(arguments);
     }
 
     fn note_barrier(&mut self, arguments: &[u32]) {
-        const DEVICE_FENCE: u32 = 2;
+        const BARRIER: u32 = 80;
+        const BY_MEMORY_TYPE: u32 = 244;
+        const BY_MEMORY_HANDLE: u32 = 245;
+        const BY_RECORD_HANDLE: u32 = 246;
         const RESOURCE_MEMORY: u32 = 1;
         const GROUPSHARED_MEMORY: u32 = 2;
         const NODE_MEMORY: u32 = 12;
@@ -144,8 +164,8 @@ impl Needs {
         const GROUP_SEMANTICS: u32 = 3;
 
         let (needs_group, needs_node) = match *arguments {
-            [80, mode] => (mode != DEVICE_FENCE, false),
-            [244, memory, semantics] => {
+            [BARRIER, mode] => (mode != DEVICE_FENCE, false),
+            [BY_MEMORY_TYPE, memory, semantics] => {
                 // `ALL_MEMORY` stands for what the stage has.
                 let named = if memory == ALL_MEMORY { 0 } else { memory };
                 let is_fence =
@@ -154,7 +174,7 @@ impl Needs {
                 self.model = self.model.max(if has_old_form { 0 } else { 8 });
                 (named & GROUPSHARED_MEMORY != 0 || semantics & GROUP_SEMANTICS != 0, named & NODE_MEMORY != 0)
             }
-            [245 | 246, _, semantics] => (semantics & GROUP_SEMANTICS != 0, false),
+            [BY_MEMORY_HANDLE | BY_RECORD_HANDLE, _, semantics] => (semantics & GROUP_SEMANTICS != 0, false),
             _ => return,
         };
         self.has_group |= needs_group;

@@ -1,6 +1,6 @@
 //! Adding metadata to a module, each node once.
 
-use crate::bitcode::{Constant, Metadata, MetadataId, Module, Type, TypeId, Value, ValueId};
+use super::{Constant, Metadata, MetadataId, Module, Type, TypeId, Value, ValueId};
 use rustc_hash::FxHashMap;
 
 /// The codes of the records that hold nodes of debug information.
@@ -31,7 +31,7 @@ pub(crate) fn link(id: MetadataId) -> Link {
     Link::from(id) + 1
 }
 
-pub(super) fn id_of(link: Link) -> Option<MetadataId> {
+pub(crate) fn id_of(link: Link) -> Option<MetadataId> {
     link.checked_sub(1).map(|id| id as MetadataId)
 }
 
