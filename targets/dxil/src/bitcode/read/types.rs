@@ -14,7 +14,8 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    const DEEPEST: u32 = 128;
+    /// Holds the deepest type that the front end accepts, in the deepest array of resources.
+    const DEEPEST: u32 = 384;
     const MOST_NODES: u32 = 1 << 22;
 
     pub(super) fn of(parts: impl IntoIterator<Item = Self>) -> Result<Self> {
