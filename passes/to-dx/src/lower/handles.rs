@@ -58,9 +58,13 @@ impl<'c> Lowering<'_, 'c> {
 
     pub(super) fn handle(&mut self, op: Op<'c>) -> Result<Values<'c>> {
         let source = Handle::of(op.value().ty()).ok_or_else(|| op.error("an array of resources is used as a whole"))?;
-        let index = self.named(op, "index").first().copied().unwrap_or_else(|| self.builder.word(0));
+        let resource = op.try_get(DECLARATION).map(|name| self.declared[name][0]);
+        // DXIL has an array of one as a single resource, whose index must be constant.
+        let is_single = resource.is_some_and(|resource| Binding::of(resource).count == Some(1));
+        let index = self.named(op, "index").first().copied().filter(|_| !is_single);
+        let index = index.unwrap_or_else(|| self.builder.word(0));
         let ty = handle_type(op.context());
-        let handle = match op.try_get(DECLARATION).map(|name| self.declared[name][0]) {
+        let handle = match resource {
             Some(resource) => {
                 let first = if self.options.profile.is_library() { 0 } else { Binding::of(resource).register };
                 let register = self.builder.offset(index, first);
