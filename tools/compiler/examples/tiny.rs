@@ -9,8 +9,9 @@
 
 use hlsl_mlir::builder::ir::{Block, Error, Location, Module, Op, Result, Value};
 use hlsl_mlir::builder::{Builder, Handle, Kernel, build, declare_resource};
-use hlsl_mlir::language::{Access, Intrinsic, Options, ResourceKind, Scalar};
-use hlsl_mlir::{Format, Product, Source};
+use hlsl_mlir::language::{Access, Intrinsic, ResourceKind, Scalar};
+use hlsl_mlir::translate::Format;
+use hlsl_mlir::{Settings, Source};
 use std::collections::HashMap;
 use std::process::ExitCode;
 
@@ -172,8 +173,8 @@ fn run() -> std::result::Result<(), Box<dyn std::error::Error>> {
         return Err("usage: tiny INPUT OUTPUT".into());
     };
     let text = std::fs::read_to_string(input)?;
-    let (source, product) = (Source { name: input, contents: text.as_bytes() }, Product::Exported(Format::Dxil));
-    let shader = build(source, &Options::default(), product, |module| compile(module, input, &text))?;
+    let source = Source { name: input, contents: text.as_bytes() };
+    let shader = build(source, &Settings::default(), Format::Dxil, |module| compile(module, input, &text))?;
     Ok(std::fs::write(output, shader.bytes)?)
 }
 

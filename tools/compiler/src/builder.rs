@@ -4,11 +4,12 @@
 //!
 //! ```
 //! use hlsl_mlir::builder::{Handle, Kernel, build, declare_resource};
-//! use hlsl_mlir::language::{Access, Options, ResourceKind, Scalar};
-//! use hlsl_mlir::{Format, Product, Source};
+//! use hlsl_mlir::language::{Access, ResourceKind, Scalar};
+//! use hlsl_mlir::translate::Format;
+//! use hlsl_mlir::{Settings, Source};
 //!
 //! let source = Source { name: "count", contents: b"" };
-//! let output = build(source, &Options::default(), Product::Exported(Format::Dxil), |module| {
+//! let output = build(source, &Settings::default(), Format::Dxil, |module| {
 //!     let (context, location) = (module.context(), module.location());
 //!     let words = Handle::new(ResourceKind::StructuredBuffer, Access::Write, Some(context.scalar(Scalar::U32)));
 //!     let counts = declare_resource(module, location, "Counts", words, 0);
@@ -26,20 +27,21 @@ pub use hlsl_dialect::{self as hlsl, Builder, Dispatch, Kernel, declare_resource
 pub use hlsl_ir as ir;
 pub use hlsl_resource_dialect::{self as resource, Handle};
 
-use crate::{Error, Output, Product, Source};
-use hlsl_language::Options;
+use crate::translate::{Format, translate};
+use crate::{Error, Output, Settings, Source};
 
-/// Lets `fill` build in an empty module, verifies that, and makes the product. `source` is the text that the
+/// Lets `fill` build in an empty module, verifies that, and takes it to a format. `source` is the text that the
 /// locations point into, for errors. Any handle into the module ends with `fill`.
 pub fn build(
     source: Source<'_>,
-    options: &Options,
-    product: Product,
+    settings: &Settings,
+    format: Format,
     fill: impl FnOnce(ir::Module<'_>) -> ir::Result,
 ) -> Result<Output, Error> {
-    crate::translate::translate(source, product, || {
+    settings.check().map_err(Error::without_place)?;
+    translate(source, settings, format, || {
         let owned = ir::OwnedModule::new();
-        hlsl::set_options(owned.module(), options);
+        hlsl::set_options(owned.module(), &settings.options);
         fill(owned.module())?;
         owned.module().verify().map(|()| owned)
     })

@@ -1,6 +1,6 @@
 //! What a compilation has to say, as data and as text.
 
-use crate::Warnings;
+use crate::{Source, Warnings};
 use hlsl_ir::{Message, Position};
 use hlsl_syntax::report::{DiagnosticStyle, Place, Remark, Report};
 use hlsl_syntax::{Diagnostics, Note, Severity, SourceMap, Span};
@@ -12,16 +12,7 @@ const MOST_ERRORS: usize = 100;
 
 /// An error or a warning. It displays as `file:line:column: error: message`, with the source line and its notes.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(from = "Report", into = "Report")]
-#[non_exhaustive]
-pub struct Diagnostic {
-    pub severity: Severity,
-    pub position: Option<Position>,
-    pub message: String,
-    /// What follows `-W` in the flag that controls a warning.
-    pub flag: Option<String>,
-    report: Box<Report>,
-}
+pub struct Diagnostic(Box<Report>);
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,15 +29,50 @@ pub struct Error {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Error {
+    pub(crate) fn single(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
+    }
+
+    pub(crate) fn without_place(text: impl ToString) -> Self {
+        Self::single(Diagnostic::without_place(text.to_string()))
+    }
+
+    /// An error about IR, shown with its lines where it points into the text of `source`.
+    pub(crate) fn of_ir(error: hlsl_ir::Error, source: Source<'_>) -> Self {
+        Self::single(Diagnostic::of_ir(error, source))
+    }
+}
+
 impl Diagnostic {
+    /// Whether it is an error or a warning, once the flags and pragmas have had their say.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Where it points, unless it is about the compilation as a whole.
+    pub fn position(&self) -> Option<Position> {
+        self.0.message.place.as_ref().map(position)
+    }
+
+    /// What it says, without its place and its notes.
+    pub fn message(&self) -> &str {
+        &self.0.message.text
+    }
+
+    /// What follows `-W` in the flag that controls a warning.
+    pub fn flag(&self) -> Option<&str> {
+        self.0.flag.as_deref()
+    }
+
     /// The text in the form that the `-fdiagnostics-…` flags ask for. No line break ends it.
     pub fn render(&self, style: DiagnosticStyle) -> String {
-        self.report.render(style)
+        self.0.render(style)
     }
 
     /// The other places that explain it, each with what it says there.
     pub fn notes(&self) -> impl Iterator<Item = (Option<Position>, &str)> {
-        self.report.notes.iter().map(|note| (note.place.as_ref().map(position), note.text.as_str()))
+        self.0.notes.iter().map(|note| (note.place.as_ref().map(position), note.text.as_str()))
     }
 
     /// The diagnostics of the front end, each once, without the warnings that are turned off.
@@ -64,7 +90,7 @@ impl Diagnostic {
                 )));
                 break;
             }
-            shown.extend(severity.map(|severity| Self::from(Report { severity, ..sources.explain(diagnostic) })));
+            shown.extend(severity.map(|severity| Self(Box::new(Report { severity, ..sources.explain(diagnostic) }))));
         }
         shown
     }
@@ -75,15 +101,14 @@ impl Diagnostic {
             let Position { file, line, column } = message.position.as_ref()?;
             sources.find(hlsl_syntax::Position { file, line: *line, column: *column })
         };
-        let Some(place) = span(&error.message) else { return Self::of_ir(error, "", b"") };
+        let Some(place) = span(&error.message) else { return Self::of_ir(error, Source::NONE) };
         let note = |note: &Message| Note { span: span(note).unwrap_or(Span::NONE), message: note.text.clone() };
         let (notes, message) = (error.notes.iter().map(note).collect(), error.message.text);
         let found = hlsl_syntax::Diagnostic { severity: Severity::Error, span: place, message, flag: None, notes };
-        Self::from(sources.explain(&found))
+        Self(Box::new(sources.explain(&found)))
     }
 
-    /// An error about IR that was read from a file, shown with its lines where it points into that text.
-    pub(crate) fn of_ir(error: hlsl_ir::Error, name: &str, contents: &[u8]) -> Self {
+    fn of_ir(error: hlsl_ir::Error, Source { name, contents }: Source<'_>) -> Self {
         let place = |Position { file, line, column }| {
             let lines = str::from_utf8(contents).ok().filter(|_| file == name).map(str::lines);
             Place::new(&file, line, column, lines.and_then(|mut lines| lines.nth(line.checked_sub(1)? as usize)))
@@ -92,35 +117,15 @@ impl Diagnostic {
         Self::error(remark(error.message), error.notes.into_iter().map(remark).collect())
     }
 
-    pub(crate) fn without_place(text: String) -> Self {
+    fn without_place(text: String) -> Self {
         Self::error(Remark { place: None, text }, Vec::new())
     }
 
     fn error(message: Remark, notes: Vec<Remark>) -> Self {
-        Self::from(Report { severity: Severity::Error, flag: None, message, included_from: Vec::new(), notes })
-    }
-}
-
-impl From<Diagnostic> for Report {
-    fn from(diagnostic: Diagnostic) -> Self {
-        *diagnostic.report
-    }
-}
-
-impl From<Report> for Diagnostic {
-    fn from(report: Report) -> Self {
-        let Report { severity, ref flag, ref message, .. } = report;
-        let (position, message) = (message.place.as_ref().map(position), message.text.clone());
-        Self { severity, position, message, flag: flag.clone(), report: Box::new(report) }
+        Self(Box::new(Report { severity: Severity::Error, flag: None, message, included_from: Vec::new(), notes }))
     }
 }
 
 fn position(place: &Place) -> Position {
     Position { file: place.file.clone(), line: place.line, column: place.column }
-}
-
-impl From<Diagnostic> for Error {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic] }
-    }
 }

@@ -29,45 +29,51 @@
 //! let source = Source { name: "wrong.hlsl", contents: b"float4 main() : SV_Target { return tint; }" };
 //! let error = hlsl_mlir::compile(source, &Settings::from_flags(["-T", "ps_6_0"])?, &mut NoIncludes).unwrap_err();
 //!
-//! assert_eq!(error.diagnostics[0].position.as_ref().unwrap().column, 36);
+//! assert_eq!(error.diagnostics[0].position().unwrap().column, 36);
 //! assert!(error.to_string().starts_with("wrong.hlsl:1:36: error: use of undeclared identifier 'tint'"));
 //! # Ok::<(), hlsl_mlir::UsageError>(())
 //! ```
+//!
+//! The modules have the rest:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Bind a shader, or read a stored one | [`reflection`], [`object`] |
+//! | Come from WGSL, SPIR-V, DXIL, LLVM IR or MLIR | [`translate`] |
+//! | Compile a language of your own | [`builder`] |
+//! | Add a pass or a dialect | [`Extension`] |
+//! | Take DXC's arguments, or keep results between builds | [`command_line`], [`host`] |
+//!
+//! A compilation reads no file but through its [`Includes`], prints nothing, and gives the same bytes on any thread. It
+//! runs on a large stack of its own, and a panic in it comes back as an [`Error`].
+
+#![warn(missing_docs)]
 
 pub mod builder;
-mod command_line;
+pub mod command_line;
 mod compile;
 mod diagnostic;
 mod extension;
+pub mod host;
 mod includes;
-mod kernels;
 mod link;
+pub mod object;
 mod output;
-pub mod pipeline;
+mod pipeline;
 mod settings;
 mod stopwatch;
-mod translate;
-#[cfg(feature = "naga")]
-pub mod webgpu;
+pub mod translate;
 
-pub use command_line::{
-    Action, BatchRequest, CacheRequest, CommandLine, Edits, Files, FlagDescription, Shell, Support, UsageError,
-};
-pub use compile::{Format, Source, compile, compile_unless_known, debug_info, export, import, load, preprocess};
+pub use command_line::error::UsageError;
+pub use compile::{Source, compile, preprocess};
 pub use diagnostic::{Diagnostic, Error};
 pub use extension::Extension;
-pub use hlsl_dxil::{CompilerVersion, Container, DebugInfo, PartName, Pdb, ReadError};
-pub use hlsl_ir::{Position, Printing};
+pub use hlsl_ir::Position;
 pub use hlsl_language as language;
-pub use hlsl_llvm::Selection;
 pub use hlsl_reflection as reflection;
 pub use hlsl_syntax::report::{DiagnosticFormat, DiagnosticStyle};
-pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity, SourceFile, decode};
+pub use hlsl_syntax::{Dependency, Includes, NoIncludes, Severity};
 pub use includes::FileIncludes;
-pub use kernels::{Kernels, export_kernels};
 pub use link::{emit_module, link};
-pub use output::{Output, make_rule};
+pub use output::Output;
 pub use settings::{Settings, Warnings};
-#[cfg(feature = "gpu")]
-pub use translate::translate_gpu;
-pub use translate::{Product, translate_dxil, translate_llvm};

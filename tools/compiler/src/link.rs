@@ -3,10 +3,12 @@
 //! A unit is the bytecode of a module as the front end gives it. The front end depends a little on the target (a source
 //! can test `__spirv__`), so it runs for both, and a unit carries the other target's module wherever that differs.
 
-use crate::compile::{lower_and_write, with_imported};
-use crate::pipeline::{self, DIALECTS, guard, on_large_stack};
-use crate::{Container, Diagnostic, Error, Includes, Output, Printing, Settings, Source};
-use hlsl_ir::{Attribute, Message, Module, OwnedModule};
+use crate::compile::with_imported;
+use crate::host::on_large_stack;
+use crate::pipeline::{self, guard, lower_and_write};
+use crate::{Error, Includes, Output, Settings, Source};
+use hlsl_dxil::Container;
+use hlsl_ir::{Attribute, Message, Module, OwnedModule, Printing};
 use hlsl_language::{Denormals, Options, Target};
 use hlsl_link::Unit;
 
@@ -25,7 +27,7 @@ pub fn emit_module(source: Source<'_>, settings: &Settings, includes: &mut dyn I
     let Options { target, exports, export_shaders_only, .. } = &settings.options;
     if settings.only_root_signature || *export_shaders_only || !exports.is_empty() {
         let text = "a unit needs the profile of a shader or library, and its exports are chosen when it is linked";
-        return Err(Diagnostic::without_place(text.to_owned()).into());
+        return Err(Error::without_place(text));
     }
     let mut own = settings.clone();
     own.source.is_unit = true;
@@ -38,7 +40,7 @@ pub fn emit_module(source: Source<'_>, settings: &Settings, includes: &mut dyn I
         |input| hlsl_emit::import(input, includes),
         |owned| {
             hlsl_dialect::set_options(owned.module(), &own.options);
-            Ok(owned.module().print(Printing::TextWithLocations).into())
+            Ok(Output::new(owned.module().print(Printing::TextWithLocations)))
         },
     );
     let finish = |owned: &mut OwnedModule| {
@@ -50,13 +52,13 @@ pub fn emit_module(source: Source<'_>, settings: &Settings, includes: &mut dyn I
             Err(error) => module.set_attribute(OTHER_ERROR, context.text(&error.to_string())),
         }
         module.set_attribute(VERSION_ATTRIBUTE, context.integer(VERSION.into()));
-        Ok(module.print(Printing::Bytecode).into())
+        Ok(Output::new(module.print(Printing::Bytecode)))
     };
     let mut output = with_imported(source, &own, |input| hlsl_emit::import(input, includes), finish)?;
     for dependency in other.into_iter().flat_map(|other| other.dependencies) {
-        output
-            .dependencies
-            .extend(output.dependencies.iter().all(|it| it.path != dependency.path).then_some(dependency));
+        if output.dependencies.iter().all(|known| known.path != dependency.path) {
+            output.dependencies.push(dependency);
+        }
     }
     Ok(output)
 }
@@ -74,9 +76,8 @@ pub fn link(units: &[Source<'_>], settings: &Settings) -> Result<Output, Error> 
     });
     linked.map_err(|error| {
         let file = error.message.position.as_ref().map(|position| position.file.as_str());
-        let (name, contents) =
-            units.iter().find(|unit| Some(unit.name) == file).map(|it| (it.name, it.contents)).unwrap_or_default();
-        Diagnostic::of_ir(error, name, contents).into()
+        let unit = units.iter().copied().find(|unit| Some(unit.name) == file);
+        Error::of_ir(error, unit.unwrap_or(Source::NONE))
     })
 }
 
@@ -87,9 +88,9 @@ fn join<'c>(module: Module<'c>, sources: &[Source<'c>], settings: &Settings) -> 
         return Err(refuse("linking needs units, and the profile of a shader or library".to_owned()));
     }
     let (mut units, mut settings) = (Vec::<Unit<'c>>::new(), settings.clone());
-    let options = &mut settings.options;
     for &source in sources {
-        let unit = read(module, source, options)?;
+        let unit = read(module, source, &settings)?;
+        let options = &mut settings.options;
         let own = hlsl_dialect::options(unit.module)?;
         // It decides what `half` and `min16float` are.
         if own.native_16bit != options.native_16bit && (options.native_16bit || !units.is_empty()) {
@@ -108,7 +109,8 @@ fn join<'c>(module: Module<'c>, sources: &[Source<'c>], settings: &Settings) -> 
     Ok(settings)
 }
 
-fn read<'c>(beside: Module<'c>, source: Source<'c>, options: &Options) -> hlsl_ir::Result<Unit<'c>> {
+fn read<'c>(beside: Module<'c>, source: Source<'c>, settings: &Settings) -> hlsl_ir::Result<Unit<'c>> {
+    let (options, dialects) = (&settings.options, settings.extension.dialects());
     let Source { name, contents } = source;
     let refuse = |text: String| Err(hlsl_ir::Error::new(beside.location(), format!("'{name}' {text}")));
     if Container::is_one(contents) {
@@ -117,10 +119,10 @@ fn read<'c>(beside: Module<'c>, source: Source<'c>, options: &Options) -> hlsl_i
             Ok(imported) => imported.module().print(Printing::Bytecode),
             Err(error) => return refuse(format!("cannot be linked: {error}")),
         };
-        return Ok(Unit { name, module: beside.parse_beside(DIALECTS, &bytecode, name)?, is_from_dxil: true });
+        return Ok(Unit { name, module: beside.parse_beside(dialects, &bytecode, name)?, is_from_dxil: true });
     }
     let unit = |module| Unit { name, module, is_from_dxil: false };
-    let module = match beside.parse_beside(DIALECTS, contents, name) {
+    let module = match beside.parse_beside(dialects, contents, name) {
         Ok(_) if contents.is_empty() => return refuse("is empty".to_owned()),
         Ok(module) => module,
         Err(error) => {
@@ -137,7 +139,7 @@ fn read<'c>(beside: Module<'c>, source: Source<'c>, options: &Options) -> hlsl_i
     let is_for_other = hlsl_dialect::options(module)?.target != options.target;
     let other = |attribute| module.attribute(attribute).and_then(Attribute::as_text).filter(|_| is_for_other);
     match (other(OTHER_MODULE), other(OTHER_ERROR)) {
-        (Some(text), _) => beside.parse_beside(DIALECTS, text.as_bytes(), name).map(unit),
+        (Some(text), _) => beside.parse_beside(dialects, text.as_bytes(), name).map(unit),
         (_, Some(errors)) => refuse(format!("did not compile for this target:\n{errors}")),
         _ => Ok(unit(module)),
     }

@@ -1,5 +1,6 @@
 //! What a call produces, and the files that are derived from it.
 
+use crate::host::{make_rule, on_large_stack};
 use crate::reflection::{self, Reflection};
 use crate::{Dependency, Diagnostic};
 use hlsl_dxil::{Container, PartName};
@@ -9,8 +10,10 @@ use hlsl_language::Options;
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Output {
+    /// The shader, or whatever else the call makes.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+    /// In the order in which they were found.
     pub warnings: Vec<Diagnostic>,
     /// The files that were read through the [`Includes`](crate::Includes), each once, in that order.
     pub dependencies: Vec<Dependency>,
@@ -22,13 +25,11 @@ pub struct Output {
     stripped: Vec<(PartName, Vec<u8>)>,
 }
 
-impl From<Vec<u8>> for Output {
-    fn from(bytes: Vec<u8>) -> Self {
+impl Output {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
         Self { bytes, ..Self::default() }
     }
-}
 
-impl Output {
     /// Takes the parts that the `-Qstrip_*` flags name out of a container.
     pub(crate) fn strip(mut self, options: &Options) -> Self {
         let unwanted = [
@@ -68,12 +69,12 @@ impl Output {
 
     /// The entry points, bindings and layouts of the object, also if its reflection was stripped.
     pub fn reflection(&self) -> Result<Reflection, reflection::Error> {
-        Reflection::of_object(self.reflection_parts().as_ref().unwrap_or(&self.bytes))
+        on_large_stack(|| Reflection::of_object(self.reflection_parts().as_ref().unwrap_or(&self.bytes)))
     }
 
     /// What `-Fc` writes: DXC's listing of a container, or SPIR-V assembly.
     pub fn listing(&self) -> Result<String, reflection::Error> {
-        reflection::disassemble(&self.bytes)
+        on_large_stack(|| reflection::disassemble(&self.bytes))
     }
 
     /// The lines that DXC's `-H` prints.
@@ -87,10 +88,4 @@ impl Output {
     pub fn make_rule(&self, target: &str, source: &str) -> String {
         make_rule(target, std::iter::once(source).chain(self.dependencies.iter().map(|dependency| &*dependency.path)))
     }
-}
-
-/// A dependency file for Make or Ninja.
-pub fn make_rule<'p>(target: &str, sources: impl Iterator<Item = &'p str>) -> String {
-    let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    format!("{}: {}\n", escape(target), sources.map(escape).collect::<Vec<_>>().join(" \\\n "))
 }

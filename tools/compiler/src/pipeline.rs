@@ -1,13 +1,13 @@
-//! The project's dialects and passes, for programs that work on the IR themselves.
+//! The project's dialects and passes, and the way through them from a freshly imported module to bytes.
 
-use crate::Extension;
+use crate::translate::Format;
+use crate::{Extension, Output, Settings};
 use hlsl_ir::{DialectTable, Error, Module, OwnedModule, Result};
-use hlsl_language::Options;
-use hlsl_pass_graph::{Check, Facts, Goal, Pass, PassGraph};
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use hlsl_language::{Options, Target};
+use hlsl_pass_graph::{Check, Facts, Goal, Pass};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub static DIALECTS: &[&DialectTable] =
+pub(crate) static DIALECTS: &[&DialectTable] =
     &[&hlsl_dialect::DIALECT, &hlsl_resource_dialect::DIALECT, &hlsl_dx_dialect::DIALECT, &hlsl_spirv_dialect::DIALECT];
 
 pub(crate) const PASSES: &[&[Pass]] =
@@ -16,40 +16,57 @@ pub(crate) const PASSES: &[&[Pass]] =
 pub(crate) const CHECKS: &[&[Check]] =
     &[hlsl_transforms::CHECKS, hlsl_to_resource::CHECKS, hlsl_to_dx::CHECKS, hlsl_to_spirv::CHECKS];
 
-/// Address space, of which only what is touched costs memory. It holds the deepest tree that the parser accepts.
-const STACK_SIZE: usize = 512 << 20;
-
-/// Every pass, with the tests of their facts.
-pub fn graph() -> PassGraph {
-    Extension::NONE.graph()
-}
-
 /// Runs a step of a compilation, and turns a panic into an error that names the step.
-pub fn guard<T>(step: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn guard<T>(step: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|payload| Err(Error::from_panic(step, &*payload)))
 }
 
-/// Runs recursive work on a stack of its own, since the caller's may be small. It stays on the caller's thread.
-/// Calls within it use the same stack, so a loop around many compilations touches its pages only once.
-pub fn on_large_stack<T>(action: impl FnOnce() -> T) -> T {
-    thread_local!(static IS_ON_IT: Cell<bool> = const { Cell::new(false) });
+/// Lowers a freshly imported module for the target of the settings, and writes the shader.
+pub(crate) fn lower_and_write(
+    module: &mut OwnedModule,
+    settings: &Settings,
+    end_step: &dyn Fn(&'static str),
+) -> Result<Output> {
+    let options = &settings.options;
+    lower(module, options, settings.extension, end_step)?;
+    let format = match options.target {
+        Target::Dxil => Format::Dxil,
+        Target::Spirv => Format::Spirv,
+    };
+    write(module.module(), options, format).inspect(|_| end_step("export"))
+}
 
-    // Where none can be had, the caller's stack still holds any ordinary shader.
-    let stack = (!IS_ON_IT.get()).then(|| corosensei::stack::DefaultStack::new(STACK_SIZE).ok()).flatten();
-    let Some(mut stack) = stack else { return action() };
-    IS_ON_IT.set(true);
-    let outcome = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(action)));
-    IS_ON_IT.set(false);
-    outcome.unwrap_or_else(|payload| resume_unwind(payload))
+/// Lowers a freshly imported module as far as a format needs, with the options that it records, and writes it.
+pub(crate) fn finish(module: &mut OwnedModule, extension: Extension, format: Format) -> Result<Output> {
+    let mut options = hlsl_dialect::options(module.module())?;
+    if let Some(target) = format.target() {
+        options.target = target;
+        lower(module, &options, extension, &|_| {})?;
+    }
+    write(module.module(), &options, format)
+}
+
+/// Writes a module that is in the dialect of the format.
+pub(crate) fn write(module: Module<'_>, options: &Options, format: Format) -> Result<Output> {
+    guard("the exporter", || {
+        Ok(match format {
+            Format::Ir(printing) => Output::new(module.print(printing)),
+            Format::Dxil => {
+                let (container, pdb) = hlsl_dxil::export_dxil(module, options)?;
+                let mut output = Output::new(container).strip(options);
+                output.pdb = pdb;
+                output
+            }
+            Format::Llvm => Output::new(hlsl_dxil::export_llvm(module, options)?.into_bytes()),
+            Format::Spirv => {
+                Output::new(hlsl_spirv::export(module, options)?.into_iter().flat_map(u32::to_le_bytes).collect())
+            }
+        })
+    })
 }
 
 /// Lowers a freshly imported module to the dialect of its target. Debug builds check each pass's work.
-pub(crate) fn lower(
-    module: &mut OwnedModule,
-    options: &Options,
-    extension: Extension,
-    end_step: &dyn Fn(&'static str),
-) -> Result {
+fn lower(module: &mut OwnedModule, options: &Options, extension: Extension, end_step: &dyn Fn(&'static str)) -> Result {
     let graph = extension.graph();
     let goal = Goal { lowering: options.target.into(), optimization: options.optimization };
     let plan = graph.plan(Facts::default(), goal).map_err(|error| Error::internal("the planner", error))?;

@@ -1,24 +1,40 @@
 //! What a compilation is asked to do.
 
 use crate::UsageError;
+use crate::command_line::CommandLine;
 use hlsl_language::{
-    DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, ValidatorVersion,
+    DebugLevel, Denormals, HashInput, LanguageVersion, Options, ShaderModel, SourceOptions, Target, ValidatorVersion,
 };
 use hlsl_syntax::Severity;
 use hlsl_syntax::warning::{self, Level};
 
-/// Everything that decides the result of compiling a source file. [`CommandLine`](crate::CommandLine) reads it from
-/// DXC's flags.
+/// Everything that decides the result of compiling a source file. It is read from DXC's flags, or set field by field.
+///
+/// ```
+/// use hlsl_mlir::Settings;
+/// use hlsl_mlir::language::{Profile, Target};
+///
+/// let mut settings = Settings::default();
+/// settings.options.profile = Profile::parse("ps_6_6").unwrap();
+/// settings.options.target = Target::Spirv;
+/// settings.source.defines.push(("LIGHTS".to_owned(), "4".to_owned()));
+/// assert_eq!(settings, Settings::from_flags(["-T", "ps_6_6", "-spirv", "-D", "LIGHTS=4"])?);
+/// # Ok::<(), hlsl_mlir::UsageError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
+    /// How HLSL is read: the entry point, macros, include folders and the language's version.
     pub source: SourceOptions,
+    /// How a shader is made, whatever its language: the profile, the target and the optimisation.
     pub options: Options,
+    /// The `-W…` flags.
     pub warnings: Warnings,
     /// The `rootsig_1_x` profiles: compile no shader, only [`SourceOptions::root_signature_macro`].
     pub only_root_signature: bool,
     /// `-ftime-report`: fill [`Output::time_report`](crate::Output::time_report).
     pub time_report: bool,
+    /// Passes and dialects beside the project's own.
     pub extension: crate::Extension,
 }
 
@@ -61,7 +77,7 @@ impl Warnings {
 impl Settings {
     /// The settings that DXC's flags stand for. Flags that name files have no effect on them.
     pub fn from_flags(flags: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
-        Ok(crate::CommandLine::parse(flags)?.settings)
+        Ok(CommandLine::parse(flags)?.settings)
     }
 
     /// Refuses a profile that is not supported, and settings that contradict each other.
@@ -73,7 +89,7 @@ impl Settings {
         }
         let before_6_2 = profile.model < ShaderModel(6, 2);
         let newest_model = match options.validator {
-            _ if options.target != hlsl_language::Target::Dxil => None,
+            _ if options.target != Target::Dxil => None,
             ValidatorVersion::V16 => Some(ShaderModel(6, 6)),
             ValidatorVersion::V17 => Some(ShaderModel(6, 7)),
             _ => None,
@@ -85,10 +101,7 @@ impl Settings {
             ),
             (newest_model.is_some() && profile.is_library(), "libraries are not supported for validators before 1.8"),
             (profile.is_library() && profile.model < ShaderModel(6, 3), "a library needs shader model 6.3 or newer"),
-            (
-                self.only_root_signature && options.target == hlsl_language::Target::Spirv,
-                "SPIR-V has no root signatures",
-            ),
+            (self.only_root_signature && options.target == Target::Spirv, "SPIR-V has no root signatures"),
             (options.native_16bit && before_6_2, "-enable-16bit-types needs shader model 6.2 or newer"),
             (
                 options.native_16bit && source.version < LanguageVersion::V2018,

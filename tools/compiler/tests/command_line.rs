@@ -1,9 +1,9 @@
 //! DXC's command line: its spellings, and the whole message of each mistake.
 
+use hlsl_mlir::command_line::{Action, CommandLine};
 use hlsl_mlir::language::{
     BindingShift, DescriptorBinding, LanguageVersion, RegisterBinding, RegisterClass, Target, VulkanEnvironment,
 };
-use hlsl_mlir::{Action, CommandLine};
 
 fn parse(line: &str) -> CommandLine {
     CommandLine::parse(line.split_whitespace()).unwrap()

@@ -1,12 +1,12 @@
 //! The library as its host sees it.
 
 use hlsl_mlir::language::{Keyword, ShaderModel};
-use hlsl_mlir::{CommandLine, Error, Includes, NoIncludes, Output, Position, Settings, Source, compile, pipeline};
+use hlsl_mlir::{Error, Extension, Includes, NoIncludes, Output, Position, Settings, Source, compile};
 use hlsl_pass_graph::{Fact, Facts, Goal, Lowering};
 use std::io;
 
 fn settings(flags: &str) -> Settings {
-    CommandLine::parse(flags.split(' ')).unwrap().settings
+    Settings::from_flags(flags.split(' ')).unwrap()
 }
 
 fn compile_text(text: &str, flags: &str, includes: &mut (dyn Includes + Send)) -> Result<Output, Error> {
@@ -35,13 +35,13 @@ fn includes_come_from_the_host() {
 #[test]
 fn an_error_has_its_place_as_data() {
     let error = compile_text("\n  nothing here;", "-T cs_6_0", &mut NoIncludes).unwrap_err();
-    assert_eq!(error.diagnostics[0].position, Some(Position { file: "a.hlsl".into(), line: 2, column: 3 }));
+    assert_eq!(error.diagnostics[0].position(), Some(Position { file: "a.hlsl".into(), line: 2, column: 3 }));
 }
 
 #[test]
 fn a_panic_comes_back_as_an_error() {
     let error = compile_text("#include \"a.h\"", "-T cs_6_0", &mut Header(|_| panic!("no disk"))).unwrap_err();
-    assert_eq!(error.diagnostics[0].message, "internal compiler error in the front end: no disk");
+    assert_eq!(error.diagnostics[0].message(), "internal compiler error in the front end: no disk");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn threads_with_small_stacks_compile_deep_input_to_the_same_bytes() {
 
 #[test]
 fn every_plan_begins_with_the_shared_one_and_can_be_resumed_after_any_pass() {
-    let graph = pipeline::graph();
+    let graph = Extension::NONE.graph();
     for (lowering, optimization) in
         Lowering::ALL.iter().flat_map(|&lowering| (0..4).map(move |level| (lowering, level)))
     {
@@ -85,7 +85,7 @@ fn every_plan_begins_with_the_shared_one_and_can_be_resumed_after_any_pass() {
 
 #[test]
 fn every_fact_that_a_pass_needs_has_a_check() {
-    let graph = pipeline::graph();
+    let graph = Extension::NONE.graph();
     let needed: Facts = graph.passes().iter().flat_map(|pass| pass.needs).copied().collect();
     let checked: Vec<_> = graph.checks().iter().map(|check| check.fact).collect();
     // Only simplifying again would tell whether a module is simplified.

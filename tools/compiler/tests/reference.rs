@@ -3,8 +3,8 @@
 
 use hlsl_ir::property::{Property, PropertyKind};
 use hlsl_ir::{DialectTable, Effects, OpInfo, Rest, Role};
-use hlsl_mlir::pipeline::{self, DIALECTS};
-use hlsl_mlir::{CommandLine, FlagDescription, Support};
+use hlsl_mlir::Extension;
+use hlsl_mlir::command_line::{CommandLine, FlagDescription, Support};
 use hlsl_pass_graph::{Fact, Facts, Goal, Lowering};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -92,14 +92,14 @@ fn dialect_page(DialectTable { dialect, operations, .. }: &DialectTable) -> Stri
 
 #[test]
 fn the_reference_of_each_dialect_is_current() {
-    for table in DIALECTS {
+    for table in Extension::NONE.dialects() {
         expect_page(&format!("dialects/reference/{}.md", table.dialect), &dialect_page(table));
     }
 }
 
 #[test]
 fn the_passes_and_pipelines_are_current() {
-    let graph = pipeline::graph();
+    let graph = Extension::NONE.graph();
     let facts = |facts: &[Fact]| list(facts);
     let passes = graph.passes().iter().map(|pass| {
         let [needs, wants, establishes, destroys] =

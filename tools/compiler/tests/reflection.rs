@@ -1,8 +1,9 @@
 //! Reflection, and the reading of stored objects.
 
 use hlsl_mlir::language::{Access, RegisterClass, ResourceKind, Stage};
+use hlsl_mlir::object::Container;
 use hlsl_mlir::reflection::{Binding, DescriptorType, Reflection, ScalarType, Type, disassemble};
-use hlsl_mlir::{CommandLine, Container, NoIncludes, Output, Source, compile};
+use hlsl_mlir::{NoIncludes, Output, Settings, Source, compile};
 
 const COMPUTE: &str = "
     struct Particle { float3 position; float2x3 frame; uint flags : 3; uint age : 5; };
@@ -20,7 +21,7 @@ const LIBRARY: &str = r#"
     [shader("compute")] [numthreads(2, 1, 1)] void two() { Second[0] = 2; }"#;
 
 fn compiled(text: &str, flags: &str) -> Output {
-    let settings = CommandLine::parse(flags.split(' ')).unwrap().settings;
+    let settings = Settings::from_flags(flags.split(' ')).unwrap();
     compile(Source { name: "a.hlsl", contents: text.as_bytes() }, &settings, &mut NoIncludes).unwrap()
 }
 

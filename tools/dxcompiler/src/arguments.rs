@@ -50,7 +50,7 @@ pub fn combine(
     let mut arguments = arguments;
     for (flag, value) in [("E", entry_point), ("T", profile)] {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
-            arguments = hlsl_mlir::CommandLine::without(flag, arguments);
+            arguments = hlsl_mlir::command_line::CommandLine::without(flag, arguments);
             combined.extend([format!("-{flag}"), value]);
         }
     }

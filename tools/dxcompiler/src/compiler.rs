@@ -9,7 +9,8 @@ use crate::com::{
 use crate::includes;
 use crate::result::{Kind, Outcome};
 use crate::version::{IDxcVersionInfo2, IDxcVersionInfo3, Versioned};
-use hlsl_mlir::{Action, CommandLine, Diagnostic, Output, Source};
+use hlsl_mlir::command_line::{Action, CommandLine};
+use hlsl_mlir::{Diagnostic, Output, Source};
 
 interface! {
     IDxcCompiler3: IUnknown = 0x228b4687_5a6a_4730_900c_9702b2203f54 {
@@ -156,7 +157,7 @@ fn text(command: &CommandLine, text: &str) -> Com {
 }
 
 fn listing(object: &[u8]) -> Outcome {
-    match hlsl_mlir::reflection::disassemble(object) {
+    match hlsl_mlir::host::on_large_stack(|| hlsl_mlir::reflection::disassemble(object)) {
         Ok(text) => Outcome::new(Kind::Disassembly, blob::utf8(text), None),
         Err(error) => Outcome::failure(Status::INVALID_CONTAINER, format_args!("error: {error}")),
     }

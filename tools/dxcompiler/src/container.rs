@@ -4,7 +4,8 @@ use crate::blob::{self, Buffer};
 use crate::com::{Borrowed, Com, Guid, IUnknown, Out, OutObject, Result, State, Status, interface, object};
 use crate::result::{Kind, Outcome};
 use crate::version::{IDxcVersionInfo2, Versioned};
-use hlsl_mlir::{Container, PartName, ReadError};
+use hlsl_mlir::host::on_large_stack;
+use hlsl_mlir::object::{Container, PartName, Pdb, ReadError};
 
 interface! {
     IDxcContainerReflection: IUnknown = 0xd2c21b26_8350_4bdc_976a_331ce6f4c54c {
@@ -70,7 +71,7 @@ impl IDxcContainerReflection for Viewer {
     fn load(&self, container: Borrowed) -> Result {
         let mut container = container.optional().cloned();
         if let Some(given) = &mut container {
-            if let Ok((_, inside)) = hlsl_mlir::Pdb::contents(blob::bytes(given)?) {
+            if let Ok((_, inside)) = Pdb::contents(blob::bytes(given)?) {
                 *given = blob::binary(inside);
             }
             parse(blob::bytes(given)?).map_err(|_| Status::INVALID_ARGUMENT)?;
@@ -144,7 +145,7 @@ impl IDxcContainerBuilder for Builder {
     fn serialize_container(&self, result: OutObject) -> Result {
         let built = self.0.lock();
         let must_fit = built.part(*b"RTS0").and(built.part(*b"DXIL"));
-        let outcome = match must_fit.map_or(Ok(()), |_| built.verify()) {
+        let outcome = match must_fit.map_or(Ok(()), |_| on_large_stack(|| built.verify())) {
             Ok(()) => Outcome::new(Kind::Object, blob::binary(built.to_bytes()), None),
             Err(error) => refusal(&error),
         };
@@ -172,7 +173,7 @@ fn checked(bytes: &[u8], flags: u32) -> std::result::Result<Vec<u8>, ReadError> 
         container.root_signature()?.ok_or(ReadError::MissingPart(*b"RTS0"))?;
     }
     if flags & ROOT_SIGNATURE_ONLY == 0 || container.part(*b"DXIL").is_some() {
-        container.verify()?;
+        on_large_stack(|| container.verify())?;
     }
     let mut signed = bytes.to_vec();
     Container::sign(&mut signed).map(|()| signed)

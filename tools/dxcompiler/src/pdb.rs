@@ -5,7 +5,7 @@ use crate::com::{
     Borrowed, Com, IUnknown, Out, OutObject, Raw, Result, State, Status, basic_string, interface, object, task_memory,
 };
 use crate::version::{IDxcVersionInfo, IDxcVersionInfo2, IDxcVersionInfo3};
-use hlsl_mlir::{CompilerVersion, DebugInfo};
+use hlsl_mlir::object::{CompilerVersion, DebugInfo, debug_info};
 
 interface! {
     IDxcPdbUtils: IUnknown = 0xe6c9647e_9d6a_4c3b_b94c_524b5a6c343d {
@@ -127,7 +127,7 @@ macro_rules! shared_methods {
         fn load(&self, pdb: Borrowed) -> Result {
             let (pdb, mut loaded) = (pdb.optional().ok_or(Status::NULL_POINTER)?, self.0.lock());
             *loaded = Loaded::default();
-            *loaded = Loaded::new(hlsl_mlir::debug_info(blob::bytes(pdb)?).map_err(|_| Status::INVALID_ARGUMENT)?);
+            *loaded = Loaded::new(debug_info(blob::bytes(pdb)?).map_err(|_| Status::INVALID_ARGUMENT)?);
             Ok(())
         }
 

@@ -151,7 +151,8 @@ impl IDxcUtils for Utils {
     }
 
     fn get_pdb_contents(&self, pdb: Borrowed, hash: OutObject, container: OutObject) -> Result {
-        let (digest, contents) = hlsl_mlir::Pdb::contents(blob::bytes(pdb.get()?)?).map_err(|_| Status::FAILED)?;
+        let (digest, contents) =
+            hlsl_mlir::object::Pdb::contents(blob::bytes(pdb.get()?)?).map_err(|_| Status::FAILED)?;
         hash.offer(|| Some(blob::binary(digest.to_vec())));
         container.object(|| Ok(blob::binary(contents)))
     }

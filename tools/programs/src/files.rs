@@ -1,6 +1,6 @@
 //! Reading inputs, and writing outputs so that a failure never leaves half a file.
 
-use crate::Failure;
+use crate::program::Failure;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};

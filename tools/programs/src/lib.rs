@@ -1,4 +1,6 @@
-//! The programs as functions, so that a crate with passes of its own gets its own `hlslc` and `hlsl-opt`.
+//! The programs as functions, so that a crate with passes of its own gets its own of each.
+//!
+//! Each reads the arguments of the process, prints what it has to say, and gives the exit status.
 //!
 //! ```no_run
 //! # const MY_PASSES: &[hlsl_pass_graph::Pass] = &[];
@@ -7,31 +9,41 @@
 //! }
 //! ```
 
-// What is hidden is for this package's own programs, and may change in any release.
-#[doc(hidden)]
-pub mod dxil;
-#[doc(hidden)]
-pub mod files;
+#![warn(missing_docs)]
+
+mod files;
 mod hlslc;
 mod opt;
 mod program;
 mod response_files;
+mod run;
+mod translate;
 #[cfg(feature = "naga")]
-#[doc(hidden)]
-pub mod webgpu;
-
-#[doc(hidden)]
-pub use program::*;
+mod webgpu;
 
 use hlsl_mlir::Extension;
 use std::process::ExitCode;
 
-/// The whole of `hlslc`, with the arguments of this process.
+/// The whole of `hlslc`.
 pub fn hlslc(extension: Extension) -> ExitCode {
-    main(hlslc::PROGRAM, |arguments| hlslc::run(arguments, extension))
+    program::main(hlslc::PROGRAM, |arguments| hlslc::run(arguments, extension))
 }
 
-/// The whole of `hlsl-opt`, with the arguments of this process. It may be called only once.
+/// The whole of `hlsl-opt`.
+///
+/// # Panics
+///
+/// If it is called a second time, since MLIR keeps its command line in global state.
 pub fn hlsl_opt(extension: Extension) -> ExitCode {
-    main(opt::PROGRAM, |arguments| hlsl_mlir::pipeline::on_large_stack(|| opt::run(arguments, extension)))
+    program::main(opt::PROGRAM, |arguments| opt::run(arguments, extension))
+}
+
+/// The whole of `hlsl-translate`.
+pub fn hlsl_translate(extension: Extension) -> ExitCode {
+    program::main(translate::PROGRAM, |arguments| translate::run(&arguments, extension))
+}
+
+/// The whole of `hlsl-run`.
+pub fn hlsl_run(extension: Extension) -> ExitCode {
+    program::main(run::PROGRAM, |arguments| run::run(&arguments, extension))
 }

@@ -1,7 +1,9 @@
-//! What the programs share: their arguments, files and exit status.
+//! What the programs share: their arguments, messages and exit status.
 
 use crate::{files, response_files};
-use hlsl_mlir::{CommandLine, Diagnostic, DiagnosticStyle, UsageError};
+use hlsl_mlir::command_line::CommandLine;
+use hlsl_mlir::host::on_large_stack;
+use hlsl_mlir::{Diagnostic, DiagnosticStyle, UsageError};
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -120,7 +122,8 @@ pub fn main(program: &str, body: impl FnOnce(Vec<String>) -> Result<(), Failure>
     let arguments = std::env::args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|text| Failure::new(format!("the argument '{}' is not Unicode", text.display())))
     });
-    match arguments.collect::<Result<_, _>>().and_then(response_files::expand).and_then(body) {
+    let arguments = arguments.collect::<Result<_, _>>().and_then(response_files::expand);
+    match arguments.and_then(|arguments| on_large_stack(|| body(arguments))) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Message(text)) => report(format_args!("{program}: error: {text}")),
         Err(Failure::Reported) => {}

@@ -1,6 +1,7 @@
 //! `@FILE` among the arguments.
 
-use crate::{Failure, files};
+use crate::files;
+use crate::program::Failure;
 
 /// Stops a file that names itself.
 const DEEPEST: usize = 16;
@@ -20,7 +21,7 @@ fn append(arguments: Vec<String>, depth: usize, expanded: &mut Vec<String>) -> R
                 return Err(Failure::new(format!("response files are nested more than {DEEPEST} deep at '{path}'")));
             }
             Some(path) => {
-                let words = split(&hlsl_mlir::decode(&files::read(path)?.contents));
+                let words = split(&hlsl_mlir::host::decode(&files::read(path)?.contents));
                 let words = words.ok_or_else(|| Failure::new(format!("a quote is not closed in '{path}'")))?;
                 append(words, depth + 1, expanded)?;
             }

@@ -1,7 +1,7 @@
 //! The flags that describe the pipeline of a WGSL or SPIR-V input.
 
-use hlsl_mlir::Selection;
-use hlsl_mlir::webgpu::{Pipeline, Register};
+use hlsl_mlir::language::Profile;
+use hlsl_mlir::translate::{Pipeline, Register};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "WGSL and SPIR-V")]
@@ -30,10 +30,10 @@ pub struct PipelineFlags {
 }
 
 impl PipelineFlags {
-    pub fn pipeline(&self, selection: &Selection) -> Pipeline {
+    pub fn pipeline(&self, entry_point: Option<String>, profile: Option<Profile>) -> Pipeline {
         let mut pipeline = Pipeline::default();
-        pipeline.entry_point.clone_from(&selection.kernel);
-        pipeline.profile = selection.profile;
+        pipeline.entry_point = entry_point;
+        pipeline.profile = profile;
         pipeline.overrides.extend(self.overrides.iter().cloned());
         pipeline.bindings.extend(self.bindings.iter().copied());
         pipeline.immediates = self.immediates;

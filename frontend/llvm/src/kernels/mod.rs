@@ -23,6 +23,7 @@ const DEFAULT_MODEL: ShaderModel = ShaderModel(6, 6);
 /// What to make of a module's kernels. By default one kernel becomes a compute shader and several a library, of the
 /// shader model in the module's triple.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Selection {
     /// That of a compute shader, or of a library.
     pub profile: Option<Profile>,

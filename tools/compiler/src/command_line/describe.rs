@@ -16,6 +16,7 @@ pub struct FlagDescription {
     pub usage: String,
     /// What it does. Empty if it does nothing or is refused.
     pub help: &'static str,
+    /// How it compares with DXC's flag.
     pub support: Support,
     /// How it differs from DXC's flag, or else empty.
     pub note: &'static str,
@@ -25,7 +26,9 @@ pub struct FlagDescription {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Support {
+    /// It does what DXC's does.
     Same,
+    /// It works, but as the [note](FlagDescription::note) says.
     Differs,
     /// DXC has no such flag.
     New,

@@ -3,9 +3,10 @@
 use super::flags::FLAGS;
 use hlsl_language::{Profile, ShaderModel};
 
-/// A mistake in the arguments, or a request for something that is not supported.
+/// A mistake in DXC's arguments, or a request for something that is not supported. It displays as advice to the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum UsageError {
     #[error("unknown flag '{flag}'{}", .nearest.map(|name| format!("; did you mean '-{name}'?")).unwrap_or_default())]
     UnknownFlag { flag: String, nearest: Option<&'static str> },

@@ -6,7 +6,7 @@ use super::values::{
     append, define, descriptor, exports, extension, keyword, keywords, layout, name, number, profile, register_binding,
     shift, size, store, warning,
 };
-use super::{Action, BatchRequest, Encoding};
+use super::{Action, BatchRequest};
 use hlsl_language::{BranchPreference, DebugLevel, HashInput, RegisterClass, Target, VulkanLayout};
 
 const BOTH: Option<Target> = None;
@@ -327,5 +327,15 @@ hlsl_language::keywords! {
     enum Order {
         Declared = "decl",
         Alphabetical = "alpha",
+    }
+}
+
+hlsl_language::keywords! {
+    /// What `-encoding` names.
+    enum Encoding {
+        Utf8 = "utf8",
+        Utf16 = "utf16",
+        Utf32 = "utf32",
+        Wide = "wide",
     }
 }

@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
+    /// Compile it, if no flag says otherwise.
     #[default]
     Compile,
     /// `-P`.
@@ -34,8 +35,11 @@ impl Action {
 hlsl_language::keywords! {
     /// What `--completions` names.
     pub enum Shell {
+        /// Bash.
         Bash = "bash",
+        /// Zsh.
         Zsh = "zsh",
+        /// Fish.
         Fish = "fish",
     }
 }

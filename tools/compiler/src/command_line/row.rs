@@ -1,6 +1,6 @@
 //! The shape of a row in the table of flags.
 
-use super::Draft;
+use super::draft::Draft;
 use hlsl_language::Target;
 
 pub(super) struct Flag {
@@ -81,6 +81,11 @@ impl Flag {
     /// DXC has no such flag.
     pub const fn new_here(self) -> Self {
         Self { note: Note::New, ..self }
+    }
+
+    /// How many of the arguments after the flag are its values.
+    pub fn separate_values(&self, joined: Option<&str>) -> usize {
+        self.form.values() - usize::from(joined.is_some())
     }
 
     /// The flag as pairs of a name and a value. A further value has no name.

@@ -1,34 +1,9 @@
 //! Readers for the values of flags. An error says what was expected.
 
-use super::{Action, Draft};
-use hlsl_language::{
-    BindingShift, DescriptorBinding, Keyword, Options, Profile, RegisterBinding, RegisterClass, SourceOptions,
-    VulkanLayout, VulkanOptions,
-};
+use super::draft::Draft;
+use hlsl_language::{BindingShift, DescriptorBinding, Keyword, RegisterBinding, RegisterClass, VulkanLayout};
 
 type Read<T> = Result<T, String>;
-
-impl Draft {
-    /// A question about the program wins over any work.
-    pub(super) fn ask(&mut self, action: Action) -> Read<()> {
-        if !self.command.action.is_question() {
-            self.command.action = action;
-        }
-        Ok(())
-    }
-
-    pub(super) fn source(&mut self) -> &mut SourceOptions {
-        &mut self.command.settings.source
-    }
-
-    pub(super) fn options(&mut self) -> &mut Options {
-        &mut self.command.settings.options
-    }
-
-    pub(super) fn vulkan(&mut self) -> &mut VulkanOptions {
-        &mut self.options().vulkan
-    }
-}
 
 /// Lets a row be one expression.
 pub(super) fn store<T>(place: &mut T, value: T) -> Read<()> {
@@ -64,16 +39,14 @@ pub(super) fn number(text: &str) -> Read<u32> {
 
 /// What `-T` asks for.
 #[derive(Clone, Copy)]
-pub(super) enum Product {
-    Shader(Profile),
+pub(super) enum Profile {
+    Shader(hlsl_language::Profile),
     RootSignature(hlsl_language::RootSignatureVersion),
 }
 
-pub(super) fn profile(text: &str) -> Read<Product> {
-    let product = Profile::parse(text).map(Product::Shader);
-    product
-        .or(Keyword::from_word(text).map(Product::RootSignature))
-        .ok_or_else(|| "a profile such as cs_6_0".to_owned())
+pub(super) fn profile(text: &str) -> Read<Profile> {
+    let shader = hlsl_language::Profile::parse(text).map(Profile::Shader);
+    shader.or(Keyword::from_word(text).map(Profile::RootSignature)).ok_or_else(|| "a profile such as cs_6_0".to_owned())
 }
 
 pub(super) fn extension(text: &str) -> Read<String> {

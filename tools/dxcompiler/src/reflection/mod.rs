@@ -22,7 +22,7 @@ pub fn create(bytes: &[u8], id: Option<&Guid>) -> Result<Com> {
     let status = |error| {
         if matches!(error, ReadError::MissingPart(_)) { Status::MISSING_PART } else { Status::INVALID_ARGUMENT }
     };
-    container.and_then(|container| describe(&container)).map_err(status)?.query(id)
+    container.and_then(|container| hlsl_mlir::host::on_large_stack(|| describe(&container))).map_err(status)?.query(id)
 }
 
 fn describe(container: &Container) -> std::result::Result<Com, ReadError> {

@@ -1,7 +1,9 @@
 //! The flags that change a container once it is compiled or read.
 
-use crate::{Failure, files};
-use hlsl_mlir::{Container, Edits, ReadError};
+use crate::files;
+use crate::program::Failure;
+use hlsl_mlir::command_line::Edits;
+use hlsl_mlir::object::{Container, ReadError};
 
 const ROOT_SIGNATURE: [u8; 4] = *b"RTS0";
 const PRIVATE_DATA: [u8; 4] = *b"PRIV";

@@ -1,7 +1,7 @@
 //! `--help` and `--completions`, from the table of flags.
 
+use hlsl_mlir::command_line::{CommandLine, FlagDescription, Shell, Support};
 use hlsl_mlir::language::{Keyword, Profile, ShaderModel, Stage};
-use hlsl_mlir::{CommandLine, FlagDescription, Shell, Support};
 
 const INTRODUCTION: &str = "\
 Compiles HLSL to signed DXIL or to SPIR-V.

@@ -8,9 +8,10 @@ mod outputs;
 mod reproducer;
 
 use crate::files::{self, Input, STANDARD_STREAM};
-use crate::{Failure, VERSION, read_command_line, report_diagnostic};
+use crate::program::{Failure, VERSION, read_command_line, report_diagnostic};
 use cache::Cache;
-use hlsl_mlir::{Action, CommandLine, Extension, FileIncludes, Output};
+use hlsl_mlir::command_line::{Action, CommandLine};
+use hlsl_mlir::{Extension, FileIncludes, Output};
 
 pub const PROGRAM: &str = "hlslc";
 
@@ -23,7 +24,7 @@ fn translate(command: &CommandLine, inputs: &[Input], cache: Option<&Cache>) -> 
     let (source, settings) = (inputs[0].source(), &command.settings);
     match command.action {
         Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess(source, settings, &mut FileIncludes),
-        Action::ReadObject => hlsl_mlir::load(source, settings),
+        Action::ReadObject => hlsl_mlir::object::load(source, settings),
         Action::EmitModule => hlsl_mlir::emit_module(source, settings, &mut FileIncludes),
         Action::Link => hlsl_mlir::link(&inputs.iter().map(Input::source).collect::<Vec<_>>(), settings),
         _ if let Some(cache) = cache => {

@@ -1,8 +1,10 @@
 //! The files of one run. All their contents are made before the first is written.
 
-use crate::Failure;
 use crate::files::{self, Input, STANDARD_STREAM};
-use hlsl_mlir::{Action, CommandLine, Output, Settings};
+use crate::program::Failure;
+use hlsl_mlir::command_line::{Action, CommandLine};
+use hlsl_mlir::host::make_rule;
+use hlsl_mlir::{Output, Settings};
 
 /// Names, and what they get.
 type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;
@@ -17,7 +19,7 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
     let only_dependencies = Some(STANDARD_STREAM).filter(|_| command.action == Action::ListDependencies);
     if let Some(path) = files.dependencies.as_deref().or(only_dependencies) {
         let rule = match command.action {
-            Action::Link => hlsl_mlir::make_rule(command.main_output(), command.units.iter().map(String::as_str)),
+            Action::Link => make_rule(command.main_output(), command.units.iter().map(String::as_str)),
             _ => output.make_rule(command.main_output(), &input.name),
         };
         outputs.push((path, rule.into_bytes()));

@@ -2,8 +2,9 @@
 
 use crate::files::{self, Input};
 use crate::hlslc::PROGRAM;
-use crate::{Failure, VERSION};
-use hlsl_mlir::{CommandLine, FileIncludes};
+use crate::program::{Failure, VERSION};
+use hlsl_mlir::FileIncludes;
+use hlsl_mlir::command_line::CommandLine;
 
 /// Writes the version, the arguments and the preprocessed source. It runs before the compilation, which may never end.
 pub(crate) fn write(path: &str, arguments: &[String], command: &CommandLine, input: &Input) -> Result<(), Failure> {

@@ -1,6 +1,6 @@
 //! The flags that `hlsl-opt` has beside `mlir-opt`'s. They are taken out before LLVM reads the rest.
 
-use crate::Failure;
+use crate::program::Failure;
 
 pub const HELP: &str = "\
 Runs passes of hlsl-mlir.

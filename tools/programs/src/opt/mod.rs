@@ -6,7 +6,7 @@ mod passes;
 mod report;
 
 use crate::files::{self, STANDARD_STREAM};
-use crate::{Failure, VERSION};
+use crate::program::{Failure, VERSION};
 use flags::Flags;
 use hlsl_ir::opt::Driver;
 use hlsl_mlir::Extension;

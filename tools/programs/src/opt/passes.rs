@@ -3,13 +3,13 @@
 use super::counts::Counts;
 use super::flags::Flags;
 use super::report::Step;
-use crate::report;
+use crate::program::report;
 use hlsl_ir::opt::Passes;
 use hlsl_ir::{Error, Module, Result};
 use hlsl_mlir::language::{Keyword, Options};
-use hlsl_mlir::pipeline::guard;
 use hlsl_pass_graph::{Facts, Goal, Lowering, PassGraph};
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub struct GraphPasses {
@@ -46,16 +46,21 @@ impl Passes for GraphPasses {
         }
         let before = self.flags.print_counts.then(|| Counts::of(module));
         let mut time = Default::default();
-        let outcome = guard(pass.name, || {
+        let run = || {
             self.graph.check_around(pass, module, &options, || {
                 let start = Instant::now();
                 (pass.run)(module, &options).inspect(|()| time = start.elapsed())
             })
-        });
+        };
+        // The driver would catch a panic too, but could not name the pass.
+        let outcome =
+            catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(Error::from_panic(pass.name, &*payload)));
         if reports {
             steps.push(Step::after(pass, time, outcome.as_ref().map(|()| module)));
         }
-        before.filter(|_| outcome.is_ok()).inspect(|before| report(before.compare(pass.name, &Counts::of(module))));
+        if let (Some(before), Ok(())) = (before, &outcome) {
+            report(before.compare(pass.name, &Counts::of(module)));
+        }
         outcome
     }
 

@@ -2,7 +2,8 @@
 //! but single words of a `StructuredBuffer<uint>` and an `RWStructuredBuffer<uint>`.
 
 use hlsl_ir::Printing;
-use hlsl_mlir::{Format, Source};
+use hlsl_mlir::translate::{self, Format};
+use hlsl_mlir::{Extension, Source};
 use hlsl_pass_graph::Lowering;
 use std::io::Write;
 use std::path::Path;
@@ -58,7 +59,8 @@ end:
 /// Gives the first `outputs` words of the writable buffer.
 pub fn run(shader: &str, flags: &str, inputs: &[u32], outputs: usize) -> Vec<String> {
     let lowered = crate::lower(shader, flags, Lowering::Dx).module().print(Printing::Bytecode);
-    let exported = hlsl_mlir::export(Source { name: "lowered", contents: &lowered }, Format::Llvm).unwrap().bytes;
+    let lowered = Source { name: "lowered", contents: &lowered };
+    let exported = translate::from_ir(lowered, Extension::NONE, Format::Llvm).unwrap().bytes;
     let is_kept = |line: &&str| !["target ", "declare ", "%dx.types."].iter().any(|start| line.starts_with(start));
     let kept: Vec<_> = str::from_utf8(&exported).unwrap().lines().filter(is_kept).collect();
     let words: Vec<_> = inputs.iter().map(|word| format!("i32 {word}")).collect();

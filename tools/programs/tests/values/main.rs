@@ -9,45 +9,56 @@ mod random_graphs;
 mod random_programs;
 
 use hlsl_ir::OwnedModule;
-use hlsl_mlir::{CommandLine, NoIncludes, Printing, Settings, Source, pipeline};
+use hlsl_mlir::translate::{self, Format, Printing};
+use hlsl_mlir::{Extension, NoIncludes, Settings, Source};
 use hlsl_pass_graph::{Facts, Goal, Lowering};
-use hlsl_runner::Script;
-use hlsl_tools::dxil::{Translator, words};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const COMMON_FLAGS: [&str; 4] = ["-T", "cs_6_2", "-enable-16bit-types", "-fspv-target-env=vulkan1.2"];
 
 fn settings(flags: &str) -> Settings {
-    let common = "-T cs_6_2 -enable-16bit-types -fspv-target-env=vulkan1.2 generated.hlsl";
-    CommandLine::parse(common.split(' ').chain(flags.split_whitespace())).unwrap().settings
+    Settings::from_flags(COMMON_FLAGS.into_iter().chain(flags.split_whitespace())).unwrap()
 }
 
 fn source(text: &str) -> Source<'_> {
     Source { name: "generated.hlsl", contents: text.as_bytes() }
 }
 
-fn compile(shader: &str, flags: &str) -> Vec<u8> {
-    let compiled = hlsl_mlir::compile(source(shader), &settings(flags), &mut NoIncludes);
-    compiled.unwrap_or_else(|error| panic!("{shader}\nwith '{flags}': {error}")).bytes
-}
-
 fn lower(shader: &str, flags: &str, lowering: Lowering) -> OwnedModule {
-    let (settings, graph) = (settings(flags), pipeline::graph());
-    let imported = hlsl_mlir::import(source(shader), &settings, &mut NoIncludes, Printing::Bytecode).unwrap().bytes;
-    let owned = OwnedModule::parse(pipeline::DIALECTS, &imported, "imported").unwrap();
+    let (settings, graph) = (settings(flags), Extension::NONE.graph());
+    let imported =
+        translate::from_hlsl(source(shader), &settings, &mut NoIncludes, Format::Ir(Printing::Bytecode)).unwrap().bytes;
+    let owned = OwnedModule::parse(Extension::NONE.dialects(), &imported, "imported").unwrap();
     for pass in graph.plan(Facts::default(), Goal { lowering, optimization: settings.options.optimization }).unwrap() {
         graph.run_checked(pass, owned.module(), &settings.options).unwrap_or_else(|error| panic!("{shader}\n{error}"));
     }
     owned
 }
 
+/// Writes a file that is named after the running test.
+fn scratch_file(ending: &str, contents: &[u8]) -> PathBuf {
+    let name = format!("values-{}.{ending}", std::thread::current().name().unwrap().replace("::", "-"));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::create_dir_all(env!("CARGO_TARGET_TMPDIR")).and_then(|()| std::fs::write(&path, contents)).unwrap();
+    path
+}
+
+/// What `hlsl-run` prints for an input, which stays in its file if that fails.
+fn hlsl_run(input: &[u8], flags: &[&str]) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hlsl-run"));
+    let finished = command.arg(scratch_file("in", input)).args(COMMON_FLAGS).args(flags).output().unwrap();
+    assert!(finished.status.success(), "{command:?}: {}", String::from_utf8_lossy(&finished.stderr));
+    String::from_utf8(finished.stdout).unwrap()
+}
+
 /// Runs a shader as SPIR-V or, without `-spirv`, as DXIL, and gives the words that it leaves in `Out`.
 fn run(shader: &str, flags: &str) -> Vec<String> {
-    let (bytes, mut script) = (compile(shader, flags), Script::from_comments(shader).unwrap());
-    let words = if flags.contains("-spirv") {
-        words(&bytes)
-    } else {
-        let container = Source { name: "generated.dxil", contents: &bytes };
-        Translator::new(&settings(flags).options).translate(container, &mut script).unwrap()
-    };
-    let results = hlsl_runner::run(&words, &script).unwrap().results;
+    let mut flags: Vec<_> = flags.split_whitespace().collect();
+    if !flags.contains(&"-spirv") {
+        flags.push("--through-dxil");
+    }
+    let results = hlsl_run(shader.as_bytes(), &flags);
     let line = results.lines().find_map(|line| line.strip_prefix("Out = ")).expect("the shader writes Out");
     line.split_whitespace().map(str::to_owned).collect()
 }

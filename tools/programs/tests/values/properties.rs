@@ -1,9 +1,9 @@
 //! What must hold of every type, expression and module, tried on seeded random ones.
 
 use crate::random_programs::{Generator, random_shader};
-use hlsl_ir::{Attribute, Context, Member, OwnedModule, Type};
+use hlsl_ir::{Attribute, Context, Member, OwnedModule, Printing, Type};
 use hlsl_language::{Options, Scalar, Target};
-use hlsl_mlir::{Printing, pipeline};
+use hlsl_mlir::Extension;
 use hlsl_pass_graph::Lowering;
 use hlsl_resource_dialect::{Layout, Place, Rules, decoration};
 
@@ -110,7 +110,8 @@ fn a_module_reads_back_as_it_was_printed() {
             let owned = crate::lower(&shader, flags, lowering);
             let text = owned.module().print(Printing::Text);
             for printing in [Printing::Text, Printing::Bytecode] {
-                let again = OwnedModule::parse(pipeline::DIALECTS, &owned.module().print(printing), "printed").unwrap();
+                let again =
+                    OwnedModule::parse(Extension::NONE.dialects(), &owned.module().print(printing), "printed").unwrap();
                 assert!(again.module().print(Printing::Text) == text, "{shader}");
             }
         }

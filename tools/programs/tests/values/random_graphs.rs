@@ -1,8 +1,6 @@
 //! Kernels in LLVM IR whose control flow is a random graph, held to a walk through that graph.
 
-use hlsl_mlir::{Format, Product, Selection, Source};
-use hlsl_runner::Script;
-use hlsl_tools::dxil::{Translator, words};
+use hlsl_mlir::translate::{self, Format, Selection};
 use std::fmt::Write;
 
 const LANES: u32 = 8;
@@ -107,26 +105,16 @@ fn kernel(blocks: &[Block]) -> Result<String, std::fmt::Error> {
 fn random_graphs_compute_what_they_mean() {
     let seeds = std::env::var("RANDOM_GRAPHS").unwrap_or("0..20".into());
     let (first, end) = seeds.split_once("..").expect("RANDOM_GRAPHS is FIRST..END");
+    let data = crate::scratch_file("data", format!("u0 = uint 0*{LANES}").as_bytes());
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let blocks = graph(seed);
-        let (text, options) = (kernel(&blocks).unwrap(), crate::settings(["-O3", "-Od"][seed as usize % 2]).options);
+        let (text, level) = (kernel(&blocks).unwrap(), ["-O3", "-Od"][seed as usize % 2]);
         let expected: String = (0..LANES).map(|lane| format!(" {}", walk(&blocks, lane))).collect();
         for format in [Format::Spirv, Format::Dxil] {
-            let translated = hlsl_mlir::translate_llvm(
-                crate::source(&text),
-                &Selection::default(),
-                &options,
-                Product::Exported(format),
-            );
-            let bytes = translated.unwrap_or_else(|error| panic!("seed {seed}: {error}")).bytes;
-            let mut script = Script::parse(&format!("u0 = uint 0*{LANES}")).unwrap();
-            let module = match format {
-                Format::Dxil => Translator::new(&options)
-                    .translate(Source { name: "graph.dxil", contents: &bytes }, &mut script)
-                    .unwrap(),
-                _ => words(&bytes),
-            };
-            let results = hlsl_runner::run(&module, &script).unwrap().results;
+            let shader =
+                translate::from_llvm(crate::source(&text), &Selection::default(), &crate::settings(level), format);
+            let shader = shader.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let results = crate::hlsl_run(&shader.bytes, &[level, "--data", data.to_str().unwrap()]);
             assert_eq!(results.trim_end(), format!("u0 = uint{expected}"), "seed {seed} as {format:?}:\n{text}");
         }
     }

@@ -3,8 +3,9 @@
 use super::Batch;
 use super::config::{Mistake, Permutation};
 use super::plan::short_hash;
+use hlsl_mlir::Settings;
+use hlsl_mlir::command_line::{Action, CommandLine, Files};
 use hlsl_mlir::language::Target;
-use hlsl_mlir::{Action, CommandLine, Files, Settings};
 use std::path::{Component, Path};
 
 /// ShaderMake's default.

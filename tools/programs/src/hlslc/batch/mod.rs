@@ -7,12 +7,13 @@ mod plan;
 mod report;
 mod spool;
 
-use crate::Failure;
 use crate::files::{self, STANDARD_STREAM};
 use crate::hlslc::cache::{Cache, Origin, Program};
+use crate::program::Failure;
 use config::Config;
+use hlsl_mlir::Source;
+use hlsl_mlir::command_line::{BatchRequest, CommandLine, FlagDescription};
 use hlsl_mlir::language::Target;
-use hlsl_mlir::{BatchRequest, CommandLine, Source};
 use job::Job;
 use plan::Plan;
 use report::Report;
@@ -96,16 +97,15 @@ impl<'c> Batch<'c> {
     fn read(command: &'c CommandLine, path: &'c str, arguments: &[String]) -> Result<Self, Failure> {
         let request = &command.batch;
         let is_defined = |name: &str| command.settings.source.defines.iter().any(|define| define.0 == name);
-        let config = Config::parse(&hlsl_mlir::decode(&files::read(path)?.contents), is_defined);
+        let config = Config::parse(&hlsl_mlir::host::decode(&files::read(path)?.contents), is_defined);
         let config = config.map_err(|mistakes| plan::refuse(path, mistakes))?;
         let targets =
             if request.targets.is_empty() { vec![command.settings.options.target] } else { request.targets.clone() };
         if request.extension.is_some() && targets.len() > 1 {
             return Err(Failure::new("--out-ext would give both targets the same files"));
         }
-        let is_own = |flag: &hlsl_mlir::FlagDescription| {
-            flag.group == BatchRequest::GROUP || ["MF", "spirv"].contains(&flag.names[0])
-        };
+        let is_own =
+            |flag: &FlagDescription| flag.group == BatchRequest::GROUP || ["MF", "spirv"].contains(&flag.names[0]);
         let flags = CommandLine::flags()
             .filter(is_own)
             .fold(arguments.to_vec(), |rest, flag| CommandLine::without(flag.names[0], rest));
@@ -123,7 +123,7 @@ impl Build<'_> {
         let indices = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
         let indices = indices.take_while(|&index| index < self.batch.job_count());
         // One stack serves all of a thread's compilations, whose pages are then touched only once.
-        hlsl_mlir::pipeline::on_large_stack(|| {
+        hlsl_mlir::host::on_large_stack(|| {
             indices.filter(|index| !self.plan.repeated.contains(index)).for_each(|index| self.run_job(index));
         });
     }
@@ -202,7 +202,7 @@ impl Build<'_> {
         files::replace(&index, None, &mut entries).map_err(|error| Failure::of_file("write", &index, &error))?;
         if let Some(path) = dependency_file {
             let sources = std::iter::once(self.batch.path).chain(dependencies.iter().map(String::as_str));
-            files::write(path, hlsl_mlir::make_rule(&index.to_string_lossy(), sources).as_bytes())?;
+            files::write(path, hlsl_mlir::host::make_rule(&index.to_string_lossy(), sources).as_bytes())?;
         }
         files::write(STANDARD_STREAM, summary.as_bytes())?;
         if report.failed == 0 { Ok(()) } else { Err(Failure::Reported) }

@@ -3,7 +3,7 @@
 use super::Batch;
 use super::config::Mistake;
 use crate::hlslc::cache::key;
-use crate::{Failure, report};
+use crate::program::{Failure, report};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use crate::hlslc::cache::Origin;
-use crate::{render_diagnostic, report};
+use crate::program::{render_diagnostic, report};
 use hlsl_mlir::Diagnostic;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::cmp::Reverse;

@@ -10,7 +10,8 @@ mod store;
 
 pub use store::key;
 
-use crate::Failure;
+use crate::program::Failure;
+use hlsl_mlir::host::compile_unless_known;
 use hlsl_mlir::{Dependency, Diagnostic, Error, Output, Settings, Source};
 use serde::{Deserialize, Serialize};
 use sources::{Probe, Recorder, Sources};
@@ -108,7 +109,7 @@ impl Cache {
         }
         let mut includes = Recorder { sources: &self.sources, probes: Vec::new() };
         let (mut claim, mut origin, mut reflection) = (None, Origin::Compiled, None);
-        let mut output = hlsl_mlir::compile_unless_known(source, settings, &mut includes, &mut |fingerprint| {
+        let mut output = compile_unless_known(source, settings, &mut includes, &mut |fingerprint| {
             let Claim(_, name) = claim.insert(self.claim(key(&[&self.compiler, fingerprint])));
             let known: Program = self.store.get(name)?;
             (origin, reflection) = (Origin::SameProgram, known.reflection);

@@ -1,7 +1,8 @@
 //! The files that the compilations of one process read, each read and hashed once.
 
 use super::store::{Key, key};
-use hlsl_mlir::{FileIncludes, Includes, SourceFile};
+use hlsl_mlir::host::SourceFile;
+use hlsl_mlir::{FileIncludes, Includes};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};

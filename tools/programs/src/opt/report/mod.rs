@@ -87,7 +87,7 @@ fn sources<'s>(input: &Input, steps: &'s [Step]) -> BTreeMap<&'s str, String> {
         } else {
             is_file.then(|| files::read(name).ok())??.contents
         };
-        Some((name, hlsl_mlir::decode(&contents).into_owned()))
+        Some((name, hlsl_mlir::host::decode(&contents).into_owned()))
     };
     names.into_iter().filter_map(read).collect()
 }

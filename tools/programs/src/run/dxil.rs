@@ -1,9 +1,10 @@
 //! Prepares DXIL for the runner, which takes SPIR-V.
 
-use crate::Failure;
-use hlsl_mlir::language::{DescriptorBinding, Options, RegisterBinding};
+use crate::program::Failure;
+use hlsl_mlir::language::{DescriptorBinding, RegisterBinding};
 use hlsl_mlir::reflection::{Binding, Reflection, Resource, ScalarType, Type};
-use hlsl_mlir::{Format, Product, Source};
+use hlsl_mlir::translate::{self, Format};
+use hlsl_mlir::{Extension, Settings, Source};
 use hlsl_runner::{Field, Script};
 
 /// The bindings before this one are left to counters.
@@ -11,22 +12,24 @@ const FIRST_BINDING: usize = 64;
 
 /// Translates the containers of one run. A resource gets the same binding in each, whatever its registers are.
 pub struct Translator {
-    options: Options,
+    settings: Settings,
     names: Vec<String>,
 }
 
 impl Translator {
-    pub fn new(options: &Options) -> Self {
-        let mut options = options.clone();
-        options.vulkan.shifts.clear();
-        Self { options, names: Vec::new() }
+    pub fn new(settings: &Settings) -> Self {
+        let mut settings = settings.clone();
+        settings.options.vulkan.shifts.clear();
+        // Its passes have run when the container was made.
+        settings.extension = Extension::NONE;
+        Self { settings, names: Vec::new() }
     }
 
     /// Gives SPIR-V, whose buffers are only words. So the script learns their types from the container's reflection.
-    pub fn translate(&mut self, container: Source<'_>, script: &mut Script) -> Result<Vec<u32>, Failure> {
+    pub fn translate(&mut self, container: Source<'_>, script: &mut Script) -> Result<Vec<u8>, Failure> {
         let reflection = Reflection::of_object(container.contents)
             .map_err(|error| Failure::new(format!("'{}': {error}", container.name)))?;
-        self.options.vulkan.register_bindings =
+        self.settings.options.vulkan.register_bindings =
             reflection.resources.iter().filter_map(|resource| self.bind(resource)).collect();
         for resource in &reflection.resources {
             let Some(contents) = &resource.contents else { continue };
@@ -37,8 +40,7 @@ impl Translator {
                 script.declare_members(&resource.name, members.collect());
             }
         }
-        let output = hlsl_mlir::translate_dxil(container, &self.options, Product::Exported(Format::Spirv))?;
-        Ok(words(&output.bytes))
+        Ok(translate::from_dxil(container, &self.settings, Format::Spirv)?.bytes)
     }
 
     fn bind(&mut self, resource: &Resource) -> Option<RegisterBinding> {
@@ -49,11 +51,6 @@ impl Translator {
         let descriptor = DescriptorBinding { set: 0, binding: (FIRST_BINDING + place) as u32 };
         Some(RegisterBinding { class, register, space, descriptor })
     }
-}
-
-/// The words of a SPIR-V module.
-pub fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
 fn field(name: &str, ty: &Type, offset: u32) -> Field {
