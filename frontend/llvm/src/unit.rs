@@ -30,6 +30,7 @@ pub(crate) struct Unit<'m, 'c> {
     pub kernels: kernels::Declarations<'m, 'c>,
     /// How many instructions have been imported, counting those of a function at each call.
     pub instructions: usize,
+    may_raise_vulkan: bool,
     names: FxHashSet<String>,
     first_function: Option<Op<'c>>,
 }
@@ -46,6 +47,7 @@ pub(crate) fn import<'m>(
         source,
         module: owned.module(),
         types: Types::new(source, extensions, options.native_16bit),
+        may_raise_vulkan: options.vulkan.environment == VulkanEnvironment::default(),
         options,
         forms: Forms::new(),
         globals: FxHashMap::default(),
@@ -96,9 +98,8 @@ impl<'c> Unit<'_, 'c> {
 
     /// Whoever translates a shader has not seen what is in it, so the default version of Vulkan gives way.
     pub fn needs_vulkan(&mut self, environment: VulkanEnvironment) {
-        let current = &mut self.options.vulkan.environment;
-        if *current == VulkanEnvironment::default() {
-            *current = environment;
+        if self.may_raise_vulkan {
+            self.options.vulkan.environment = self.options.vulkan.environment.max(environment);
         }
     }
 }
