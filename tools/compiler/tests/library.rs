@@ -1,8 +1,9 @@
 //! The library as its host sees it.
 
 use hlsl_mlir::language::{Keyword, ShaderModel};
+use hlsl_mlir::translate::{self, Format, Printing};
 use hlsl_mlir::{Error, Extension, Includes, NoIncludes, Output, Position, Settings, Source, compile};
-use hlsl_pass_graph::{Fact, Facts, Goal, Lowering};
+use hlsl_pass_graph::{Fact, Facts, Goal, Lowering, Pass};
 use std::io;
 
 fn settings(flags: &str) -> Settings {
@@ -62,6 +63,55 @@ fn threads_with_small_stacks_compile_deep_input_to_the_same_bytes() {
             [start(), start(), start()].map(|thread| thread.join().unwrap())
         });
         assert!(outputs.iter().all(|output| *output == outputs[0]));
+    }
+}
+
+#[test]
+fn a_small_stack_is_enough_to_list_reflect_link_and_translate() {
+    let structs: String = (1..50).map(|depth| format!("struct S{depth} {{ S{} x; }};", depth - 1)).collect();
+    let shader = storing(&format!("s{}", ".x".repeat(50)));
+    let text = format!("struct S0 {{ uint x; }}; {structs} S49 s; {shader}");
+    let work = || {
+        let source = Source { name: "a.hlsl", contents: text.as_bytes() };
+        for flags in ["-T cs_6_0 -spirv", "-T cs_6_0"] {
+            let unit = hlsl_mlir::emit_module(source, &settings(flags), &mut NoIncludes).unwrap();
+            let linked = hlsl_mlir::link(&[Source { name: "unit", contents: &unit.bytes }], &settings(flags)).unwrap();
+            assert!(linked.listing().unwrap().contains("S49"));
+            assert_eq!(linked.reflection().unwrap().resources.len(), 2);
+        }
+        let dxil = compile(source, &settings("-T cs_6_0 -Zi"), &mut NoIncludes).unwrap();
+        assert_eq!(hlsl_mlir::object::debug_info(&dxil.pdb.unwrap().bytes).unwrap().sources.len(), 1);
+        let container = Source { name: "a.dxil", contents: &dxil.bytes };
+        assert!(translate::from_dxil(container, &Settings::default(), Format::Dxil).is_ok());
+    };
+    std::thread::scope(|scope| {
+        drop(std::thread::Builder::new().stack_size(64 << 10).spawn_scoped(scope, work).unwrap())
+    });
+}
+
+#[test]
+fn every_way_in_runs_the_passes_of_the_extension() {
+    const PASSES: &[Pass] = &[Pass::new("refuse", "Refuse every shader", |module, _| {
+        Err(hlsl_ir::Error::new(module.location(), "not today"))
+    })
+    .establishes(&[Fact::Custom("refused")])
+    .precedes(&[Fact::Resource])];
+
+    let (text, mut settings) = (storing("i"), settings("-T cs_6_0"));
+    let source = Source { name: "a.hlsl", contents: text.as_bytes() };
+    let [ir, dxil] = [Format::Ir(Printing::Text), Format::Dxil]
+        .map(|format| translate::from_hlsl(source, &settings, &mut NoIncludes, format).unwrap().bytes);
+    assert_eq!(dxil, compile(source, &settings, &mut NoIncludes).unwrap().bytes);
+
+    settings.extension = Extension::new(PASSES);
+    let [ir, dxil] = [&ir, &dxil].map(|contents| Source { name: "stored", contents });
+    for error in [
+        translate::from_ir(ir, settings.extension, Format::Spirv).unwrap_err(),
+        translate::kernels(ir, settings.extension, Format::Dxil).unwrap_err(),
+        translate::from_dxil(dxil, &settings, Format::Spirv).unwrap_err(),
+        hlsl_mlir::link(&[ir], &settings).unwrap_err(),
+    ] {
+        assert!(error.diagnostics[0].message().ends_with("not today"), "{error}");
     }
 }
 

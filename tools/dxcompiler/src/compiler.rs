@@ -94,11 +94,13 @@ pub fn run(contents: &[u8], arguments: &[String], handler: Option<&Com>) -> Resu
     let source = Source { name: command.input.as_deref().unwrap_or(UNNAMED_SOURCE), contents };
     // The `dxc` program passes `-MD` and `-MF` on, and writes what it gets back as the dependency file.
     let lists_dependencies = command.action == Action::ListDependencies || command.files.dependencies.is_some();
+    let refusal = || Ok(Outcome::failure(Status::INVALID_ARGUMENT, "error: only the program takes these arguments"));
     let translate = match command.action {
+        _ if command.batch.file.is_some() => return refusal(),
         Action::Compile if !lists_dependencies => hlsl_mlir::compile,
         Action::EmitModule if !lists_dependencies => hlsl_mlir::emit_module,
         Action::Compile | Action::EmitModule | Action::Preprocess | Action::ListDependencies => hlsl_mlir::preprocess,
-        _ => return Ok(Outcome::failure(Status::INVALID_ARGUMENT, "error: only the program takes these arguments")),
+        _ => return refusal(),
     };
     let output = match includes::with_handler(handler, |includes| translate(source, &command.settings, includes))? {
         Ok(output) => output,

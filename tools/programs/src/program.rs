@@ -3,7 +3,7 @@
 use crate::{files, response_files};
 use hlsl_mlir::command_line::CommandLine;
 use hlsl_mlir::host::on_large_stack;
-use hlsl_mlir::{Diagnostic, DiagnosticStyle, UsageError};
+use hlsl_mlir::{Diagnostic, DiagnosticStyle, Extension, Settings, UsageError};
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -91,6 +91,23 @@ pub fn read_command_line(program: &str, arguments: &[String]) -> Result<CommandL
         command.warnings.iter().for_each(|warning| report(format_args!("{program}: warning: {warning}")));
     }
     Ok(command)
+}
+
+/// Reads DXC's arguments for a program that heeds only the settings and `-Fo`, and gives those.
+pub fn read_settings(
+    program: &str,
+    flags: &[String],
+    extension: Extension,
+) -> Result<(Settings, Option<String>), Failure> {
+    let mut command = read_command_line(program, flags)?;
+    let object = command.files.object.take();
+    if !command.has_only_settings() {
+        return Err(Failure::new(
+            "of the flags of hlslc, it takes only -Fo and those that decide how a shader is compiled",
+        ));
+    }
+    command.settings.extension = extension;
+    Ok((command.settings, object))
 }
 
 /// Reads the arguments of a program that has flags of its own beside DXC's, and returns DXC's unread. Gives `None`

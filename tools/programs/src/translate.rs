@@ -1,13 +1,12 @@
 //! `hlsl-translate`: between the IR and other formats.
 
 use crate::files::{self, STANDARD_STREAM};
-use crate::program::{Failure, VERSION, parse_own_arguments, read_command_line, report_diagnostic};
+use crate::program::{Failure, VERSION, parse_own_arguments, read_settings, report_diagnostic};
 use clap::{Args, Parser};
 use hlsl_mlir::command_line::CommandLine;
 use hlsl_mlir::translate::{self, Format, Kernels, Printing, Selection};
 use hlsl_mlir::{Extension, FileIncludes, Output, Source};
 use serde_json::json;
-use std::path::Path;
 
 pub const PROGRAM: &str = "hlsl-translate";
 
@@ -106,8 +105,7 @@ impl Arguments {
         // Only HLSL needs a profile. For the others, the newest lets every flag pass.
         let profile = (!self.import.import_hlsl).then(|| "-Tcs_6_8".to_owned());
         let flags: Vec<_> = profile.into_iter().chain(flags.iter().cloned()).collect();
-        let CommandLine { mut settings, files: named, .. } = read_command_line(PROGRAM, &flags)?;
-        settings.extension = extension;
+        let (settings, named) = read_settings(PROGRAM, &flags, extension)?;
         let format = match self.kernels {
             Some(_) => Format::Ir(Printing::Bytecode),
             None => self.format().unwrap_or(Format::Ir(self.printing())),
@@ -131,12 +129,12 @@ impl Arguments {
             Import { import_spirv: true, .. } => translate::from_spirv(source, &pipeline, settings, format),
             _ => translate::from_hlsl(source, settings, &mut FileIncludes, format),
         };
-        Ok((output?, named.object))
+        Ok((output?, named))
     }
 }
 
-/// Writes a shader for each kernel of a module, and then their list.
-fn write_kernels(module: Source<'_>, extension: Extension, format: Format, folder: &Path) -> Result<(), Failure> {
+/// Writes a shader for each kernel of a module, and their list. A file that would not change is not touched.
+fn write_kernels(module: Source<'_>, extension: Extension, format: Format, folder: &str) -> Result<(), Failure> {
     let ending = match format {
         Format::Dxil => "dxil",
         Format::Spirv => "spv",
@@ -146,18 +144,20 @@ fn write_kernels(module: Source<'_>, extension: Extension, format: Format, folde
     if let Some((name, _)) = shaders.iter().find(|(name, _)| name.contains(['/', '\\'])) {
         return Err(Failure::new(format!("the kernel '{name}' cannot give its name to a file")));
     }
-    files::create_folder(folder)?;
-    let mut kernels = Vec::new();
-    for (name, shader) in &shaders {
+    let (mut kernels, mut outputs) = (Vec::new(), Vec::new());
+    for (name, shader) in shaders {
         let (file, reflection) = (format!("{name}.{ending}"), shader.reflection());
-        files::update(&folder.join(&file), || &*shader.bytes)?;
         let reflection = reflection.map_err(|error| Failure::new(format!("'{file}': {error}")))?;
         kernels.push(json!({ "name": name, "file": file, "reflection": reflection }));
+        outputs.push((format!("{folder}/{file}"), shader.bytes));
     }
     let dispatches: Vec<_> =
         dispatches.iter().map(|run| json!({ "kernel": run.kernel, "groups": run.groups })).collect();
     let list = format!("{:#}\n", json!({ "version": 1, "kernels": kernels, "dispatches": dispatches }));
-    files::update(&folder.join("kernels.json"), || list.as_bytes())
+    outputs.push((format!("{folder}/kernels.json"), list.into_bytes()));
+    outputs.retain(|(path, contents)| !files::has_contents(path.as_ref(), &contents[..]));
+    files::create_folder(folder.as_ref())?;
+    files::write_together(&outputs, &[module.name])
 }
 
 pub fn run(arguments: &[String], extension: Extension) -> Result<(), Failure> {
@@ -177,7 +177,7 @@ pub fn run(arguments: &[String], extension: Extension) -> Result<(), Failure> {
             }
             let module = files::read(&arguments.input)?;
             if let Some((folder, _)) = kernels {
-                return write_kernels(module.source(), extension, format, folder.as_ref());
+                return write_kernels(module.source(), extension, format, folder);
             }
             (translate::from_ir(module.source(), extension, format)?, None)
         }
@@ -185,7 +185,10 @@ pub fn run(arguments: &[String], extension: Extension) -> Result<(), Failure> {
     output.warnings.iter().for_each(report_diagnostic);
     if let Some((folder, format)) = kernels {
         let module = Source { name: &arguments.input, contents: &output.bytes };
-        return write_kernels(module, extension, format, folder.as_ref());
+        return write_kernels(module, extension, format, folder);
     }
-    files::write(arguments.output.or(named).as_deref().unwrap_or(STANDARD_STREAM), &output.bytes)
+    let headers = output.dependencies.iter().map(|header| header.path.as_str());
+    let inputs: Vec<_> = headers.chain([arguments.input.as_str()]).collect();
+    let path = arguments.output.as_deref().or(named.as_deref()).unwrap_or(STANDARD_STREAM);
+    files::write_together(&[(path, &output.bytes)], &inputs)
 }

@@ -22,6 +22,9 @@ pub(super) struct Draft {
     arguments: Vec<(String, String)>,
 }
 
+/// The starts of the flags that debug information leaves out: where output goes must not change that output.
+const NOT_RECORDED: [&str; 6] = ["F", "M", "-cache", "-reflect", "-reproducer", "getprivate"];
+
 /// Pairs of flags that ask for opposite things.
 const OPPOSITES: &[(&str, &str)] = &[
     ("Zi", "Zs"),
@@ -68,8 +71,7 @@ impl Draft {
             return Err(UsageError::MissingValue { usage: flag.usage() });
         }
         self.given.push(flag);
-        // Where output goes must not change that output.
-        if !flag.names[0].starts_with(['F', 'M']) && !flag.names[0].starts_with("-cache") {
+        if !NOT_RECORDED.iter().any(|start| flag.names[0].starts_with(start)) {
             self.arguments.extend(flag.pairs(values));
         }
         match flag.effect {

@@ -119,6 +119,16 @@ impl CommandLine {
             && !(debug.embed || debug.strip || debug.pdb.is_some())
     }
 
+    /// Whether all its flags are in the [`settings`](Self::settings), or else only say how messages look. A program that
+    /// heeds no more refuses any other command line, so that no file that is asked for goes unwritten.
+    pub fn has_only_settings(&self) -> bool {
+        // What is compiled has no private data to strip.
+        let no_edits = Edits { strip_private_data: self.edits.strip_private_data, ..Edits::default() };
+        (self.action, &self.files, &self.edits) == (Action::Compile, &Files::default(), &no_edits)
+            && self.batch == BatchRequest::default()
+            && !self.show_includes
+    }
+
     /// The file that the rule of a dependency file is for: the first output that is named, or else the input.
     pub fn main_output(&self) -> &str {
         let Files { object, header, listing, preprocessed, .. } = &self.files;

@@ -34,14 +34,17 @@ fn translate(command: &CommandLine, inputs: &[Input], cache: Option<&Cache>) -> 
     }
 }
 
-/// Reports diagnostics, to the file of `-Fe` if there is one.
-fn show(command: &CommandLine, diagnostics: &[hlsl_mlir::Diagnostic]) -> Result<(), Failure> {
-    let Some(path) = &command.files.messages else {
-        diagnostics.iter().for_each(report_diagnostic);
-        return Ok(());
-    };
-    let text: String = diagnostics.iter().map(|diagnostic| diagnostic.render(command.diagnostics) + "\n").collect();
-    files::write(path, text.as_bytes())
+/// Reports why there is no output, to the file of `-Fe` if there is one that can be written.
+fn refuse(command: &CommandLine, inputs: &[Input], error: hlsl_mlir::Error) -> Failure {
+    let Some(path) = &command.files.messages else { return error.into() };
+    let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
+    match files::write_together(&[(path, outputs::messages(command, &error.diagnostics))], &names) {
+        Ok(()) => Failure::Reported,
+        Err(failure) => {
+            error.diagnostics.iter().for_each(report_diagnostic);
+            failure
+        }
+    }
 }
 
 pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> {
@@ -69,18 +72,13 @@ pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> 
     if let Some(path) = &command.files.reproducer {
         reproducer::write(path, &arguments, &command, input)?;
     }
-    let cache = command
-        .cache
-        .folder
-        .as_ref()
-        .map(|folder| Cache::open(folder.as_ref(), command.cache.size, false))
-        .transpose()?;
-    match translate(&command, &inputs, cache.as_ref()) {
-        Ok(mut output) => {
-            show(&command, &output.warnings)?;
-            edits::apply(&command.edits, &input.name, &mut output.bytes)?;
-            outputs::write(&command, input, output)
-        }
-        Err(error) => show(&command, &error.diagnostics).and(Err(Failure::Reported)),
+    // The times of an earlier run would be of no use.
+    let folder = command.cache.folder.as_ref().filter(|_| !command.settings.time_report);
+    let cache = folder.map(|folder| Cache::open(folder.as_ref(), command.cache.size, false)).transpose()?;
+    let mut output = translate(&command, &inputs, cache.as_ref()).map_err(|error| refuse(&command, &inputs, error))?;
+    if command.files.messages.is_none() {
+        output.warnings.iter().for_each(report_diagnostic);
     }
+    edits::apply(&command.edits, &input.name, &mut output.bytes)?;
+    outputs::write(&command, input, output)
 }

@@ -4,12 +4,12 @@ use crate::files::{self, Input, STANDARD_STREAM};
 use crate::program::Failure;
 use hlsl_mlir::command_line::{Action, CommandLine};
 use hlsl_mlir::host::make_rule;
-use hlsl_mlir::{Output, Settings};
+use hlsl_mlir::{Diagnostic, Output, Settings};
 
 /// Names, and what they get.
 type Outputs<'c> = Vec<(&'c str, Vec<u8>)>;
 
-pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(), Failure> {
+pub fn write(command: &CommandLine, input: &Input, mut output: Output) -> Result<(), Failure> {
     let (files, pdb) = (&command.files, pdb_path(&command.settings, &output));
     let mut outputs = Outputs::new();
     if command.show_includes {
@@ -24,17 +24,25 @@ pub fn write(command: &CommandLine, input: &Input, output: Output) -> Result<(),
         };
         outputs.push((path, rule.into_bytes()));
     }
+    outputs.extend(files.messages.as_deref().map(|path| (path, messages(command, &output.warnings).into_bytes())));
+
+    let dependencies = std::mem::take(&mut output.dependencies);
+    let mut inputs: Vec<_> = dependencies.iter().map(|dependency| dependency.path.as_str()).collect();
+    inputs.extend(command.units.iter().map(String::as_str));
+    // A container may be edited in place.
+    let is_edited = command.action == Action::ReadObject && files.object.is_some();
+    inputs.extend((!is_edited).then_some(input.name.as_str()));
     match command.action {
         Action::ListDependencies => {}
         Action::Preprocess => outputs.extend(files.preprocessed.as_deref().map(|path| (path, output.bytes))),
         _ => add_products(command, input, &pdb, output, &mut outputs)?,
     }
-    let is_input =
-        |path: &str| path == input.name || path != STANDARD_STREAM && command.units.iter().any(|unit| unit == path);
-    if let Some((path, _)) = outputs.iter().find(|(path, _)| command.action != Action::ReadObject && is_input(path)) {
-        return Err(Failure::new(format!("the output would replace the input, '{path}'")));
-    }
-    outputs.iter().try_for_each(|(path, contents)| files::write(path, contents))
+    files::write_together(&outputs, &inputs)
+}
+
+/// What the file of `-Fe` gets.
+pub fn messages(command: &CommandLine, diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(|diagnostic| diagnostic.render(command.diagnostics) + "\n").collect()
 }
 
 /// Where `-Fd` wants the PDB. In a folder, it has the name by which the container refers to it.

@@ -8,12 +8,11 @@ use hlsl_mlir::command_line::CommandLine;
 
 /// Writes the version, the arguments and the preprocessed source. It runs before the compilation, which may never end.
 pub(crate) fn write(path: &str, arguments: &[String], command: &CommandLine, input: &Input) -> Result<(), Failure> {
-    if command.input.as_deref() == Some(path) {
-        return Err(Failure::new(format!("the reproducer would replace the input, '{path}'")));
-    }
     let heading = format!("// {PROGRAM} {VERSION}\n// arguments: {arguments:?}\n");
     // If it is the preprocessor that fails, the main file is the best that can be had.
     let preprocessed = hlsl_mlir::preprocess(input.source(), &command.settings, &mut FileIncludes);
     let source = preprocessed.as_ref().map_or(&input.contents, |output| &output.bytes);
-    files::write(path, &[heading.as_bytes(), source].concat())
+    let headers = preprocessed.iter().flat_map(|output| &output.dependencies).map(|header| header.path.as_str());
+    let inputs: Vec<_> = headers.chain([input.name.as_str()]).collect();
+    files::write_together(&[(path, [heading.as_bytes(), source].concat())], &inputs)
 }

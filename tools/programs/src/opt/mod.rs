@@ -31,8 +31,9 @@ pub fn run(arguments: Vec<String>, extension: Extension) -> Result<(), Failure> 
     let outcome = driver.run(&input.name, &input.contents);
     // The report is most wanted when a pass has failed.
     if let Some(path) = &passes.flags.report {
-        files::write(path, report::page(&input, &passes.steps.borrow()).as_bytes())?;
+        files::write_together(&[(path, report::page(&input, &passes.steps.borrow()))], &[&input.name])?;
     }
+    // As with `mlir-opt`, the output may replace the input.
     match outcome {
         Ok(output) => files::write(&driver.output, &output),
         Err(output) if driver.output == STANDARD_STREAM => {

@@ -4,7 +4,7 @@ mod compiler;
 mod dxil;
 
 use crate::files::{self, STANDARD_STREAM};
-use crate::program::{Failure, VERSION, parse_own_arguments, read_command_line, report};
+use crate::program::{Failure, VERSION, parse_own_arguments, read_settings, report};
 use clap::Parser;
 use compiler::{Compiler, is_compiled, is_ir, is_wgsl};
 use hlsl_mlir::language::Stage;
@@ -87,12 +87,11 @@ pub fn run(arguments: &[String], extension: Extension) -> Result<(), Failure> {
     let draws = arguments.png.is_some() || arguments.vertex.is_some();
     let profile = if draws { "-Tps_6_8" } else { "-Tcs_6_8" };
     let flags: Vec<_> = DEFAULT_FLAGS.split(' ').chain([profile]).map(str::to_owned).chain(flags).collect();
-    let mut command = read_command_line(PROGRAM, &flags)?;
-    command.settings.extension = extension;
+    let (mut settings, object) = read_settings(PROGRAM, &flags, extension)?;
     // The DXIL of WGSL counts on Direct3D's `SV_Position.w`.
-    command.settings.options.vulkan.dx_position_w |= is_wgsl(&arguments.input);
+    settings.options.vulkan.dx_position_w |= is_wgsl(&arguments.input);
     let shader = files::read(&arguments.input)?;
-    let stage = stage_of(shader.source(), &command.settings);
+    let stage = stage_of(shader.source(), &settings);
     if stage != Stage::Pixel && (draws || stage != Stage::Compute) {
         return Err(Failure::new("-T must name a compute shader or, to draw, a pixel shader; see --vertex"));
     }
@@ -108,30 +107,35 @@ pub fn run(arguments: &[String], extension: Extension) -> Result<(), Failure> {
     let mut script = parse(&text_of(data)).map_err(fail)?;
     arguments.texture.iter().try_for_each(|argument| add_texture(&mut script, argument))?;
 
-    let mut compiler = Compiler::new(&arguments, &command.settings, &mut script);
+    let mut compiler = Compiler::new(&arguments, &settings, &mut script);
     let steps = match is_ir(shader.source()) && stage == Stage::Compute {
-        true => compiler.kernels(shader.source(), &command.settings)?,
-        false => vec![Step { module: compiler.compile(shader.source(), &command.settings)?, groups: None }],
+        true => compiler.kernels(shader.source(), &settings)?,
+        false => vec![Step { module: compiler.compile(shader.source(), &settings)?, groups: None }],
     };
     let words = &steps[0].module;
     let outcome = if stage == Stage::Pixel {
-        let vertex = compiler.vertex_shader(shader.source(), &command.settings, arguments.vertex.as_deref())?;
+        let vertex = compiler.vertex_shader(shader.source(), &settings, arguments.vertex.as_deref())?;
         hlsl_runner::draw(&vertex, words, &script)
     } else {
         hlsl_runner::run_in_order(&steps, &script)
     };
     let outcome = outcome.map_err(fail)?;
     outcome.warnings.iter().for_each(|warning| report_at(data, "warning", warning));
-    if let Some(path) = &command.files.object {
-        files::write(path, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
-    }
     if arguments.print_device {
         report(format_args!("{PROGRAM}: running on {}", outcome.device));
     }
-    let Some(path) = &arguments.png else {
-        return files::write(STANDARD_STREAM, (outcome.results + &outcome.targets).as_bytes());
-    };
-    let picture = outcome.picture.ok_or_else(|| Failure::new("--png needs an SV_Target with the format rgba8"))?;
-    files::write(path, &picture.to_png().map_err(fail)?)?;
-    files::write(STANDARD_STREAM, outcome.results.as_bytes())
+
+    let mut outputs = Vec::new();
+    outputs.extend(object.as_deref().map(|path| (path, words.iter().flat_map(|word| word.to_le_bytes()).collect())));
+    let mut printed = outcome.results;
+    match &arguments.png {
+        Some(path) => {
+            let picture =
+                outcome.picture.ok_or_else(|| Failure::new("--png needs an SV_Target with the format rgba8"))?;
+            outputs.push((path, picture.to_png().map_err(fail)?));
+        }
+        None => printed += &outcome.targets,
+    }
+    outputs.push((STANDARD_STREAM, printed.into_bytes()));
+    files::write_together(&outputs, &[&shader.name, data.name])
 }

@@ -152,3 +152,24 @@ fn a_bad_line_is_refused_by_its_number_before_anything_is_built() {
         assert_eq!(folder.fail(BUILD), format!("a.cfg:2: error: {message}\n"));
     }
 }
+
+#[test]
+fn no_output_replaces_its_source_or_the_index() {
+    let folder = project();
+    folder.write("a.cfg", "good.hlsl -T cs\n");
+    let expected = |name| format!("a.cfg:1: error: the output '{name}' would replace the index or its own source\n");
+    assert_eq!(folder.fail("hlslc --batch a.cfg --out-dir . --out-ext .hlsl"), expected("good.hlsl"));
+    folder.write("a.cfg", "index.hlsl -T cs\n");
+    assert_eq!(folder.fail("hlslc --batch a.cfg --out-dir built --out-ext .json"), expected("index.json"));
+}
+
+#[test]
+fn neither_the_threads_nor_colours_change_the_index() {
+    let folder = project();
+    folder.write("a.cfg", format!("{CONFIG}good.hlsl -T cs -E absent\n"));
+    let indices = ["--jobs 1", "--jobs 5 --cache other -fdiagnostics-color"].map(|flags| {
+        assert_eq!(folder.run(&format!("{BUILD} {flags}")).status, Some(1));
+        String::from_utf8(folder.read("built/index.json")).unwrap()
+    });
+    assert_eq!(indices[0], indices[1]);
+}

@@ -94,3 +94,11 @@ fn a_pasted_character_is_named() {
         assert!(errors.contains(message) && errors.matches("error:").count() == 1, "{errors}");
     }
 }
+
+#[test]
+fn the_value_of_a_flag_is_not_taken_for_a_profile() {
+    let folder = Folder::new();
+    folder.succeed("hlslc -T cs_6_0 -Fo good.dxil good.hlsl");
+    let plain = folder.succeed("hlsl-translate --import-dxil good.dxil");
+    assert_eq!(folder.succeed("hlsl-translate --import-dxil -D AT -I DEEP good.dxil"), plain);
+}

@@ -4,7 +4,7 @@ use super::Batch;
 use super::config::{Mistake, Permutation};
 use super::plan::short_hash;
 use hlsl_mlir::Settings;
-use hlsl_mlir::command_line::{Action, CommandLine, Files};
+use hlsl_mlir::command_line::CommandLine;
 use hlsl_mlir::language::Target;
 use std::path::{Component, Path};
 
@@ -64,7 +64,7 @@ impl Batch<'_> {
         flags.extend(permutation.optimization.iter().map(|level| format!("-O{level}")));
         flags.extend_from_slice(&permutation.flags[usize::from(target == Target::Spirv)]);
         let mut command = CommandLine::parse(flags).map_err(|error| error.to_string())?;
-        if (command.action, &command.input, &command.files) != (Action::Compile, &None, &Files::default()) {
+        if !command.has_only_settings() || command.input.is_some() {
             return Err("a batch takes only the flags that decide how a shader is compiled".to_owned());
         }
         if command.settings.options.debug.pdb.as_ref().is_some_and(|path| !path.ends_with(['/', '\\'])) {

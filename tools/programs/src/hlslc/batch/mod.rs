@@ -9,11 +9,11 @@ mod spool;
 
 use crate::files::{self, STANDARD_STREAM};
 use crate::hlslc::cache::{Cache, Origin, Program};
-use crate::program::Failure;
+use crate::program::{Failure, render_diagnostic};
 use config::Config;
-use hlsl_mlir::Source;
 use hlsl_mlir::command_line::{BatchRequest, CommandLine, FlagDescription};
 use hlsl_mlir::language::Target;
+use hlsl_mlir::{Diagnostic, Source};
 use job::Job;
 use plan::Plan;
 use report::Report;
@@ -34,6 +34,8 @@ struct Batch<'c> {
     /// Of the configuration.
     path: &'c str,
     request: &'c BatchRequest,
+    /// Of the outputs.
+    folder: &'c Path,
     config: Config,
     targets: Vec<Target>,
     /// Those of the command line that apply to each job.
@@ -45,7 +47,6 @@ struct Batch<'c> {
 struct Build<'b> {
     batch: &'b Batch<'b>,
     plan: Plan,
-    folder: &'b Path,
     cache: Cache,
     spool: Spool,
     next: AtomicUsize,
@@ -59,12 +60,28 @@ struct Results {
     /// Each distinct one, by its name in the index.
     reflections: BTreeMap<u64, Piece>,
     dependencies: BTreeSet<String>,
+    /// Why a job has no entry, so that the index would be incomplete.
+    lost: Option<Failure>,
+}
+
+/// Why a job has no output.
+enum Fault {
+    Shader(hlsl_mlir::Error),
+    File(Failure),
+}
+
+impl Fault {
+    fn texts(&self, render: impl Fn(&Diagnostic) -> String) -> Vec<String> {
+        match self {
+            Self::Shader(error) => error.diagnostics.iter().map(render).collect(),
+            Self::File(failure) => vec![failure.to_string()],
+        }
+    }
 }
 
 pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<(), Failure> {
-    let request = &command.batch;
-    let folder = Path::new(request.folder.as_deref().ok_or_else(|| Failure::new("--batch needs --out-dir"))?);
     let batch = Batch::read(command, path, arguments)?;
+    let Batch { request, folder, .. } = batch;
     let plan = Plan::new(&batch).map_err(|mistakes| plan::refuse(path, mistakes))?;
     plan.folders.iter().try_for_each(|inner| files::create_folder(&folder.join(inner)))?;
 
@@ -78,9 +95,9 @@ pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<()
         pieces: vec![Default::default(); batch.job_count()],
         reflections: BTreeMap::new(),
         dependencies: BTreeSet::new(),
+        lost: None,
     };
-    let build =
-        Build { batch: &batch, plan, folder, cache, spool, next: AtomicUsize::new(0), results: Mutex::new(results) };
+    let build = Build { batch: &batch, plan, cache, spool, next: AtomicUsize::new(0), results: Mutex::new(results) };
 
     let threads = request.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
     std::thread::scope(|scope| {
@@ -96,6 +113,7 @@ pub fn run(command: &CommandLine, path: &str, arguments: &[String]) -> Result<()
 impl<'c> Batch<'c> {
     fn read(command: &'c CommandLine, path: &'c str, arguments: &[String]) -> Result<Self, Failure> {
         let request = &command.batch;
+        let folder = Path::new(request.folder.as_deref().ok_or_else(|| Failure::new("--batch needs --out-dir"))?);
         let is_defined = |name: &str| command.settings.source.defines.iter().any(|define| define.0 == name);
         let config = Config::parse(&hlsl_mlir::host::decode(&files::read(path)?.contents), is_defined);
         let config = config.map_err(|mistakes| plan::refuse(path, mistakes))?;
@@ -109,7 +127,7 @@ impl<'c> Batch<'c> {
         let flags = CommandLine::flags()
             .filter(is_own)
             .fold(arguments.to_vec(), |rest, flag| CommandLine::without(flag.names[0], rest));
-        Ok(Self { path, request, config, targets, flags, extension: command.settings.extension })
+        Ok(Self { path, request, folder, config, targets, flags, extension: command.settings.extension })
     }
 
     /// Once the plan has checked them all.
@@ -131,30 +149,33 @@ impl Build<'_> {
     fn run_job(&self, index: usize) {
         let (job, start) = (self.batch.checked_job(index), Instant::now());
         let outcome = self.compile(&job).and_then(|(program, origin)| {
-            let pieces = self.deliver(&job, &program).map_err(|failure| vec![failure.to_string()])?;
-            Ok((pieces, program.output, origin))
+            Ok((self.deliver(&job, &program).map_err(Fault::File)?, program.output, origin))
         });
-        let (pieces, origin, messages, dependencies) = match outcome {
-            Ok((pieces, output, origin)) => {
-                (pieces, Some(origin), report::render(&output.warnings), output.dependencies)
-            }
-            Err(errors) => {
-                let entry = self.spool(index::entry(&job, Err(&errors)).as_bytes());
-                ([entry.unwrap_or_default(), Piece::default()], None, errors, Vec::new())
-            }
-        };
         let mut results = self.results.lock().expect("no job panics");
-        results.pieces[index] = pieces;
-        results.dependencies.extend(dependencies.into_iter().map(|dependency| dependency.path).chain([job.source]));
-        results.report.add(index, origin, start.elapsed(), messages);
+        match outcome {
+            Ok((pieces, output, origin)) => {
+                results.pieces[index] = pieces;
+                results.dependencies.extend(output.dependencies.into_iter().map(|dependency| dependency.path));
+                let warnings = output.warnings.iter().map(render_diagnostic).collect();
+                results.report.add(index, Some(origin), start.elapsed(), warnings);
+            }
+            Err(fault) => {
+                // The index is the same whether or not a terminal gets colours.
+                match self.spool(index::entry(&job, Err(&fault.texts(Diagnostic::to_string))).as_bytes()) {
+                    Ok(entry) => results.pieces[index][0] = entry,
+                    Err(failure) => results.lost = Some(failure),
+                }
+                results.report.add(index, None, start.elapsed(), fault.texts(render_diagnostic));
+            }
+        }
+        results.dependencies.insert(job.source);
     }
 
-    fn compile(&self, job: &Job) -> Result<(Program, Origin), Vec<String>> {
-        let unreadable =
-            |error: std::sync::Arc<_>| vec![Failure::of_file("read", Path::new(&job.source), &error).to_string()];
-        let contents = self.cache.sources.read(&job.source).map_err(unreadable)?;
+    fn compile(&self, job: &Job) -> Result<(Program, Origin), Fault> {
+        let contents = self.cache.sources.read(&job.source);
+        let contents = contents.map_err(|error| Fault::File(Failure::of_file("read", &job.source, &error)))?;
         let source = Source { name: &job.source, contents: &contents.bytes };
-        self.cache.compile(source, &contents.hash, &job.settings).map_err(|error| report::render(&error.diagnostics))
+        self.cache.compile(source, &contents.hash, &job.settings).map_err(Fault::Shader)
     }
 
     /// Writes the files of a job, and spools its parts of the index and of a blob.
@@ -165,7 +186,7 @@ impl Build<'_> {
         let (file, bytes) = if self.batch.request.blobs && !job.defines.is_empty() {
             (&job.blob, self.spool(&index::blob_entry(job, &output.bytes))?)
         } else {
-            files::update(&self.folder.join(&job.file), || &*output.bytes)?;
+            files::update(&self.batch.folder.join(&job.file), || &*output.bytes)?;
             (&job.file, Piece::default())
         };
         let reflection = reflection.as_deref().map(|json| self.add_reflection(json)).transpose()?;
@@ -181,28 +202,31 @@ impl Build<'_> {
     }
 
     fn spool(&self, bytes: &[u8]) -> Result<Piece, Failure> {
-        self.spool.push(bytes).map_err(|error| Failure::of_file("write in", self.folder, &error))
+        self.spool.push(bytes).map_err(|error| Failure::of_file("write in", self.batch.folder, &error))
     }
 
     /// Writes what depends on many jobs. A blob of which a permutation has failed stays as it was.
     fn finish(self, dependency_file: Option<&str>) -> Result<(), Failure> {
-        let Results { report, pieces, reflections, dependencies } = self.results.into_inner().expect("no job panics");
+        let Results { report, pieces, reflections, dependencies, lost } =
+            self.results.into_inner().expect("no job panics");
         let summary = report.finish(self.batch.path, |index| self.batch.checked_job(index));
         for (name, jobs) in &self.plan.blobs {
             let entries = || jobs.iter().map(|&index| pieces[index][1]);
             if entries().all(|piece| piece.length > 0) {
-                files::update(&self.folder.join(name), || self.spool.read(index::BLOB_MAGIC, entries()))?;
+                files::update(&self.batch.folder.join(name), || self.spool.read(index::BLOB_MAGIC, entries()))?;
             }
         }
+        lost.map_or(Ok(()), Err)?;
         // Build systems take the index for the output, so it is always renewed.
-        let index = self.folder.join(index::FILE);
+        let index = self.batch.folder.join(index::FILE);
         let shaders = self.spool.read(index::OPENING, index::list(pieces.iter().map(|pieces| pieces[0])));
         let reflections = self.spool.read(index::MIDDLE, index::list(reflections.into_values()));
-        let mut entries = shaders.chain(reflections).chain(index::CLOSING);
-        files::replace(&index, None, &mut entries).map_err(|error| Failure::of_file("write", &index, &error))?;
+        files::write_from(&index, shaders.chain(reflections).chain(index::CLOSING))?;
         if let Some(path) = dependency_file {
-            let sources = std::iter::once(self.batch.path).chain(dependencies.iter().map(String::as_str));
-            files::write(path, hlsl_mlir::host::make_rule(&index.to_string_lossy(), sources).as_bytes())?;
+            let sources =
+                Vec::from_iter(std::iter::once(self.batch.path).chain(dependencies.iter().map(String::as_str)));
+            let rule = hlsl_mlir::host::make_rule(&index.to_string_lossy(), sources.iter().copied());
+            files::write_together(&[(path, rule)], &sources)?;
         }
         files::write(STANDARD_STREAM, summary.as_bytes())?;
         if report.failed == 0 { Ok(()) } else { Err(Failure::Reported) }

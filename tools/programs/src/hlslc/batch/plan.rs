@@ -1,7 +1,8 @@
 //! The check of all jobs before any is compiled.
 
-use super::Batch;
 use super::config::Mistake;
+use super::{Batch, index};
+use crate::files;
 use crate::hlslc::cache::key;
 use crate::program::{Failure, report};
 use std::collections::hash_map::Entry;
@@ -46,6 +47,11 @@ impl Plan {
     /// `owners` has the job that writes each file.
     fn add(&mut self, batch: &Batch<'_>, index: usize, owners: &mut HashMap<u64, usize>) -> Result<(), Mistake> {
         let job = batch.job(index)?;
+        let is_in_blob = batch.request.blobs && !job.defines.is_empty();
+        let written = if is_in_blob { &job.blob } else { &job.file };
+        if written == index::FILE || files::is_same(&batch.folder.join(written), job.source.as_ref()) {
+            return Err((job.line, format!("the output '{written}' would replace the index or its own source")));
+        }
         match owners.entry(short_hash(&job.file)) {
             Entry::Vacant(place) => _ = place.insert(index),
             Entry::Occupied(owner) => {
@@ -62,7 +68,7 @@ impl Plan {
             }
         }
         self.folders.extend(Path::new(&job.file).parent().map(Path::to_owned));
-        if batch.request.blobs && !job.defines.is_empty() {
+        if is_in_blob {
             self.blobs.entry(job.blob).or_default().push(index);
         }
         Ok(())

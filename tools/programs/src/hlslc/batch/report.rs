@@ -2,8 +2,7 @@
 
 use super::job::Job;
 use crate::hlslc::cache::Origin;
-use crate::program::{render_diagnostic, report};
-use hlsl_mlir::Diagnostic;
+use crate::program::report;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -42,11 +41,6 @@ pub struct Report {
     /// By [`Origin`].
     succeeded: [usize; 3],
     pub failed: usize,
-}
-
-/// The messages of a job, as they are shown.
-pub fn render(diagnostics: &[Diagnostic]) -> Vec<String> {
-    diagnostics.iter().map(render_diagnostic).collect()
 }
 
 impl Report {

@@ -3,7 +3,7 @@
 //! An entry appears by a rename, and begins with a checksum of its name and contents, so a damaged one is not found.
 //! The folder has [`SHARDS`] subfolders with equal shares of the size. Trimming one does not read the others.
 
-use crate::files;
+use crate::files::{self, Replacement};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};
@@ -73,7 +73,7 @@ impl Store {
         if size.is_none() {
             drop(fs::create_dir_all(&shard));
         }
-        drop(files::replace(&self.path(name), None, &mut entry.as_slice()));
+        drop(Replacement::new(self.path(name), None, &*entry).and_then(Replacement::commit));
         let grown = size.map(|size| size + entry.len() as u64).filter(|&size| size <= self.shard_limit);
         *size = grown.or_else(|| self.trim(&shard).ok());
     }
