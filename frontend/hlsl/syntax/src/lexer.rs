@@ -6,6 +6,9 @@ use crate::{Interner, Span};
 use memchr::{memchr2, memmem};
 use std::sync::Arc;
 
+/// How many bytes after a token can decide where it ends, as in `1.#INF`.
+const LOOKAHEAD: usize = 4;
+
 pub(crate) struct Lexer {
     text: Arc<str>,
     /// The offset of the first byte in the source map.
@@ -36,7 +39,6 @@ impl Lexer {
         Token { starts_line: std::mem::take(&mut self.at_line_start) || token.starts_line, ..token }
     }
 
-    #[inline]
     /// The end of the last line, and not the start of one that an editor does not show.
     pub(crate) fn end(&self) -> Span {
         let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
@@ -192,7 +194,7 @@ fn block_comment_end(bytes: &[u8], position: usize) -> Option<usize> {
 fn scan_across_splices(text: &str, at_least: usize) -> (Kind, String, usize) {
     let mut joined = String::new();
     let mut ends = Vec::new();
-    let mut position = 0;
+    let (mut position, mut next_trial) = (0, 2 * LOOKAHEAD);
     while let Some(character) = text[position..].chars().next() {
         if let Some(next_line) = splice_end(text.as_bytes(), position) {
             position = next_line;
@@ -204,6 +206,13 @@ fn scan_across_splices(text: &str, at_least: usize) -> (Kind, String, usize) {
         position += character.len_utf8();
         joined.push(character);
         ends.resize(joined.len(), position);
+        // A long line without spaces must not be read to its end for each of its tokens.
+        if joined.len() >= next_trial {
+            if scan(&joined).1 + LOOKAHEAD < joined.len() {
+                break;
+            }
+            next_trial *= 2;
+        }
     }
     let (kind, length) = scan(&joined);
     joined.truncate(length);

@@ -88,6 +88,7 @@ fn skipped_groups_need_not_be_valid() {
 
 #[test]
 fn lines_are_spliced_anywhere() {
+    expands("a_rather_long\\\n_name_in_two_lines+1.\\\n#INF+b+c+d", "a_rather_long_name_in_two_lines+1.#INF+b+c+d");
     expands("#define LO\\\r\nNG 1 +\\ \n+ \"a\\\nb\" // c \\\n d\nLONG", "1 ++ \"ab\"");
 }
 
@@ -142,6 +143,8 @@ fn runaway_input_is_stopped() {
     assert!(messages(&nested).contains("error: macro arguments are nested more than 256 deep"));
     let growing = format!("#define F(v) {}\nF(F(F(F(1))))", "v ".repeat(100));
     assert!(messages(&growing).contains("tokens"));
+    let wide = format!("#define F(v) v\n{}1{}", "F(".repeat(100_000), ")".repeat(100_000));
+    assert!(messages(&wide).contains("error: these nested macro arguments have more than 4194304 tokens"));
     refuses("/* a", "a:1:1: error: unterminated /* comment");
     refuses("#define F(v) v\nF(1", "a:2:1: error: unterminated call of the macro 'F'");
 }

@@ -1,7 +1,7 @@
 //! Macro replacement.
 
-use super::Preprocessor;
 use super::define::{Definition, Macro};
+use super::{MOST_TOKENS, Preprocessor};
 use crate::token::{Kind, Token};
 use crate::{Span, lexer, literal};
 use smallvec::SmallVec;
@@ -49,11 +49,16 @@ impl<'a> Preprocessor<'a, '_> {
             self.stop(last.span, format!("macro arguments are nested more than {ARGUMENT_DEPTH} deep"));
             return output;
         }
+        if self.argument_tokens + tokens.len() > MOST_TOKENS {
+            self.stop(last.span, format!("these nested macro arguments have more than {MOST_TOKENS} tokens"));
+            return output;
+        }
         self.charge(tokens.len(), 0, last.span);
         input.extend_from_slice(tokens);
         input.push(Token::new(Kind::End, None, last.end()));
         self.push_buffer(input, None);
         self.argument_depth += 1;
+        self.argument_tokens += tokens.len();
         loop {
             match self.next_expanded() {
                 token if token.kind == Kind::End => break,
@@ -62,7 +67,8 @@ impl<'a> Preprocessor<'a, '_> {
             self.charge(1, output.len(), last.span);
         }
         self.argument_depth -= 1;
-        output
+        self.argument_tokens -= tokens.len();
+        if self.stopped { Vec::new() } else { output }
     }
 
     /// Returns false if the name is not followed by the parenthesis that its macro needs.
@@ -181,8 +187,8 @@ impl<'a> Preprocessor<'a, '_> {
     /// Records work that has gone into a list of this length.
     fn charge(&mut self, work: usize, length: usize, span: Span) {
         self.work += work;
-        if length > super::MOST_TOKENS {
-            self.stop(span, format!("this macro expands to more than {} tokens", super::MOST_TOKENS));
+        if length > MOST_TOKENS {
+            self.stop(span, format!("this macro expands to more than {MOST_TOKENS} tokens"));
         } else if self.work > WORK {
             self.stop(span, format!("expanding macros copies more than {WORK} tokens"));
         }

@@ -47,6 +47,8 @@ struct Preprocessor<'a, 'p> {
     /// The next value of `__COUNTER__`.
     counter: u32,
     argument_depth: u32,
+    /// The length of all the arguments that are being expanded.
+    argument_tokens: usize,
     /// Roughly how many tokens expansions have copied.
     work: usize,
     /// Whether `defined` is an operator.
@@ -109,6 +111,7 @@ pub(crate) fn run<'a>(
         output: Tokens::default(),
         counter: 0,
         argument_depth: 0,
+        argument_tokens: 0,
         work: 0,
         in_condition: false,
         stopped: false,
@@ -166,7 +169,6 @@ impl<'a> Preprocessor<'a, '_> {
                 Kind::Invalid if self.refuse_stray_space(&token) => {}
                 _ if self.output.list.len() >= MOST_TOKENS => {
                     self.stop(token.span, format!("the preprocessed source has more than {MOST_TOKENS} tokens"));
-                    self.buffers.clear();
                 }
                 _ => self.output.push(token),
             }
@@ -215,6 +217,9 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn push_buffer(&mut self, tokens: Vec<Token<'a>>, expansion_of: Option<&'a Macro<'a>>) {
+        if self.stopped {
+            return;
+        }
         if let Some(definition) = expansion_of {
             definition.disabled.set(true);
         }
@@ -270,8 +275,10 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
+    /// Reports an error after which every token is [`Kind::End`], so that the expansions in progress end at once.
     fn stop(&mut self, span: Span, message: impl Into<String>) {
         self.error(span, message);
         self.stopped = true;
+        self.buffers.clear();
     }
 }
