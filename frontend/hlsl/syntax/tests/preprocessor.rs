@@ -68,6 +68,7 @@ fn conditions_use_the_arithmetic_of_c() {
         "-1 > 0u",
         "(2 + 3 * 4 << 1) == 28 && -7 / 2 == -3 && -8 >> 1 == -4",
         "1 || 1 / 0",
+        "__GNUC__ == 4 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && defined(__FLT_MAX__)",
         "(0 ? 1 % 0 : 'a') == 97",
         "true && !UNDEFINED && !defined UNDEFINED && defined(__hlsl_dx_compiler) && DEFINED",
         "__HLSL_VERSION == 2021 && __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE && !defined(__spirv__)",

@@ -8,6 +8,7 @@ use hlsl_language::{Keyword, LanguageVersion, Stage, Target};
 
 pub(super) enum Predefined {
     Number(u32),
+    Float(&'static str),
     Text(&'static str),
     File,
     BaseFile,
@@ -38,6 +39,20 @@ impl<'a> Preprocessor<'a, '_> {
             "hlsl_dx_compiler" | "hlsl_mlir__" | "clang__" | "llvm__" | "DXC_VERSION_MAJOR" => Number(1),
             "clang_major__" => Number(3),
             "clang_minor__" => Number(7),
+            "clang_patchlevel__" => Number(0),
+            "FLT_MAX__" => Float("3.40282347e+38F"),
+            "FLT_MIN__" => Float("1.17549435e-38F"),
+            "FLT_EPSILON__" => Float("1.19209290e-7F"),
+            "FLT_DENORM_MIN__" => Float("1.40129846e-45F"),
+            "DBL_MAX__" => Float("1.7976931348623157e+308"),
+            "DBL_MIN__" => Float("2.2250738585072014e-308"),
+            "DBL_EPSILON__" => Float("2.2204460492503131e-16"),
+            "DBL_DENORM_MIN__" => Float("4.9406564584124654e-324"),
+            "GNUC__" => Number(4),
+            "GNUC_MINOR__" => Number(2),
+            "GNUC_PATCHLEVEL__" | "LITTLE_ENDIAN__" => Number(1),
+            "BYTE_ORDER__" | "ORDER_LITTLE_ENDIAN__" => Number(1234),
+            "ORDER_BIG_ENDIAN__" => Number(4321),
             "DXC_VERSION_MINOR" => Number(8),
             "DXC_VERSION_RELEASE" => Number(2405),
             "DXC_VERSION_COMMITS" => Number(0),
@@ -65,6 +80,7 @@ impl<'a> Preprocessor<'a, '_> {
         let position = self.sources.position(token.span);
         let (kind, text) = match predefined {
             Predefined::Number(value) => (Kind::Number, value.to_string()),
+            Predefined::Float(text) => (Kind::Number, text.to_owned()),
             Predefined::Text(text) => (Kind::String, literal::quote(text)),
             Predefined::File => (Kind::String, literal::quote(position.map_or("", |position| position.file))),
             Predefined::BaseFile => (Kind::String, literal::quote(self.input.name)),
