@@ -5,9 +5,9 @@
 enum Side { Left, Right };
 int covered(Side side) { switch (side) { case Left: return 1; case Right: return 2; } }
 int endless() { while (true) { return 1; } }
-// CHECK: :[[#@LINE+1]]:[[#]]: error: control may reach end of non-void function{{$}}
+// CHECK: :[[#@LINE+1]]:[[#]]: error: control may reach end of non-void function [-Werror,-Wreturn-type]{{$}}
 int partial(bool b) { if (b) return 1; }
-// CHECK: :[[#@LINE+1]]:[[#]]: error: non-void function 'empty' should return a value{{$}}
+// CHECK: :[[#@LINE+1]]:[[#]]: error: non-void function 'empty' should return a value [-Werror,-Wreturn-type]{{$}}
 int empty() { return; }
 
 void check(int2 two) {
@@ -23,7 +23,7 @@ void check(int2 two) {
   if (two) {}
   // CHECK: :[[#@LINE+1]]:[[#]]: error: loop and unroll attributes are not compatible{{$}}
   [loop] [unroll] for (;;) {}
-  // CHECK: :[[#@LINE+1]]:[[#]]: error: void function 'check' should not return a value{{$}}
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: void function 'check' should not return a value [-Werror,-Wreturn-type]{{$}}
   return 1;
 }
 

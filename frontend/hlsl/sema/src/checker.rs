@@ -8,6 +8,7 @@ use crate::type_syntax::Qualified;
 use crate::types::Types;
 use bumpalo::Bump;
 use hlsl_language::{LanguageVersion, Options, SourceOptions, Target};
+use hlsl_syntax::warning::{Level, default_level};
 use hlsl_syntax::{Diagnostic, Diagnostics, Interner, Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
@@ -105,6 +106,16 @@ pub(crate) struct Checker<'a, 'o> {
 /// How many links of a chain of instantiations an error shows.
 const INSTANTIATION_NOTES: usize = 8;
 
+fn note_instantiations<'d>(
+    diagnostic: &'d mut Diagnostic,
+    innermost: Option<&Instantiation<'_>>,
+) -> &'d mut Diagnostic {
+    for link in std::iter::successors(innermost, |link| link.outer).take(INSTANTIATION_NOTES) {
+        diagnostic.note(link.span, format!("in instantiation of '{}' requested here", link.name));
+    }
+    diagnostic
+}
+
 impl<'a, 'o> Checker<'a, 'o> {
     pub(crate) fn new(
         interner: &'o Interner<'a>,
@@ -197,12 +208,7 @@ impl<'a, 'o> Checker<'a, 'o> {
 
     /// Reports an error and goes on.
     pub(crate) fn report(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        let diagnostic = self.diagnostics.error(span, message);
-        let chain = std::iter::successors(self.context.instantiation, |link| link.outer);
-        for link in chain.take(INSTANTIATION_NOTES) {
-            diagnostic.note(link.span, format!("in instantiation of '{}' requested here", link.name));
-        }
-        diagnostic
+        note_instantiations(self.diagnostics.error(span, message), self.context.instantiation)
     }
 
     pub(crate) fn error<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
@@ -211,7 +217,10 @@ impl<'a, 'o> Checker<'a, 'o> {
     }
 
     pub(crate) fn warn(&mut self, span: Span, flag: &'static str, message: impl Into<String>) {
-        self.diagnostics.warning(span, flag, message);
+        let diagnostic = self.diagnostics.warning(span, flag, message);
+        if default_level(flag) == Level::Error {
+            note_instantiations(diagnostic, self.context.instantiation);
+        }
     }
 
     /// Refuses what hlslc can compile and DXC cannot, unless `-Wno-dxc-compat` allows it.

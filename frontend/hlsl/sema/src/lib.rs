@@ -11,6 +11,7 @@ mod conversion;
 mod declaration;
 mod expression;
 mod flatten;
+mod flow;
 mod inline_spirv;
 mod library;
 mod lint;

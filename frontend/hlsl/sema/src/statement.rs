@@ -290,7 +290,8 @@ impl<'a> Checker<'a, '_> {
         let (name, result) = (self.functions[function.index()].name, self.callables[function.index()].result);
         let Some(syntax) = value else {
             if result.ty != Type::VOID {
-                return self.error(span, format!("non-void function '{name}' should return a value"));
+                self.warn(span, "return-type", format!("non-void function '{name}' should return a value"));
+                return Ok(StatementKind::Return(Some(self.zero(result.ty, span))));
             }
             return Ok(StatementKind::Return(None));
         };
@@ -300,38 +301,9 @@ impl<'a> Checker<'a, '_> {
         }
         let value = self.expression(syntax)?;
         if value.ty != Type::VOID {
-            return self.error(span, format!("void function '{name}' should not return a value"));
+            self.warn(span, "return-type", format!("void function '{name}' should not return a value"));
         }
         self.evaluate(steps, value);
         Ok(StatementKind::Return(None))
     }
-}
-
-/// Whether control may reach the end of some statements.
-pub(crate) fn can_complete(statements: &[Statement<'_>]) -> bool {
-    statements.iter().all(|statement| match statement.kind {
-        StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => false,
-        StatementKind::Evaluate(value) => !crate::ray::ends_shader(value),
-        StatementKind::If { then, otherwise, .. } => can_complete(then) || can_complete(otherwise),
-        StatementKind::Loop(&Loop { condition, tests_first, body, .. }) => {
-            breaks(body) || (condition.is_some() && (tests_first || can_complete(body)))
-        }
-        StatementKind::Switch { selector, cases, .. } => {
-            // A switch over an enum is trusted to have a case for each value.
-            (selector.ty.numeric().is_some() && !cases.iter().any(|case| case.is_default))
-                || cases.iter().any(|case| breaks(case.body))
-                || cases.last().is_none_or(|last| can_complete(last.body))
-        }
-        _ => true,
-    })
-}
-
-/// Whether a `break` that can be reached leaves the construct whose body this is.
-fn breaks(statements: &[Statement<'_>]) -> bool {
-    let mut reached = statements.iter().take_while(|statement| !matches!(statement.kind, StatementKind::Return(_)));
-    reached.any(|statement| match statement.kind {
-        StatementKind::Break => true,
-        StatementKind::If { then, otherwise, .. } => breaks(then) || breaks(otherwise),
-        _ => false,
-    })
 }

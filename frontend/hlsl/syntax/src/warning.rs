@@ -24,7 +24,7 @@ const GROUPS: [(&str, &str); 8] = [
 pub fn default_level(flag: &str) -> Level {
     match flag {
         "hlsl-legacy-literal" => Level::Ignored,
-        "dxc-compat" | "hlsl-availability" => Level::Error,
+        "dxc-compat" | "hlsl-availability" | "return-type" => Level::Error,
         _ => Level::Warning,
     }
 }

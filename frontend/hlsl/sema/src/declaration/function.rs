@@ -4,10 +4,10 @@ use super::modifiers::Site;
 use crate::build::Steps;
 use crate::checker::{Checked, Checker, Context, Instantiation, Refusal};
 use crate::expression::Actual;
+use crate::flow::can_complete;
 use crate::inline_spirv::{Passing, SpirvFunction};
 use crate::library::Declared;
 use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
-use crate::statement::can_complete;
 use crate::template::{Argument, TemplateId};
 use crate::tree::{Direction, Function, FunctionId, Local, Parameter, Type};
 use crate::type_syntax::Qualified;
@@ -374,7 +374,7 @@ impl<'a> Checker<'a, '_> {
                 && this.callables[id.index()].refusal.is_none()
                 && can_complete(&steps)
             {
-                this.report(body.end, "control may reach end of non-void function");
+                this.warn(body.end, "return-type", "control may reach end of non-void function");
             }
         });
         steps.splice(..0, self.callables[id.index()].spirv.attributes.requirements.iter().copied());
