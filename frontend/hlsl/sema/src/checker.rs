@@ -3,7 +3,9 @@
 use crate::declaration::{Callable, Enumeration, Record, Uniforms};
 use crate::scope::{Scope, ScopeId};
 use crate::template::Template;
-use crate::tree::{Expression, Function, FunctionId, Global, GlobalId, Local, LocalId, Program, Statement, Type};
+use crate::tree::{
+    Expression, ExpressionKind, Function, FunctionId, Global, GlobalId, Local, LocalId, Program, Statement, Type,
+};
 use crate::type_syntax::Qualified;
 use crate::types::Types;
 use bumpalo::Bump;
@@ -37,7 +39,7 @@ pub(crate) struct Context<'a> {
     pub(crate) in_switch: bool,
     /// Inside `sizeof` or `__decltype`.
     pub(crate) is_unevaluated: bool,
-    /// Inside the arm of an `if` that its constant condition rules out.
+    /// In code that a constant condition or an earlier jump rules out.
     pub(crate) is_dead: bool,
     pub(crate) instantiation: Option<&'a Instantiation<'a>>,
 }
@@ -204,6 +206,21 @@ impl<'a, 'o> Checker<'a, 'o> {
 
     pub(crate) fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Context { scope, ..self.context }, check)
+    }
+
+    /// Checks code that runs only if a condition has the value `wanted`.
+    pub(crate) fn guarded<T>(
+        &mut self,
+        condition: Checked<Value<'a>>,
+        wanted: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        match condition.map(|condition| condition.kind) {
+            Ok(ExpressionKind::Constant([value])) if value.to_bool() != wanted => {
+                self.within(Context { is_dead: true, ..self.context }, check)
+            }
+            _ => check(self),
+        }
     }
 
     /// Reports an error and goes on.

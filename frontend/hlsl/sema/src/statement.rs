@@ -19,10 +19,12 @@ struct Labels {
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn statements(&mut self, statements: &'a [ast::Statement<'a>], steps: &mut Steps<'a>) {
+        let was_dead = self.context.is_dead;
         for statement in statements {
             let first = steps.len();
             let result = self.statement(statement, steps);
             self.recover(result);
+            self.context.is_dead |= steps[first..].last().is_some_and(crate::flow::is_jump);
             let is_block = match statement.kind {
                 Syntax::For { .. } => self.since(LanguageVersion::V2021),
                 kind => matches!(kind, Syntax::Block(_)),
@@ -32,6 +34,7 @@ impl<'a> Checker<'a, '_> {
                     .insert(first, Statement { kind: StatementKind::Block(steps.len() - first), span: statement.span });
             }
         }
+        self.context.is_dead = was_dead;
     }
 
     /// Checks the statement that another one controls, in a scope of its own.
@@ -164,14 +167,11 @@ impl<'a> Checker<'a, '_> {
         steps: &mut Steps<'a>,
     ) -> Checked<()> {
         let (hint, condition) = (self.branch_hint(statement.attributes), self.condition(condition, "if statement"));
-        let known = condition.ok().and_then(|condition| self.known_integer(condition));
-        let mut arm = |statement, taken_if: bool| {
-            let is_dead = self.context.is_dead || known.is_some_and(|known| (known != 0) != taken_if);
-            self.within(Context { is_dead, ..self.context }, |this| this.substatement(statement))
-        };
-        let (then, otherwise) = (arm(then, true), otherwise.map_or(&[][..], |otherwise| arm(otherwise, false)));
+        let then = self.guarded(condition, true, |this| this.substatement(then));
+        let otherwise =
+            otherwise.map_or(&[][..], |otherwise| self.guarded(condition, false, |this| this.substatement(otherwise)));
         let condition = condition?;
-        match known {
+        match self.known_integer(condition) {
             Some(known) => steps.extend(if known != 0 { then } else { otherwise }),
             None => steps
                 .push(Statement { kind: StatementKind::If { condition, then, otherwise, hint }, span: statement.span }),

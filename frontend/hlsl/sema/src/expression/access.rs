@@ -133,12 +133,16 @@ impl<'a> Checker<'a, '_> {
         let known = self.known_integer(index);
         if let Some(known) = known.filter(|&known| known < 0 || length.is_some_and(|length| known >= length.into())) {
             let message = format!("{what} index {known} is out of bounds");
-            let is_old_array = self.is_aggregate(base.ty) && !self.since(LanguageVersion::V2017);
-            if !is_old_array && !matches!(base.ty.numeric(), Some(Numeric { form: Form::Matrix(..), .. })) {
-                return self.error(index.span, message);
+            match self.types.kind(base.ty) {
+                // Permutations of a shader guard their subscripts with constants.
+                Kind::Array { .. } if self.context.is_dead || self.context.is_unevaluated => {}
+                // DXC lets these pass, with an undefined result.
+                Kind::Array { .. } if !self.since(LanguageVersion::V2017) => {
+                    self.warn(index.span, "array-bounds", message)
+                }
+                Kind::Numeric(Numeric { form: Form::Matrix(..), .. }) => self.warn(index.span, "array-bounds", message),
+                _ => return self.error(index.span, message),
             }
-            // DXC lets these pass, with an undefined result.
-            self.warn(index.span, "array-bounds", message);
             index = self.zero(index.ty, index.span);
         }
         Ok(match (base.ty.numeric().map(|numeric| numeric.form), known) {

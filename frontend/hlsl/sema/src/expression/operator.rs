@@ -57,7 +57,12 @@ impl<'a> Checker<'a, '_> {
         }
         let mut result = self.expression(syntax);
         for (operator, left, syntax, span) in links.into_iter().rev() {
-            let right = self.expression(syntax);
+            let right = match operator {
+                BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr => {
+                    self.guarded(result, operator == BinaryOperator::LogicalAnd, |this| this.expression(syntax))
+                }
+                _ => self.expression(syntax),
+            };
             if let (BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight, Ok(count)) = (operator, right) {
                 self.lint_shift(left, count, span);
             }
@@ -187,7 +192,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn conditional(&mut self, operands: [&'a ast::Expression<'a>; 3], span: Span) -> Checked<Value<'a>> {
-        let [condition, then, otherwise] = operands.map(|operand| self.expression(operand));
+        let condition = self.expression(operands[0]);
+        let then = self.guarded(condition, true, |this| this.expression(operands[1]));
+        let otherwise = self.guarded(condition, false, |this| this.expression(operands[2]));
         let (condition, then, otherwise) = (condition?, then?, otherwise?);
         let is_scalar = self.numeric_operand(condition.ty, condition.span)?.count() == 1;
         let is_lazy = self.since(LanguageVersion::V2021);
