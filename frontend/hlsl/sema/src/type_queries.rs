@@ -4,7 +4,7 @@ use crate::checker::Checker;
 use crate::numeric::{Basic, Form, Numeric};
 use crate::resource::resource_name;
 use crate::stage::stream_name;
-use crate::tree::{NodeObject, Resource, StructId, Type};
+use crate::tree::{Member, NodeObject, Resource, StructId, Type};
 use crate::types::Kind;
 use smallvec::SmallVec;
 
@@ -111,12 +111,26 @@ impl Checker<'_, '_> {
 
     /// The members to step through from a struct to one of its bases, or to itself.
     pub(crate) fn base_path(&self, derived: StructId, base: StructId) -> Option<SmallVec<[u32; 4]>> {
-        if derived == base {
+        self.path_through(derived, base, |member| member.is_base)
+    }
+
+    /// As [`Self::base_path`], for a struct whose fields are named directly: a base or an anonymous member.
+    pub(crate) fn unnamed_path(&self, outer: StructId, inner: StructId) -> Option<SmallVec<[u32; 4]>> {
+        self.path_through(outer, inner, |member| member.name.is_empty())
+    }
+
+    fn path_through(
+        &self,
+        outer: StructId,
+        inner: StructId,
+        is_step: fn(&Member<'_>) -> bool,
+    ) -> Option<SmallVec<[u32; 4]>> {
+        if outer == inner {
             return Some(SmallVec::new());
         }
-        let members = &self.types.structure(derived).members;
-        members.iter().zip(0..).take_while(|(member, _)| member.is_base).find_map(|(member, index)| {
-            let mut path = self.base_path(self.struct_id(member.ty)?, base)?;
+        let members = &self.types.structure(outer).members;
+        members.iter().zip(0..).filter(|(member, _)| is_step(member)).find_map(|(member, index)| {
+            let mut path = self.path_through(self.struct_id(member.ty)?, inner, is_step)?;
             path.insert(0, index);
             Some(path)
         })

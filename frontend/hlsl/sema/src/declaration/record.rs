@@ -158,6 +158,9 @@ impl<'a> Checker<'a, '_> {
                         let entity = this.field_declaration(id, field);
                         refusal = refusal.or(this.declare_checked(field.name.last.name, Space::Values, entity).err());
                     }
+                    ast::Declaration::Record(inner @ ast::Record { name: None, .. }) => {
+                        refusal = refusal.or(this.anonymous_member(id, inner).err())
+                    }
                     _ => drop(this.declaration(member, &mut Steps::new())),
                 }
             }
@@ -186,6 +189,17 @@ impl<'a> Checker<'a, '_> {
         }
         self.make_room(id, ty, syntax.span)?;
         self.add_field(id, Member { is_base: true, ..Member::plain("", ty, syntax.span) });
+        Ok(())
+    }
+
+    /// `struct { … };` inside a struct is a member without a name, whose fields are named directly.
+    fn anonymous_member(&mut self, id: StructId, syntax: &'a ast::Record<'a>) -> Checked<()> {
+        let ty = self.record(syntax)?;
+        self.require_complete(ty, syntax.span)?;
+        self.make_room(id, ty, syntax.span)?;
+        self.add_field(id, Member::plain("", ty, syntax.span));
+        let inner = self.struct_id(ty).map(|inner| self.records[inner.index()].scope);
+        self.scope_mut(self.records[id.index()].scope).included.extend(inner);
         Ok(())
     }
 

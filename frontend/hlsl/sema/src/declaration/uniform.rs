@@ -310,7 +310,7 @@ impl<'a> Checker<'a, '_> {
                     bindings[RegisterClass::ShaderResource.index()].input_attachment = attachment;
                     let index = self.data_type(member.ty).and_then(|_| indices.next());
                     let part = data.zip(index).map(|(data, index)| self.member(data, index, span));
-                    let name = if member.is_base { name.to_owned() } else { format!("{name}.{}", member.name) };
+                    let name = if member.name.is_empty() { name.to_owned() } else { format!("{name}.{}", member.name) };
                     parts.push(self.assemble(declared, part, &name, bindings, span));
                 }
             }

@@ -200,7 +200,7 @@ impl<'a> Checker<'a, '_> {
     /// The part of `object`, or else of `this`, that is the struct `owner`.
     fn object_as(&mut self, object: Option<Value<'a>>, owner: StructId, span: Span) -> Option<Value<'a>> {
         let object = object.or_else(|| self.this(span))?;
-        let path = self.base_path(self.struct_id(object.ty)?, owner)?;
+        let path = self.unnamed_path(self.struct_id(object.ty)?, owner)?;
         Some(path.into_iter().fold(object, |object, index| self.member(object, index, span)))
     }
 
