@@ -17,7 +17,6 @@ use crate::numeric::{Basic, Form, Numeric};
 use crate::scope::{Entity, ScopeId, ScopeKind, Space};
 use crate::tree::Type;
 use crate::types::Kind;
-use hlsl_language::LanguageVersion;
 use hlsl_syntax::ast::{self, Declaration};
 pub(crate) use modifiers::Site;
 
@@ -145,11 +144,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(crate) fn enumeration(&mut self, definition: &'a ast::Enum<'a>) -> Checked<Type> {
-        if !self.since(LanguageVersion::V2017) {
-            self.report(definition.span, "enum is unsupported in HLSL before 2017");
-        }
-        let ty = self.enum_type(definition)?;
-        let (Kind::Enum { number, underlying, .. }, Some(enumerators)) = (self.types.kind(ty), definition.enumerators)
+        let mut ty = self.enum_type(definition)?;
+        let (Kind::Enum { number, mut underlying, .. }, Some(enumerators)) =
+            (self.types.kind(ty), definition.enumerators)
         else {
             return Ok(ty);
         };
@@ -160,17 +157,27 @@ impl<'a> Checker<'a, '_> {
             let value = given.and_then(|given| self.recover(given)).unwrap_or(next);
             next = value.wrapping_add(1);
             self.enumerations[number as usize].is_natural &= value >= 0;
+            if self.enumerations[number as usize].is_natural && value > i32::MAX.into() {
+                underlying = Basic::Uint;
+            }
             // Until the enum is complete, its enumerators are plain integers.
             let entity = Entity::Value(self.number(value, underlying, enumerator.name.span));
             let declared = self.in_scope(scope, |this| this.declare(enumerator.name, Space::Values, entity));
             self.recover(declared);
+        }
+        // An enum whose values need all 32 bits is unsigned, unless it declares its type.
+        if underlying == Basic::Uint && self.enumerations[number as usize].is_natural {
+            ty = self.types.intern(Kind::Enum { number, underlying, scoped: false });
+            if let Some(name) = definition.name {
+                self.bind_name(self.owner(), name, Space::Types, Entity::Type(ty.into()));
+            }
         }
         for &ast::Enumerator { name, .. } in enumerators {
             if let Some(Entity::Value(value)) = self
                 .declared(scope, name.symbol, Space::Values)
                 .filter(|entity| matches!(entity, Entity::Value(value) if value.ty != ty))
             {
-                let entity = Entity::Value(self.retype(value, ty));
+                let entity = Entity::Value(self.convert(value, ty));
                 self.bind_name(scope, name, Space::Values, entity);
                 if !definition.scoped {
                     let declared = self.declare(name, Space::Values, entity);
