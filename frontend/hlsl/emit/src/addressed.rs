@@ -36,6 +36,7 @@ impl Finder<'_> {
                 Loop(repeated) => {
                     self.read_all([repeated.condition, repeated.step].into_iter().flatten());
                     self.statements(repeated.body);
+                    self.found.extend(crate::statement::shared_with_step(repeated));
                 }
                 Switch { selector, cases, .. } => {
                     self.read(selector);

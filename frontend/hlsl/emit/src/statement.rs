@@ -132,6 +132,7 @@ impl<'c> Emitter<'_, 'c, '_> {
     }
 
     fn run_loop(&mut self, repeated: &Loop<'_>, span: Span) -> bool {
+        shared_with_step(repeated).for_each(|local| self.declare(local));
         let op = self.at(span).create(Hlsl::Loop, &[], &[]).with(NO_UNROLL, repeated.hint == LoopHint::Loop);
         if let LoopHint::Unroll(count) = repeated.hint {
             op.set(UNROLL, count.unwrap_or(0));
@@ -186,7 +187,19 @@ impl<'c> Emitter<'_, 'c, '_> {
 
 /// The locals that a case declares, which are in scope in the later cases.
 pub(crate) fn shared_by_cases(cases: &[Case<'_>]) -> impl Iterator<Item = LocalId> {
-    cases.iter().flat_map(|case| case.body).filter_map(|statement| match statement.kind {
+    cases.iter().flat_map(|case| declared_by(case.body))
+}
+
+/// The local that the condition of a `for` declares, which is in scope in its step.
+pub(crate) fn shared_with_step(repeated: &Loop<'_>) -> impl Iterator<Item = LocalId> {
+    declared_by(match repeated.step.and(repeated.condition).map(|condition| condition.kind) {
+        Some(ExpressionKind::Sequence { statements, .. }) => statements,
+        _ => &[],
+    })
+}
+
+fn declared_by(statements: &[Statement<'_>]) -> impl Iterator<Item = LocalId> {
+    statements.iter().filter_map(|statement| match statement.kind {
         StatementKind::Declare(local, _) => Some(local),
         _ => None,
     })

@@ -130,26 +130,29 @@ impl<'a> Checker<'a, '_> {
         result
     }
 
-    fn condition_value(&mut self, condition: ast::Condition<'a>) -> Checked<Value<'a>> {
+    /// `steps` gets the declaration of a variable.
+    fn condition_value(&mut self, condition: ast::Condition<'a>, steps: &mut Steps<'a>) -> Checked<Value<'a>> {
         let variable = match condition {
             ast::Condition::Expression(expression) => return self.expression(expression),
             ast::Condition::Variable(variable) => variable,
         };
-        let (mut steps, name) = (Steps::new(), variable.name.last.name);
-        self.variable(variable, &mut steps)?;
-        let value = match self.find(name.symbol, Space::Values) {
-            Some(Entity::Local(id, _)) => self.node(ExpressionKind::Local(id), self.locals[id.index()].ty, name.span),
-            Some(Entity::Value(value)) => value,
-            _ => return self.error(name.span, "expected a variable"),
-        };
-        Ok(self.sequence(&steps, value))
+        let name = variable.name.last.name;
+        self.variable(variable, steps)?;
+        match self.find(name.symbol, Space::Values) {
+            Some(Entity::Local(id, _)) => {
+                Ok(self.node(ExpressionKind::Local(id), self.locals[id.index()].ty, name.span))
+            }
+            Some(Entity::Value(value)) => Ok(value),
+            _ => self.error(name.span, "expected a variable"),
+        }
     }
 
     /// `keyword` names the statement.
     fn condition(&mut self, condition: ast::Condition<'a>, keyword: &str) -> Checked<Value<'a>> {
-        let value = self.condition_value(condition)?;
+        let mut steps = Steps::new();
+        let value = self.condition_value(condition, &mut steps)?;
         match self.implicitly_arithmetic(value.ty) {
-            Some(numeric) if numeric.count() == 1 => Ok(self.convert(value, Type::BOOL)),
+            Some(numeric) if numeric.count() == 1 => Ok(self.sequence(&steps, self.convert(value, Type::BOOL))),
             Some(_) => self.error(value.span, format!("{keyword} conditional expressions must evaluate to a scalar")),
             None => self.error(
                 value.span,
@@ -206,7 +209,7 @@ impl<'a> Checker<'a, '_> {
         block: &'a ast::Block<'a>,
         steps: &mut Steps<'a>,
     ) -> Checked<StatementKind<'a>> {
-        let (hint, selector) = (self.branch_hint(statement.attributes), self.condition_value(selector)?);
+        let (hint, selector) = (self.branch_hint(statement.attributes), self.condition_value(selector, steps)?);
         let Some(numeric) = self.arithmetic(selector.ty).filter(|numeric| numeric.count() == 1) else {
             let message =
                 format!("statement requires expression of integer type ('{}' invalid)", self.show(selector.ty));
