@@ -4,7 +4,6 @@ use crate::checker::{Checker, Value};
 use crate::numeric::{Basic, Form};
 use crate::tree::ExpressionKind::{self, *};
 use crate::tree::{Expression, LocalId, Shape, Statement, StatementKind, Temporary, Type};
-use crate::types::Kind;
 use hlsl_language::intrinsic::Constants;
 use hlsl_language::{self as language, Intrinsic, Scalar};
 use hlsl_syntax::Span;
@@ -186,10 +185,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Evaluates a value now, and gives an expression that may stand for it any number of times.
     pub(crate) fn bind(&self, steps: &mut Steps<'a>, value: Value<'a>) -> Value<'a> {
-        let is_descriptor = matches!(self.types.kind(value.ty), Kind::Descriptor { .. });
         match value.kind {
             Constant(_) | Zero | Bound(_) | Uniform(_) => value,
-            Heap { index, globally_coherent, normalization } if is_descriptor => self.node(
+            Heap { index, globally_coherent, normalization } if self.is_descriptor(value.ty) => self.node(
                 Heap { index: self.bind(steps, index), globally_coherent, normalization },
                 value.ty,
                 value.span,
@@ -257,14 +255,23 @@ impl<'a> Checker<'a, '_> {
 
     /// An expression with the effects of `value`, and a type that exists at run time.
     pub(crate) fn discarded(&self, value: Value<'a>) -> Value<'a> {
-        match (value.kind, self.types.kind(value.ty)) {
-            (Heap { index, .. }, Kind::Descriptor { .. }) => index,
+        match value.kind {
+            Heap { index, .. } if self.is_descriptor(value.ty) => index,
             _ => self.concrete(value),
         }
     }
 
     pub(crate) fn sequence(&self, steps: &[Statement<'a>], result: Value<'a>) -> Value<'a> {
-        if steps.is_empty() { result } else { self.sequence_node(steps, result) }
+        match result.kind {
+            _ if steps.is_empty() => result,
+            // An entry of a heap has no type yet, so it cannot be the value of anything else.
+            Heap { index, globally_coherent, normalization } if self.is_descriptor(result.ty) => self.node(
+                Heap { index: self.sequence(steps, index), globally_coherent, normalization },
+                result.ty,
+                result.span,
+            ),
+            _ => self.sequence_node(steps, result),
+        }
     }
 
     /// The value of an expression, which is no longer a place.

@@ -193,16 +193,7 @@ impl<'a> Checker<'a, '_> {
                 self.evaluate(&mut steps, value);
                 self.effects(&steps, value.span)
             }
-            (Kind::Descriptor { .. }, Kind::Resource(_)) => match value.kind {
-                ExpressionKind::Sequence { statements, result: Some(result) } => {
-                    self.sequence(statements, self.convert(result, to))
-                }
-                ExpressionKind::Conditional { condition, then, otherwise } => {
-                    let (then, otherwise) = (self.convert(then, to), self.convert(otherwise, to));
-                    self.node(ExpressionKind::Conditional { condition, then, otherwise }, to, value.span)
-                }
-                _ => self.retype(value, to),
-            },
+            (Kind::Descriptor { .. }, Kind::Resource(_)) => self.retype(value, to),
             (Kind::Resource(_), _) if self.contents_type(value.ty).is_some() => self.convert(self.contents(value), to),
             (Kind::Struct(derived), Kind::Struct(base)) if let Some(path) = self.base_path(derived, base) => {
                 path.into_iter().fold(value, |object, index| self.member(object, index, value.span))

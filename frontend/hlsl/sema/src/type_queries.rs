@@ -17,6 +17,11 @@ impl Checker<'_, '_> {
         if let Kind::Resource(resource) = self.types.kind(ty) { Some(resource) } else { None }
     }
 
+    /// Whether it is the type of an entry of a heap. Every value of that type is an `ExpressionKind::Heap`.
+    pub(crate) fn is_descriptor(&self, ty: Type) -> bool {
+        matches!(self.types.kind(ty), Kind::Descriptor { .. })
+    }
+
     pub(crate) fn is_aggregate(&self, ty: Type) -> bool {
         matches!(self.types.kind(ty), Kind::Array { .. } | Kind::Struct(_))
     }

@@ -53,7 +53,10 @@ impl<'a> Checker<'a, '_> {
             ast::TypeKind::Enum(definition) => {
                 self.define_once(definition, |this| this.enumeration(definition))?.into()
             }
-            ast::TypeKind::Decltype(expression) => self.unevaluated(expression)?.into(),
+            ast::TypeKind::Decltype(expression) => {
+                let ty = self.unevaluated(expression)?;
+                self.declarable(ty, syntax.span)?.into()
+            }
         };
         if !syntax.modifiers.is_empty() {
             self.apply_modifiers(&mut result, syntax)?;
@@ -66,6 +69,14 @@ impl<'a> Checker<'a, '_> {
             result.ty = self.array_of(result.ty, length, syntax.span)?;
         }
         Ok(result)
+    }
+
+    /// The type that a variable would have to hold a value, which may be a literal or an entry of a heap.
+    pub(crate) fn declarable(&mut self, ty: Type, span: Span) -> Checked<Type> {
+        if self.is_descriptor(ty) {
+            return self.error(span, "an entry of a descriptor heap has no type until it is converted to a resource");
+        }
+        Ok(ty.numeric().map_or(ty, |numeric| Type::new(numeric.basic.concrete(), numeric.form)))
     }
 
     /// Resolves the type of something that holds a value.

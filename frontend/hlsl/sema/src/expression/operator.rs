@@ -171,7 +171,7 @@ impl<'a> Checker<'a, '_> {
     fn choose(&self, condition: Value<'a>, then: Value<'a>, otherwise: Value<'a>, span: Span) -> Value<'a> {
         if let (ExpressionKind::Heap { index: first, .. }, ExpressionKind::Heap { index: second, .. }) =
             (then.kind, otherwise.kind)
-            && self.resource(then.ty).is_none()
+            && self.is_descriptor(then.ty)
         {
             let index = self.choose(condition, first, second, span);
             return self.node(

@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
             }
             (TemplateParameterKind::Type, _) => {
                 let qualified = self.type_argument(Some(&argument), Type::VOID, span)?;
-                let plain = Qualified { is_const: qualified.is_const, ..qualified.ty.into() };
+                let plain = Qualified { is_const: qualified.is_const, ..self.declarable(qualified.ty, span)?.into() };
                 if qualified.orientation.is_some() && self.is_row_major(qualified) != self.is_row_major(plain) {
                     self.warn(
                         span,
