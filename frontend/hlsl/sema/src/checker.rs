@@ -2,7 +2,7 @@
 
 use crate::declaration::{Callable, Enumeration, Record, Uniforms};
 use crate::scope::{Scope, ScopeId};
-use crate::template::Template;
+use crate::template::{Argument, Template};
 use crate::tree::{
     Expression, ExpressionKind, Function, FunctionId, Global, GlobalId, Local, LocalId, Program, Statement, Type,
 };
@@ -41,6 +41,8 @@ pub(crate) struct Context<'a> {
     pub(crate) is_unevaluated: bool,
     /// In code that a constant condition or an earlier jump rules out.
     pub(crate) is_dead: bool,
+    /// Inside a list of template parameters that is being given its arguments.
+    pub(crate) is_binding: bool,
     pub(crate) instantiation: Option<&'a Instantiation<'a>>,
 }
 
@@ -70,6 +72,8 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) enumerations: Vec<Enumeration<'a>>,
     pub(crate) templates: Vec<Template<'a>>,
     pub(crate) instantiations: u32,
+    /// What the lists of template arguments that hold other lists gave, by their place and their scope.
+    pub(crate) argument_lists: FxHashMap<(usize, ScopeId), Vec<Argument>>,
     pub(crate) tessellation_library: Option<ScopeId>,
     /// The namespace `vk`, once it has been named.
     pub(crate) vulkan_namespace: Option<ScopeId>,
@@ -153,6 +157,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             local_qualifiers: FxHashMap::default(),
             leaked_names: FxHashSet::default(),
             instantiations: 0,
+            argument_lists: FxHashMap::default(),
             tessellation_library: None,
             vulkan_namespace: None,
             inline_spirv: Default::default(),
@@ -304,6 +309,7 @@ impl<'a> Context<'a> {
             in_switch: false,
             is_unevaluated: false,
             is_dead: false,
+            is_binding: false,
             instantiation,
         }
     }

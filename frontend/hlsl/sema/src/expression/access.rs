@@ -66,8 +66,9 @@ impl<'a> Checker<'a, '_> {
 
     /// The qualifiers of a member are looked up here, or else in its struct.
     fn member_scope(&mut self, own: ScopeId, qualifiers: &'a [ast::Segment<'a>]) -> Checked<ScopeId> {
-        let scope = self.attempt(|this| this.qualifier_scope(false, qualifiers));
-        Ok(scope.or_else(|_| self.in_scope(own, |this| this.qualifier_scope(false, qualifiers)))?.unwrap_or(own))
+        let is_known_here = qualifiers.first().is_none_or(|first| self.find(first.name.symbol, Space::Types).is_some());
+        let start = if is_known_here { self.context.scope } else { own };
+        Ok(self.in_scope(start, |this| this.qualifier_scope(false, qualifiers))?.unwrap_or(own))
     }
 
     fn swizzle_access(&mut self, base: Value<'a>, numeric: Numeric, name: ast::Identifier<'a>) -> Checked<Value<'a>> {

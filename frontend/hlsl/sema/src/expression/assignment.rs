@@ -19,17 +19,15 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Value<'a>> {
         let source = value;
-        let (place, value) = (self.expression(target), self.expression(value));
-        let (place, value) = (place?, value?);
-        if let (None, ast::ExpressionKind::Cast(_, syntax), false) = (operator, target.kind, place.is_place()) {
-            let whole = self.expression(syntax)?;
-            if (self.is_aggregate(whole.ty) || self.is_aggregate(place.ty))
-                && self.leaf_count(whole.ty) >= self.leaf_count(place.ty)
-            {
-                self.require_writable(Actual { value: whole, syntax }, span)?;
-                let value = self.implicit(value, place.ty, span)?;
-                return Ok(self.assign_leaves(whole, value, span));
-            }
+        let (place, value) = (self.assignment_target(target), self.expression(value));
+        let ((place, uncast), value) = (place?, value?);
+        if let Some(whole) = uncast.filter(|_| operator.is_none() && !place.is_place())
+            && (self.is_aggregate(whole.value.ty) || self.is_aggregate(place.ty))
+            && self.leaf_count(whole.value.ty) >= self.leaf_count(place.ty)
+        {
+            self.require_writable(whole, span)?;
+            let value = self.implicit(value, place.ty, span)?;
+            return Ok(self.assign_leaves(whole.value, value, span));
         }
         self.require_updatable(Actual { value: place, syntax: target }, span)?;
         let mut steps = Steps::new();
@@ -54,6 +52,13 @@ impl<'a> Checker<'a, '_> {
         let place = self.written_place(&mut steps, place);
         let result = self.apply(intrinsic, &[self.convert(place, ty), value], ty, span);
         Ok(self.sequence(&steps, self.assign(place, result, span)))
+    }
+
+    /// With the operand, if the target is a cast.
+    fn assignment_target(&mut self, target: &'a ast::Expression<'a>) -> Checked<(Value<'a>, Option<Actual<'a>>)> {
+        let ast::ExpressionKind::Cast(ty, syntax) = target.kind else { return Ok((self.expression(target)?, None)) };
+        let (ty, value) = (self.complete_type(ty)?.ty, self.expression(syntax)?);
+        Ok((self.cast(value, ty, target.span)?, Some(Actual { value, syntax })))
     }
 
     pub(super) fn increment(&mut self, operator: UnaryOperator, operand: Actual<'a>, span: Span) -> Checked<Value<'a>> {

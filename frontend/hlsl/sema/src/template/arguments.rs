@@ -1,7 +1,7 @@
 //! Template arguments, and the scopes that bind parameters to them.
 
 use super::{Argument, Pattern};
-use crate::checker::{Checked, Checker};
+use crate::checker::{Checked, Checker, Context};
 use crate::scope::{Entity, ScopeId, ScopeKind, Space};
 use crate::tree::Type;
 use crate::type_syntax::Qualified;
@@ -10,8 +10,15 @@ use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, TemplateParameterKind};
 
 impl<'a> Checker<'a, '_> {
-    pub(crate) fn template_arguments(&mut self, arguments: &'a [ast::TemplateArgument<'a>]) -> Checked<Vec<Argument>> {
-        arguments.iter().map(|&argument| self.template_argument(argument)).collect()
+    /// A name is looked up more than once, so lists that nest are remembered, or each level would double the time.
+    pub(crate) fn template_arguments(&mut self, syntax: &'a [ast::TemplateArgument<'a>]) -> Checked<Vec<Argument>> {
+        let key = (!syntax.iter().all(is_flat)).then_some((syntax.as_ptr().addr(), self.context.scope));
+        if let Some(known) = key.and_then(|key| self.argument_lists.get(&key)) {
+            return Ok(known.clone());
+        }
+        let arguments = syntax.iter().map(|&argument| self.template_argument(argument)).collect::<Checked<Vec<_>>>()?;
+        self.argument_lists.extend(key.map(|key| (key, arguments.clone())));
+        Ok(arguments)
     }
 
     fn template_argument(&mut self, argument: ast::TemplateArgument<'a>) -> Checked<Argument> {
@@ -76,16 +83,21 @@ impl<'a> Checker<'a, '_> {
             return self.error(name.span, format!("too many template arguments for template '{}'", name.symbol));
         }
         let scope = self.new_scope(pattern.scope, ScopeKind::TemplateParameters);
+        let mut context = Context { scope, is_binding: true, ..self.context };
+        // A default argument may name its own template.
+        if self.context.is_binding {
+            context.instantiation = Some(self.instantiation(name.symbol.as_str(), name.span)?);
+        }
         let mut arguments = Vec::new();
         for (index, parameter) in pattern.parameters.iter().enumerate() {
             let argument = match (given.get(index).copied().flatten(), parameter.default) {
                 (Some(argument), _) => argument,
-                (None, Some(default)) => self.in_scope(scope, |this| this.template_argument(default))?,
+                (None, Some(default)) => self.within(context, |this| this.template_argument(default))?,
                 (None, None) => {
                     return self.error(name.span, format!("too few template arguments for template '{}'", name.symbol));
                 }
             };
-            let argument = self.in_scope(scope, |this| this.adapt_argument(parameter, argument, name.span))?;
+            let argument = self.within(context, |this| this.adapt_argument(parameter, argument, name.span))?;
             let (space, entity) = match argument {
                 Argument::Type(qualified) => (Space::Types, Entity::Type(qualified)),
                 Argument::Template(id) => (Space::Types, Entity::Template(id)),
@@ -134,5 +146,18 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
+    }
+}
+
+/// Whether an argument is a number or a single name.
+fn is_flat(argument: &ast::TemplateArgument<'_>) -> bool {
+    match argument {
+        ast::TemplateArgument::Type(ast::Type { kind: ast::TypeKind::Numeric(_), dimensions: [], .. })
+        | ast::TemplateArgument::Expression(ast::Expression { kind: ast::ExpressionKind::Integer(_), .. }) => true,
+        ast::TemplateArgument::Type(ast::Type { kind: ast::TypeKind::Named(path), dimensions: [], .. })
+        | ast::TemplateArgument::Expression(ast::Expression { kind: ast::ExpressionKind::Name(path), .. }) => {
+            path.as_identifier().is_some()
+        }
+        _ => false,
     }
 }

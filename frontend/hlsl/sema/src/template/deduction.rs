@@ -1,7 +1,7 @@
 //! Finding a template's arguments by matching the types in its syntax against actual ones.
 
 use super::{Argument, Pattern, TemplateId};
-use crate::checker::Checker;
+use crate::checker::{Checker, Context};
 use crate::numeric::{Form, Numeric};
 use crate::resource::resource_name;
 use crate::scope::{Entity, ScopeId, Space};
@@ -158,12 +158,10 @@ impl<'a> Checker<'a, '_> {
     fn instance_arguments(&mut self, template: TemplateId, ty: Type) -> Option<Vec<Argument>> {
         let first = self.templates[template.0].first;
         if let Declaration::Alias(alias) = first.declaration {
-            // An alias that names itself never matches.
-            let is_circular = first
-                .outline_of(&[ast::TemplateArgument::Type(&alias.ty)])
-                .contains(&super::outline::Mark::Name(alias.name.symbol));
-            let mut inner = Some(Deduction::new(first, &[])).filter(|_| !is_circular)?;
-            self.match_type(&mut inner, &alias.ty, ty.into());
+            // Aliases may name each other in a circle.
+            let link = self.instantiation(alias.name.symbol.as_str(), alias.name.span).ok()?;
+            let mut inner = Deduction::new(first, &[]);
+            self.within(Context::at(first.scope, Some(link)), |this| this.match_type(&mut inner, &alias.ty, ty.into()));
             return Some(inner.arguments.into_iter().map_while(|argument| argument).collect());
         }
         let id = self.struct_id(ty)?;
