@@ -106,6 +106,7 @@ pub(crate) struct Checker<'a, 'o> {
     pub(crate) unwritten: crate::lint::Unwritten,
     pub(crate) demands: crate::stage::Demands<'a>,
     pub(crate) temporaries: Cell<u32>,
+    pub(crate) flattened: Cell<crate::flatten::Flattened>,
     pub(crate) initializers: Vec<Statement<'a>>,
 }
 
@@ -166,6 +167,7 @@ impl<'a, 'o> Checker<'a, 'o> {
             unwritten: Default::default(),
             demands: Default::default(),
             temporaries: Cell::new(0),
+            flattened: Cell::default(),
             initializers: Vec::new(),
         }
     }
@@ -177,7 +179,9 @@ impl<'a, 'o> Checker<'a, 'o> {
             self.check_body(function);
         }
         self.require_spirv_types();
-        let entry_points = self.entry_points().ok()?;
+        let entry_points = self.entry_points();
+        self.report_flattening();
+        let entry_points = entry_points.ok()?;
         if self.diagnostics.has_errors() {
             return None;
         }

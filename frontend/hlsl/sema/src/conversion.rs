@@ -2,6 +2,7 @@
 
 use crate::build::{Steps, Values};
 use crate::checker::{Checked, Checker, Value};
+use crate::flatten::LONGEST_STREAM;
 use crate::numeric::{self, Basic, Form, Numeric};
 use crate::tree::{ExpressionKind, Type};
 use crate::types::Kind;
@@ -80,6 +81,7 @@ impl<'a> Checker<'a, '_> {
         let count = self.leaf_count(from);
         !(is_strict && self.since(LanguageVersion::V2021))
             && count == self.leaf_count(to)
+            && count <= LONGEST_STREAM
             && self.leaves(from, count) == self.leaves(to, count)
     }
 
@@ -97,7 +99,7 @@ impl<'a> Checker<'a, '_> {
             runs.filter(|run| self.arithmetic(run.0).is_none()).collect::<Vec<_>>()
         };
         let is_numeric = !self.holds_resources(from) && !self.holds_resources(to);
-        count <= self.leaf_count(from) && (is_numeric || objects(from) == objects(to))
+        count <= self.leaf_count(from) && (is_numeric || count <= LONGEST_STREAM && objects(from) == objects(to))
     }
 
     /// What an implicit conversion costs. The overload whose costs have the least sum is chosen.
@@ -199,6 +201,9 @@ impl<'a> Checker<'a, '_> {
                 path.into_iter().fold(value, |object, index| self.member(object, index, value.span))
             }
             (Kind::Array { element, length: None }, Kind::Array { length: Some(length), .. }) => {
+                if !self.may_flatten(to, value.span) {
+                    return self.zero(to, value.span);
+                }
                 let (mut steps, span) = (Steps::new(), value.span);
                 let array = self.bind(&mut steps, value);
                 let at = |index: u32| self.element(array, self.number(index.into(), Basic::Uint, span), element, span);

@@ -13,7 +13,16 @@ use hlsl_syntax::{Span, ast};
 use std::collections::VecDeque;
 
 /// The most scalars that a variable may hold, or that are handled one by one.
-const LONGEST_STREAM: u64 = 1 << 20;
+pub(crate) const LONGEST_STREAM: u64 = 1 << 20;
+/// The most scalars of aggregates that are handled one by one in a whole program. Each takes some nodes of the tree.
+const MOST_FLATTENED: u64 = 1 << 21;
+
+/// How many such scalars there have been, and where they became too many.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flattened {
+    scalars: u64,
+    too_many_at: Option<Span>,
+}
 
 /// Values that have not been used yet. One is taken apart only if it is not wanted whole.
 struct Stream<'a> {
@@ -36,10 +45,36 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
+    /// Counts a type that is about to be taken apart or built from its leaves. If that is refused, any value will do in
+    /// its place, since [`Self::report_flattening`] ends the compilation.
+    pub(crate) fn may_flatten(&self, ty: Type, span: Span) -> bool {
+        let mut flattened = self.flattened.get();
+        if self.is_aggregate(ty) {
+            flattened.scalars = flattened.scalars.saturating_add(self.leaf_count(ty));
+        }
+        if flattened.scalars > MOST_FLATTENED {
+            flattened.too_many_at.get_or_insert(span);
+        }
+        self.flattened.set(flattened);
+        flattened.too_many_at.is_none() || !self.is_aggregate(ty)
+    }
+
+    pub(crate) fn report_flattening(&mut self) {
+        if let Some(span) = self.flattened.get().too_many_at {
+            self.report(
+                span,
+                format!("this program takes apart or builds aggregates of more than {MOST_FLATTENED} scalars in all"),
+            );
+        }
+    }
+
     /// Casts to or from an aggregate.
     pub(crate) fn flatten_into(&self, value: Value<'a>, to: Type) -> Value<'a> {
         let repeats = self.arithmetic(value.ty).is_some_and(|source| source.count() == 1);
-        if repeats && self.known(value).is_some_and(|scalars| scalars[0].bits() == 0) {
+        let larger = if self.leaf_count(value.ty) > self.leaf_count(to) { value.ty } else { to };
+        if repeats && self.known(value).is_some_and(|scalars| scalars[0].bits() == 0)
+            || !self.may_flatten(larger, value.span)
+        {
             return self.zero(to, value.span);
         }
         let mut steps = Steps::new();
@@ -63,6 +98,9 @@ impl<'a> Checker<'a, '_> {
 
     /// `(float[2])array = value`, which stores the leaves of a value into the first leaves of a place.
     pub(crate) fn assign_leaves(&self, place: Value<'a>, value: Value<'a>, span: Span) -> Value<'a> {
+        if !self.may_flatten(place.ty, span) {
+            return value;
+        }
         let mut steps = Steps::new();
         let value = self.bind(&mut steps, value);
         let (mut targets, mut sources) = ([self.written_place(&mut steps, place)].into(), [value].into());
@@ -88,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         if !self.holds_resources(ty) {
             values.iter_mut().for_each(|value| *value = self.contents(value));
         }
-        let given: u64 = values.iter().map(|value| self.leaf_count(value.ty)).sum();
+        let given = self.total_leaves(&values);
         let ty = match self.types.kind(ty) {
             Kind::Array { element, length: None } => {
                 let length = given.div_ceil(self.leaf_count(element).max(1));
@@ -97,6 +135,10 @@ impl<'a> Checker<'a, '_> {
             _ => ty,
         };
         self.build_from(&values, ty, span)
+    }
+
+    fn total_leaves(&self, values: &[Value<'a>]) -> u64 {
+        values.iter().map(|value| self.leaf_count(value.ty)).fold(0, u64::saturating_add)
     }
 
     fn list_values(&mut self, list: &'a [ast::Expression<'a>], values: &mut Vec<Value<'a>>) -> Checked<()> {
@@ -114,7 +156,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(empty) = values.iter().find(|value| value.ty == Type::VOID) {
             return self.error(empty.span, format!("cannot convert from 'void' to '{}'", self.show(ty)));
         }
-        let (wanted, given) = (self.leaf_count(ty), values.iter().map(|value| self.leaf_count(value.ty)).sum::<u64>());
+        let (wanted, given) = (self.leaf_count(ty), self.total_leaves(values));
         if wanted != given {
             let amount = if given < wanted { "few" } else { "many" };
             let noun = if wanted == 1 { "element" } else { "elements" };
@@ -123,6 +165,9 @@ impl<'a> Checker<'a, '_> {
             return self.error(span, message);
         }
         self.require_variable_size(ty, span)?;
+        if !self.may_flatten(ty, span) {
+            return Ok(self.zero(ty, span));
+        }
         let leaf = self.innermost(ty).numeric().map(|numeric| numeric.basic);
         let is_all_scalars =
             leaf.is_some() && values.iter().all(|value| value.ty.numeric().is_some() && self.leaf_count(value.ty) == 1);

@@ -216,6 +216,9 @@ impl<'a> Checker<'a, '_> {
         if self.leaf_count(ty) > MOST_PARTS || self.leaf_count(ty) == 0 {
             return self.error(span, "an array of structs that hold resources must have a small, fixed size");
         }
+        if !self.may_flatten(ty, span) {
+            return Ok(self.zero(ty, span));
+        }
         let data = self.data_type(ty).map(|ty| self.add_to_block(Member { ty, ..member }));
         let mut bindings = [Binding::default(); 4];
         for &class in RegisterClass::ALL {

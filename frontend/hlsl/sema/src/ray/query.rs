@@ -58,7 +58,9 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn new_queries(&mut self, ty: Type, span: Span) -> Checked<Option<Value<'a>>> {
         match self.query_count(ty) {
             0 => Ok(None),
-            1..=MOST_QUERIES if !self.is_unsized(ty) => Ok(Some(self.with_new_queries(ty, span))),
+            1..=MOST_QUERIES if !self.is_unsized(ty) => {
+                Ok(self.may_flatten(ty, span).then(|| self.with_new_queries(ty, span)))
+            }
             _ => self.error(span, "an array of ray queries must have a small, fixed size"),
         }
     }
