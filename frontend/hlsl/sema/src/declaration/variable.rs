@@ -243,6 +243,7 @@ impl<'a> Checker<'a, '_> {
             span,
         };
         let Some(steps) = steps else {
+            self.note_initialized_static(id);
             return self.initializers.push(store(self, place, value));
         };
         // A static local is initialised the first time that control passes its declaration.

@@ -145,7 +145,10 @@ impl<'a> Checker<'a, '_> {
     fn name(&mut self, path: &'a ast::Path<'a>) -> Checked<Value<'a>> {
         match self.find_path(path, Space::Values)? {
             Some(entity) => {
-                self.value_of_entity(entity, None, &path.last).inspect(|value| self.note_spirv_variable(value))
+                let value = self.value_of_entity(entity, None, &path.last)?;
+                self.note_spirv_variable(value);
+                self.demand_for_variable(value);
+                Ok(value)
             }
             None => match self.predefined_constant(path) {
                 Some(constant) => Ok(constant),

@@ -147,6 +147,7 @@ impl<'a> Checker<'a, '_> {
         }
         let patch_functions: Vec<_> = entries.iter().filter_map(|entry| entry.primitives.patch_function).collect();
         entries.retain(|entry| entry.stage != Stage::Library || !patch_functions.contains(&entry.function));
+        entries.iter().filter(|entry| entry.stage == Stage::Library).for_each(|entry| self.check_demands(entry));
         let functions: Vec<_> = entries.iter().flat_map(EntryPoint::functions).collect();
         functions.iter().for_each(|&function| self.give_link_name(function));
         self.check_reach(functions.into_iter());

@@ -5,7 +5,7 @@
 
 use crate::checker::{Checker, Value};
 use crate::expression::Actual;
-use crate::tree::{EntryPoint, ExpressionKind, FunctionId};
+use crate::tree::{EntryPoint, ExpressionKind, FunctionId, GlobalId};
 use hlsl_language::{Intrinsic, ShaderModel, Stage, VulkanEnvironment};
 use hlsl_syntax::{Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +18,8 @@ enum Need {
     Model(ShaderModel),
     /// What the target cannot give, and why.
     Lacking(&'static str),
+    /// For DXC's sake, not to be reached from an exported function.
+    Shader,
 }
 
 /// Only those that might not be met are kept, so there are none in most programs.
@@ -26,6 +28,8 @@ pub(crate) struct Demands<'a> {
     by_function: FxHashMap<FunctionId, Vec<(Span, &'a str, Need)>>,
     /// The calls that a constant condition rules out.
     dead_calls: FxHashSet<(FunctionId, FunctionId, Span)>,
+    /// In a DXIL library, the statics that are initialized with a resource.
+    static_resources: FxHashSet<GlobalId>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -53,6 +57,24 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn demand_model(&mut self, span: Span, what: &'a str, model: ShaderModel) {
         if self.options.profile.model < model {
             self.demand(span, what, Need::Model(model));
+        }
+    }
+
+    pub(crate) fn note_initialized_static(&mut self, id: GlobalId) {
+        if self.options.profile.is_library()
+            && !self.targets_vulkan()
+            && self.resource(self.globals[id.index()].ty).is_some()
+        {
+            self.demands.static_resources.insert(id);
+        }
+    }
+
+    pub(crate) fn demand_for_variable(&mut self, value: Value<'a>) {
+        if let ExpressionKind::Global(id) = value.kind
+            && self.demands.static_resources.contains(&id)
+        {
+            let global = self.globals[id.index()];
+            self.demand(global.span, global.name, Need::Shader);
         }
     }
 
@@ -117,7 +139,7 @@ impl<'a> Checker<'a, '_> {
         reached
     }
 
-    pub(super) fn check_demands(&mut self, entry: &EntryPoint<'a>) {
+    pub(crate) fn check_demands(&mut self, entry: &EntryPoint<'a>) {
         if let Some(patch_function) = entry.primitives.patch_function {
             self.keep_apart(entry.function, patch_function);
         }
@@ -128,6 +150,12 @@ impl<'a> Checker<'a, '_> {
         let demands: Vec<_> = reached.filter_map(|id| self.demands.by_function.get(&id)).flatten().copied().collect();
         for (span, what, need) in demands {
             match need {
+                Need::Shader if stage == Stage::Library => {
+                    self.refuse_as_dxc(span, format!("an exported function cannot use the static resource '{what}'"))
+                }
+                // What an exported function needs is for the shader that is linked with it to meet.
+                _ if stage == Stage::Library => {}
+                Need::Shader => {}
                 Need::Stages(stages) if stages.contains(&stage) => {}
                 Need::Stages(_) => _ = self.report(span, format!("a {stage} shader cannot use '{what}'")),
                 Need::Model(model) => {

@@ -242,6 +242,11 @@ impl<'a, 'p> Parser<'a, 'p> {
         self.fail(token.span, message)
     }
 
+    /// Refuses what hlslc can read and DXC cannot, unless `-Wno-dxc-compat` allows it.
+    fn refuse_as_dxc(&mut self, span: Span, message: impl Into<String>) {
+        self.diagnostics.warning(span, "dxc-compat", message);
+    }
+
     fn require_version(&mut self, version: LanguageVersion, span: Span, feature: &str) {
         if self.version < version {
             self.error(span, format!("{feature} need HLSL {version} or later (-HV {version})"));

@@ -28,8 +28,9 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn path(&mut self, context: PathContext) -> Parsed<Path<'a>> {
         let global = self.eat(Kind::ColonColon);
         let mut outer = global.then_some(Entity::Namespace(Scope::GLOBAL));
-        let mut qualifiers = List::new();
+        let (start, mut qualifiers) = (self.position, List::new());
         loop {
+            let qualifier = start..self.position;
             let is_template = outer.is_some() && self.eat_keyword(Keyword::Template);
             let name = self.segment_name()?;
             if !self.at(Kind::Less) && !self.at(Kind::ColonColon) {
@@ -42,6 +43,16 @@ impl<'a> Parser<'a, '_> {
             let entity = self.scopes.step(outer, name.symbol);
             let has_arguments = is_template || self.opens_arguments(self.position, entity, context);
             let last = Segment { name, arguments: self.template_arguments_if(has_arguments)? };
+            let is_declared =
+                context == PathContext::Declarator || matches!(self.peek().kind, Kind::OpenBrace | Kind::Colon);
+            if has_arguments
+                && !is_template
+                && !is_declared
+                && outer.is_some_and(|outer| self.is_dependent(outer, qualifier))
+            {
+                let message = format!("use 'template' keyword to treat '{}' as a dependent template name", name.symbol);
+                self.refuse_as_dxc(name.span, message);
+            }
             // In `float ::f()` the type has no members, so the name starts at the colons.
             let is_keyword_type = context == PathContext::Type && matches!(name.symbol.word(), Word::Builtin(_));
             if is_keyword_type && entity.scope().is_none() && self.peek().follows_space || !self.eat(Kind::ColonColon) {
@@ -51,6 +62,13 @@ impl<'a> Parser<'a, '_> {
             qualifiers.push(last);
             outer = Some(entity);
         }
+    }
+
+    /// Whether what some tokens name depends on a template parameter, and is not the struct that is being read.
+    fn is_dependent(&self, entity: Entity, tokens: std::ops::Range<usize>) -> bool {
+        let mut names = tokens.filter_map(|index| self.token(index).identifier());
+        !entity.scope().is_some_and(|scope| self.scopes.is_open(scope))
+            && names.any(|name| self.scopes.is_template_parameter(name))
     }
 
     pub(super) fn simple_path(&self, name: Identifier<'a>) -> Path<'a> {
@@ -101,7 +119,12 @@ impl<'a> Parser<'a, '_> {
         if !wanted || !self.eat(Kind::Less) {
             return Ok(None);
         }
-        self.nested(|parser| parser.list(Kind::Greater, Self::template_argument)).map(Some)
+        let arguments = self.nested(|parser| parser.list(Kind::Greater, Self::template_argument))?;
+        let close = self.token(self.position - 1);
+        if close.joined && self.at(Kind::Greater) && self.version < LanguageVersion::V202x {
+            self.refuse_as_dxc(close.span, "a space is required between consecutive right angle brackets (use '> >')");
+        }
+        Ok(Some(arguments))
     }
 
     pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument<'a>> {

@@ -107,6 +107,10 @@ impl<'a> Scopes<'a> {
         self.open.truncate(depth);
     }
 
+    pub(super) fn is_open(&self, scope: Scope) -> bool {
+        self.open.contains(&scope)
+    }
+
     /// The scope that a declaration goes into.
     fn current(&self) -> Scope {
         self.open.iter().rev().copied().find(|scope| !self.parameter_scopes.contains(scope)).unwrap_or(Scope::GLOBAL)

@@ -105,11 +105,7 @@ impl<'a> Parser<'a, '_> {
             }
         }
         if self.at_dependent_name() {
-            self.diagnostics.warning(
-                self.peek().span,
-                "dxc-compat",
-                "a type that depends on a template parameter needs 'typename'",
-            );
+            self.refuse_as_dxc(self.peek().span, "a type that depends on a template parameter needs 'typename'");
         }
         let mut ty = self.base_type(modifiers, &attributes)?;
         if let Some(late @ (RowMajor | ColumnMajor | Snorm | Unorm | In | Out | InOut)) =
