@@ -29,6 +29,9 @@ pub(crate) struct ModuleEmitter<'c, 'p> {
 pub(crate) fn emit<'p>(module: Module<'_>, program: &'p Program<'p>, sources: &'p SourceMap, options: &'p Options) {
     hlsl_dialect::set_options(module, options);
     let context = module.context();
+    if let Some((main, _)) = sources.files().next() {
+        module.body().parent().set_location(context.location(context.text(main), 1, 1));
+    }
     let mut emitter = ModuleEmitter {
         module,
         context,
