@@ -30,6 +30,7 @@ const OPEN: u32 = u32::MAX;
 /// What is wrong with the text of a root signature.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("root signature error - {message}")]
+#[non_exhaustive]
 pub struct Error {
     /// In bytes from the start of the text.
     pub offset: usize,

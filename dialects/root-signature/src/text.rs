@@ -21,6 +21,7 @@ fn register(Range { class, register, space, .. }: &Range) -> String {
 }
 
 impl RootSignature {
+    /// The version that it was read as.
     pub fn version(&self) -> RootSignatureVersion {
         self.version
     }

@@ -66,7 +66,10 @@ impl<'c, 'p> Emitter<'_, 'c, 'p> {
     /// Emits the statements of a block. One that declares a variable is a scope, which starts at the first.
     pub(crate) fn block(&mut self, statements: &[Statement<'_>]) -> bool {
         let Some(outer) = self.scope else { return self.statements(statements) };
-        let declares = |statement: &&Statement<'_>| matches!(statement.kind, StatementKind::Declare(id, _) if !self.program.local(id).name.is_empty());
+        let declares = |statement: &&Statement<'_>| match statement.kind {
+            StatementKind::Declare(id, _) => !self.program.local(id).name.is_empty(),
+            _ => false,
+        };
         let start = statements.iter().find(declares).and_then(|_| self.module.location(statements[0].span));
         (self.scope, self.span) = (Some(start.map_or(outer, |start| outer.block(start))), Span::NONE);
         let goes_on = self.statements(statements);

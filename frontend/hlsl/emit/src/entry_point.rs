@@ -31,7 +31,7 @@ impl<'c> ModuleEmitter<'c, '_> {
         let tests = entry_point.fragment_tests.iter().map(|test| context.text(&test.to_string()));
         let op = (self.declaration_builder(function.span).create(Hlsl::EntryPoint, &[], &[]))
             .with(hlsl::SYMBOL, self.function(entry_point.function).get(NAME))
-            .with(hlsl::ENTRY_NAME, function.name.rsplit("::").next().unwrap_or_default())
+            .with(hlsl::ENTRY_NAME, function.short_name())
             .with_optional(hlsl::LINK_NAME, function.link_name)
             .with(hlsl::STAGE, entry_point.stage)
             .with_optional(hlsl::THREADS, threads.as_ref().map(|threads| &threads[..]))

@@ -10,7 +10,6 @@ use std::ops::RangeInclusive;
 #[derive(Default)]
 pub(crate) struct VulkanAttributes<'a> {
     pub(crate) binding: Binding<'a>,
-    pub(crate) push_constant: bool,
     pub(crate) constant_id: Option<u32>,
     pub(crate) offset: Option<u32>,
     pub(crate) location: Option<u32>,
@@ -129,7 +128,7 @@ impl<'a> Checker<'a, '_> {
                 "input_attachment_index" => result.binding.input_attachment = self.one_unsigned(attribute)?,
                 "push_constant" => {
                     self.require_argument_count(attribute, 0..=0)?;
-                    (result.push_constant, result.binding.push_constant) = (true, true)
+                    result.binding.push_constant = true;
                 }
                 "shader_record_ext" | "shader_record_nv" => result.binding.shader_record = true,
                 "combinedImageSampler" => result.binding.combined_image_sampler = true,
@@ -155,7 +154,7 @@ impl<'a> Checker<'a, '_> {
                 return self.error(attribute.name.span, "a shader record cannot have a binding or be a push constant");
             }
         }
-        if result.push_constant && result.binding.vulkan_binding.is_some() {
+        if result.binding.push_constant && result.binding.vulkan_binding.is_some() {
             return self.error(span_of(attributes, "push_constant"), "a push constant block cannot have a binding");
         }
         result.binding.decorations = result.spirv.decorations;

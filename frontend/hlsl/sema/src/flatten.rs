@@ -281,7 +281,10 @@ impl<'a> Checker<'a, '_> {
         }
         let base = self.member(object, field.member, span);
         let (Some((offset, width)), Some(declared)) = (field.bits, self.arithmetic(field.ty)) else { return base };
-        let is_natural = matches!(self.types.kind(field.ty), Kind::Enum { number, .. } if self.enumerations[number as usize].is_natural);
+        let is_natural = match self.types.kind(field.ty) {
+            Kind::Enum { number, .. } => self.enumerations[number as usize].is_natural,
+            _ => false,
+        };
         let ty = if declared.basic == Basic::Bool || is_natural { Type::UINT } else { field.ty };
         self.convert(self.node(ExpressionKind::BitField { base, offset, width }, ty, span), field.ty)
     }

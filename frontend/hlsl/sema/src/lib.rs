@@ -5,6 +5,7 @@
 //! that binds its parameters.
 
 mod attribute;
+mod attribute_sites;
 mod build;
 mod checker;
 mod conversion;
@@ -17,7 +18,6 @@ mod library;
 mod lint;
 mod node;
 mod numeric;
-mod placement;
 mod predefined;
 mod ray;
 mod resource;

@@ -139,9 +139,7 @@ impl<'a> Checker<'a, '_> {
         let name = variable.name.last.name;
         self.variable(variable, steps)?;
         match self.find(name.symbol, Space::Values) {
-            Some(Entity::Local(id, _)) => {
-                Ok(self.node(ExpressionKind::Local(id), self.locals[id.index()].ty, name.span))
-            }
+            Some(Entity::Local(id, _)) => Ok(self.node(ExpressionKind::Local(id), self.local_type(id), name.span)),
             Some(Entity::Value(value)) => Ok(value),
             _ => self.error(name.span, "expected a variable"),
         }

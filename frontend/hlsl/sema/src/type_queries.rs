@@ -4,11 +4,15 @@ use crate::checker::Checker;
 use crate::numeric::{Basic, Form, Numeric};
 use crate::resource::resource_name;
 use crate::stage::stream_name;
-use crate::tree::{Member, NodeObject, Resource, StructId, Type};
+use crate::tree::{LocalId, Member, NodeObject, Resource, StructId, Type};
 use crate::types::Kind;
 use smallvec::SmallVec;
 
 impl Checker<'_, '_> {
+    pub(crate) fn local_type(&self, id: LocalId) -> Type {
+        self.locals[id.index()].ty
+    }
+
     pub(crate) fn struct_id(&self, ty: Type) -> Option<StructId> {
         if let Kind::Struct(id) = self.types.kind(ty) { Some(id) } else { None }
     }

@@ -2,6 +2,7 @@
 
 use crate::Span;
 
+/// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Severity {
     Warning,
@@ -15,6 +16,7 @@ pub struct Note {
     pub message: String,
 }
 
+/// An error or a warning. [`SourceMap::explain`](crate::SourceMap::explain) finds its file and line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,

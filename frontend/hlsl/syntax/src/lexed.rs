@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub struct SourceFile(pub(crate) Arc<File>);
 
 impl SourceFile {
+    /// Decodes a file. `path` is the name that diagnostics show.
     pub fn new(path: &str, bytes: &[u8]) -> Self {
         Self(File::new(path, &decode(bytes)))
     }

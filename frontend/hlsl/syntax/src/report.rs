@@ -35,6 +35,7 @@ pub struct DiagnosticStyle {
     pub hides_flags: bool,
 }
 
+/// A diagnostic with its places resolved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub severity: Severity,
@@ -45,12 +46,14 @@ pub struct Report {
     pub notes: Vec<Remark>,
 }
 
+/// The message of a [`Report`], or one of its notes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remark {
     pub place: Option<Place>,
     pub text: String,
 }
 
+/// A file, line and column, counted from 1, with the text around it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,

@@ -23,7 +23,7 @@ impl<'a> Symbol<'a> {
     }
 
     /// Symbols are numbered from 0 without gaps, so a table about them can be a vector.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.index as usize
     }
 

@@ -12,7 +12,6 @@ use crate::template::{Argument, TemplateId};
 use crate::tree::{Direction, Function, FunctionId, Local, Parameter, Type};
 use crate::type_syntax::Qualified;
 use crate::types::Kind;
-use hlsl_language::LanguageVersion;
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, Modifier};
 
@@ -116,7 +115,7 @@ impl<'a> Checker<'a, '_> {
     pub(crate) fn has_same_parameters(&self, first: FunctionId, second: FunctionId) -> bool {
         let keys = |id: FunctionId| {
             let parameters = self.functions[id.index()].parameters.iter();
-            parameters.map(|parameter| (self.locals[parameter.local.index()].ty, parameter.direction == Direction::In))
+            parameters.map(|parameter| (self.local_type(parameter.local), parameter.direction == Direction::In))
         };
         keys(first).eq(keys(second))
     }
@@ -128,7 +127,7 @@ impl<'a> Checker<'a, '_> {
         // A member of a template may be specialised.
         let is_twice = kept.definition.is_some() && merged.definition.is_some() && !kept.is_dormant;
         if is_twice || old.result != function.result {
-            let name = function.name.rsplit("::").next().unwrap_or_default();
+            let name = function.short_name();
             let message = match is_twice {
                 true => format!("redefinition of '{name}'"),
                 false => "functions that differ only in their return type cannot be overloaded".to_owned(),
@@ -187,9 +186,7 @@ impl<'a> Checker<'a, '_> {
         }
         let spirv = self.spirv_function(syntax)?;
         for (index, parameter) in parameters.iter_mut().enumerate().filter(|_| !spirv.is_inline()) {
-            if spirv.passing(index) == Passing::Reference
-                && !self.holds_resources(self.locals[parameter.local.index()].ty)
-            {
+            if spirv.passing(index) == Passing::Reference && !self.holds_resources(self.local_type(parameter.local)) {
                 parameter.direction = Direction::InOut;
             }
         }
@@ -233,9 +230,6 @@ impl<'a> Checker<'a, '_> {
         let is_symbol = |rest: &&str| !rest.starts_with(|next: char| next == '_' || next.is_alphanumeric());
         match name.strip_prefix("operator").filter(is_symbol) {
             None => Ok(()),
-            Some(_) if !self.since(LanguageVersion::V2021) => {
-                self.error(span, "'operator' is a reserved keyword in HLSL")
-            }
             Some("") => {
                 self.warn(
                     span,
@@ -304,7 +298,7 @@ impl<'a> Checker<'a, '_> {
     /// An array parameter without a length takes that of each argument, in a copy of the function.
     pub(crate) fn with_array_lengths(&mut self, id: FunctionId, actuals: &[Actual<'a>]) -> FunctionId {
         let takes_length = |this: &Self, parameter: &Parameter<'a>, actual: &Actual<'a>| {
-            this.is_unsized(this.locals[parameter.local.index()].ty) && !this.is_unsized(actual.value.ty)
+            this.is_unsized(this.local_type(parameter.local)) && !this.is_unsized(actual.value.ty)
         };
         let function = &self.functions[id.index()];
         if !function.parameters.iter().zip(actuals).any(|(parameter, actual)| takes_length(self, parameter, actual)) {
@@ -385,7 +379,7 @@ impl<'a> Checker<'a, '_> {
         self.require_complete(self.functions[id.index()].result, syntax.name.span())?;
         for (index, parameter) in syntax.parameters.iter().enumerate() {
             let (name, local) = (parameter.name.last.name, self.functions[id.index()].parameters[index].local);
-            self.require_complete(self.locals[local.index()].ty, name.span)?;
+            self.require_complete(self.local_type(local), name.span)?;
             self.declare(name, Space::Values, Entity::Local(local, Some(id)))?;
         }
         Ok(())

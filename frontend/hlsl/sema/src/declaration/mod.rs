@@ -1,8 +1,8 @@
 //! Declarations: the dispatch, namespaces, aliases and enums.
 
+mod binding_rules;
 mod function;
 mod modifiers;
-mod offsets;
 mod record;
 mod uniform;
 mod variable;

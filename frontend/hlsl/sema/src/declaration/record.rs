@@ -9,7 +9,6 @@ use crate::template::{Argument, TemplateId};
 use crate::tree::{Interface, Member, Struct, StructId, Type};
 use crate::type_syntax::{LARGEST_TYPE, Qualified};
 use crate::types::Kind;
-use hlsl_language::LanguageVersion;
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, Modifier, RecordKind};
 
@@ -305,9 +304,6 @@ impl<'a> Checker<'a, '_> {
     /// As in Microsoft's C, a bit-field shares the last integer only if that is as wide as its type and has room.
     fn add_bit_field(&mut self, id: StructId, member: Member<'a>, width: &'a ast::Expression<'a>) -> Checked<()> {
         let (name, span) = (member.name, member.span);
-        if !self.since(LanguageVersion::V2021) {
-            return self.error(span, "bitfields are not supported in HLSL before 2021");
-        }
         let basic = match self.arithmetic(member.ty) {
             Some(Numeric { basic: Basic::Bool, form: Form::Scalar }) => Basic::Uint,
             Some(Numeric { basic, form: Form::Scalar }) if basic.is_integer() => basic,

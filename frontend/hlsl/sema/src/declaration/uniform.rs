@@ -135,7 +135,7 @@ impl<'a> Checker<'a, '_> {
         if initial.is_some() && !self.holds_resources(qualified.ty) {
             self.warn(name.span, "ignored-initializer", "initializer of external global will be ignored");
         }
-        if attributes.push_constant {
+        if attributes.binding.push_constant {
             qualified.ty = self.push_constant_type(qualified.ty, span_of(syntax.attributes, "push_constant"))?;
         }
         // For DXIL, each element of an array in a buffer is bound alone, as it is in a struct.
@@ -155,7 +155,7 @@ impl<'a> Checker<'a, '_> {
                 Turn::Plain,
             );
             let value = self.uniform_value(id);
-            return Ok(Entity::Value(if attributes.push_constant { self.contents(value) } else { value }));
+            return Ok(Entity::Value(if attributes.binding.push_constant { self.contents(value) } else { value }));
         }
         let value = self.block_member(syntax, qualified)?;
         // Old shaders write to their uniforms.
@@ -222,7 +222,10 @@ impl<'a> Checker<'a, '_> {
         let data = self.data_type(ty).map(|ty| self.add_to_block(Member { ty, ..member }));
         let mut bindings = [Binding::default(); 4];
         for &class in RegisterClass::ALL {
-            let is_of_class = |annotation: &&Annotation<'a>| matches!(annotation, Annotation::Register(register) if register.slot.is_none_or(|slot| class.word().starts_with(slot.0)));
+            let is_of_class = |annotation: &&Annotation<'a>| match annotation {
+                Annotation::Register(register) => register.slot.is_none_or(|slot| class.word().starts_with(slot.0)),
+                _ => false,
+            };
             let annotations: Vec<_> = syntax.annotations.iter().filter(is_of_class).copied().collect();
             bindings[class.index()] = self.binding(&annotations, syntax.attributes, class)?;
         }

@@ -125,7 +125,10 @@ impl<'a> Checker<'a, '_> {
         mut overloads: &'a [Overload],
         actuals: &[Actual<'a>],
     ) -> &'a [Overload] {
-        let is_method = |overload: &Overload| matches!(overload, Overload::Function(id) if self.functions[id.index()].this.is_some());
+        let is_method = |overload: &Overload| match overload {
+            Overload::Function(id) => self.functions[id.index()].this.is_some(),
+            _ => false,
+        };
         if path.is_qualified() || overloads.iter().any(is_method) {
             return overloads;
         }
@@ -176,7 +179,7 @@ impl<'a> Checker<'a, '_> {
         let mut inputs = SmallVec::<[usize; 8]>::new();
         for index in 0..parameters.len() {
             let parameter = self.functions[function.index()].parameters[index];
-            let ty = self.locals[parameter.local.index()].ty;
+            let ty = self.local_type(parameter.local);
             self.require_complete(ty, span)?;
             let is_reference = self.callables[function.index()].spirv.passing(index) == Passing::Reference;
             let argument = match (actuals.get(index), parameter.direction) {
@@ -211,16 +214,14 @@ impl<'a> Checker<'a, '_> {
                     let place = self.output_place(&mut steps, actual, ty)?;
                     if place.ty == ty && self.needs_no_copy(actual.value, &references) {
                         arguments.push(place);
-                    } else {
-                        // DXC passes the variable itself, so another library's function may leave it as it is.
-                        let is_external =
-                            self.may_be_external(function) && self.callables[function.index()].definition.is_none();
-                        let is_read = direction == Direction::InOut || is_external && place.ty == ty;
-                        let initial = is_read.then(|| self.convert(place, ty));
-                        let copy = self.scratch(&mut steps, ty, initial, actual.value.span);
-                        copy_outs.push((place, copy));
-                        arguments.push(copy);
+                        continue;
                     }
+                    // DXC passes the variable itself, so another library's function may leave it as it is.
+                    let is_read = direction == Direction::InOut || place.ty == ty && self.is_external(function);
+                    let initial = is_read.then(|| self.convert(place, ty));
+                    let copy = self.scratch(&mut steps, ty, initial, actual.value.span);
+                    copy_outs.push((place, copy));
+                    arguments.push(copy);
                     continue;
                 }
             };
@@ -281,6 +282,10 @@ impl<'a> Checker<'a, '_> {
             return Ok(Some(self.alias(steps, object)));
         }
         Ok(Some(self.scratch(steps, object.ty, Some(object), span)))
+    }
+
+    fn is_external(&self, function: FunctionId) -> bool {
+        self.may_be_external(function) && self.callables[function.index()].definition.is_none()
     }
 
     fn is_bound_resource(&self, value: Value<'a>) -> bool {

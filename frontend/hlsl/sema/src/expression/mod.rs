@@ -177,7 +177,7 @@ impl<'a> Checker<'a, '_> {
             }
             Entity::Local(id, function) if function == self.context.function || self.context.is_unevaluated => {
                 self.note_mention(id, span);
-                Ok(self.node(ExpressionKind::Local(id), self.locals[id.index()].ty, span))
+                Ok(self.node(ExpressionKind::Local(id), self.local_type(id), span))
             }
             Entity::Local(..) => {
                 self.error(span, format!("reference to local variable '{symbol}' declared in enclosing function"))

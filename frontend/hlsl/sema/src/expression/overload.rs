@@ -107,7 +107,7 @@ impl<'a> Checker<'a, '_> {
         }
         let mut cost = 0u64;
         for (index, (parameter, actual)) in parameters.iter().zip(actuals).enumerate() {
-            let (given, wanted) = (actual.value.ty, self.locals[parameter.local.index()].ty);
+            let (given, wanted) = (actual.value.ty, self.local_type(parameter.local));
             if !self.converts(given, wanted, Mode::Implicit) {
                 return Err(Misfit::Argument(index, wanted));
             }

@@ -8,7 +8,7 @@ use crate::checker::Checker;
 use crate::numeric::{Basic, Form, Numeric};
 use crate::scope::{ScopeId, ScopeKind};
 use crate::template::Argument;
-use crate::tree::{Direction, FunctionId, Parameter, Resource, StructId, Type};
+use crate::tree::{Direction, FunctionId, Parameter, Resource, StructId, Type, unqualified};
 use crate::types::Kind;
 use hlsl_language::ResourceKind;
 
@@ -19,7 +19,7 @@ pub(super) fn function(checker: &Checker<'_, '_>, id: FunctionId) -> String {
     let (function, callable) = (&checker.functions[id.index()], &checker.callables[id.index()]);
     let mut mangler = Mangler::new(checker);
     mangler.text.push('?');
-    let name = last_segment(function.name);
+    let name = function.short_name();
     match callable.origin.or(callable.linkage.specializes) {
         Some((_, arguments)) => mangler.text += &(mangler.instance(name, arguments) + "@"),
         None => mangler.name(name),
@@ -33,10 +33,6 @@ pub(super) fn function(checker: &Checker<'_, '_>, id: FunctionId) -> String {
     mangler.result(function.result, callable.result.is_const);
     function.parameters.iter().for_each(|parameter| mangler.parameter(parameter));
     mangler.text + if function.parameters.is_empty() { "XZ" } else { "@Z" }
-}
-
-fn last_segment(name: &str) -> &str {
-    name.rsplit("::").next().unwrap_or(name)
 }
 
 fn scalar(basic: Basic) -> &'static str {
@@ -123,7 +119,7 @@ impl<'r, 'a, 'o> Mangler<'r, 'a, 'o> {
             Some((template, arguments)) => {
                 self.name(&self.instance(checker.templates[template.0].name.symbol.as_str(), arguments))
             }
-            None => self.name(last_segment(checker.types.structure(id).name)),
+            None => self.name(unqualified(checker.types.structure(id).name)),
         }
     }
 
@@ -178,7 +174,7 @@ impl<'r, 'a, 'o> Mangler<'r, 'a, 'o> {
     }
 
     fn parameter(&mut self, parameter: &Parameter<'_>) {
-        let (ty, is_written) = (self.checker.locals[parameter.local.index()].ty, parameter.direction != Direction::In);
+        let (ty, is_written) = (self.checker.local_type(parameter.local), parameter.direction != Direction::In);
         let is_const = self.checker.local_qualifiers.get(&parameter.local).is_some_and(|it| it.is_const);
         let key = (ty, is_const, is_written);
         if let Some(place) = self.parameters.iter().take(REMEMBERED).position(|&known| known == key) {

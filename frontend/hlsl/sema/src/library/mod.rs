@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
         let by_default = self.source.default_linkage.map_or(is_open, |linkage| linkage == Linkage::External);
         // Each call of a function whose array has no length has a copy of its own.
         let parameters = &self.functions[id.index()].parameters;
-        let is_open_ended = parameters.iter().any(|parameter| self.is_unsized(self.locals[parameter.local.index()].ty));
+        let is_open_ended = parameters.iter().any(|parameter| self.is_unsized(self.local_type(parameter.local)));
         (declared.is_export || by_default && !is_open_ended)
             && !declared.is_static
             && !declared.is_inline

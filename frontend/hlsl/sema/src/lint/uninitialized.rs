@@ -26,7 +26,7 @@ pub(crate) struct Unwritten {
 impl<'a> Checker<'a, '_> {
     /// Notes a variable that starts without a value.
     pub(crate) fn note_unwritten(&mut self, id: LocalId) {
-        let ty = self.locals[id.index()].ty;
+        let ty = self.local_type(id);
         if (self.arithmetic(ty).is_some() || self.is_aggregate(ty))
             && self.leaf_count(ty) > 0
             && !self.holds_resources(ty)
@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         // A mesh's arrays and a stage's structs are often left partly unset, so only numbers are watched.
         let is_watched = |(parameter, written): &(&Parameter<'a>, &ast::Variable<'a>)| {
             parameter.direction == Direction::Out
-                && self.locals[parameter.local.index()].ty.numeric().is_some()
+                && self.local_type(parameter.local).numeric().is_some()
                 && !written.attributes.iter().any(|attribute| attribute.name.symbol == "maybe_unused")
         };
         let parameters = self.functions[function.index()].parameters.iter().zip(syntax.parameters);

@@ -35,7 +35,7 @@ impl<'a> Checker<'a, '_> {
     /// Checks a node shader, whose `numthreads` and `WaveSize` have been read, and describes it.
     pub(crate) fn check_node(&mut self, entry: &mut EntryPoint<'a>) -> Checked<()> {
         let function = &self.functions[entry.function.index()];
-        let (name, span) = (function.name.rsplit("::").next().unwrap_or_default(), function.span);
+        let (name, span) = (function.short_name(), function.span);
         let fault = match function.result {
             _ if self.targets_vulkan() => "work graphs have no form in SPIR-V",
             _ if self.options.profile.model < ShaderModel(6, 8) => "node shaders need shader model 6.8 or greater",

@@ -190,7 +190,7 @@ impl<'a> Finder<'_, 'a, '_> {
     }
 
     fn record(&mut self, local: LocalId, action: Action, field: Option<Field>, span: Span) {
-        if action == Action::Trace || self.is_payload(self.checker.locals[local.index()].ty) {
+        if action == Action::Trace || self.is_payload(self.checker.local_type(local)) {
             let is_certain = self.depth == 0 && !self.may_have_returned;
             self.uses.push(Use { variable: self.variable(local), action, field, is_certain, span });
         }

@@ -97,13 +97,19 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn find_entry_point(&mut self) -> Checked<FunctionId> {
-        let name = ast::Identifier { symbol: self.interner.intern(&self.source.entry_point), span: Span::NONE };
-        let overloads = self.overloads(ScopeId::FILE, name);
-        let mut defined = overloads.iter().filter_map(|overload| match *overload {
+    /// The overloads that have a body and are no templates.
+    fn defined_among(&self, overloads: &[Overload]) -> Vec<FunctionId> {
+        let defined = overloads.iter().filter_map(|overload| match *overload {
             Overload::Function(id) if self.callables[id.index()].definition.is_some() => Some(id),
             _ => None,
         });
+        defined.collect()
+    }
+
+    fn find_entry_point(&mut self) -> Checked<FunctionId> {
+        let name = ast::Identifier { symbol: self.interner.intern(&self.source.entry_point), span: Span::NONE };
+        let overloads = self.overloads(ScopeId::FILE, name);
+        let mut defined = self.defined_among(overloads).into_iter();
         match (defined.next(), defined.next(), overloads.iter().find_map(Overload::refusal)) {
             (Some(only), None, _) => Ok(only),
             (_, Some(second), _) => self.error(self.functions[second.index()].span, "ambiguous entry point function"),

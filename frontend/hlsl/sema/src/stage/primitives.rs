@@ -109,17 +109,13 @@ impl<'a> Checker<'a, '_> {
         let name =
             ast::Identifier { symbol: self.interner.intern(self.one_string(attribute)?), span: attribute.name.span };
         let overloads = self.overloads(ScopeId::FILE, name);
-        let defined = overloads.iter().filter_map(|overload| match *overload {
-            Overload::Function(id) if self.callables[id.index()].definition.is_some() => Some(id),
-            _ => None,
-        });
+        let defined = self.defined_among(overloads).into_iter();
         let gives_factors = |id: &FunctionId| {
             let function = &self.functions[id.index()];
             let mut outputs = function.parameters.iter().filter(|parameter| parameter.direction != Direction::In);
             self.has_semantic(function.result, function.result_interface, FACTORS)
-                || outputs.any(|parameter| {
-                    self.has_semantic(self.locals[parameter.local.index()].ty, parameter.interface, FACTORS)
-                })
+                || outputs
+                    .any(|parameter| self.has_semantic(self.local_type(parameter.local), parameter.interface, FACTORS))
         };
         match (defined.max_by_key(gives_factors), overloads.iter().find_map(Overload::refusal)) {
             (Some(function), _) => Ok(function),
@@ -130,8 +126,7 @@ impl<'a> Checker<'a, '_> {
 
     fn takes_semantic(&self, id: FunctionId, wanted: &str) -> bool {
         let mut parameters = self.functions[id.index()].parameters.iter();
-        parameters
-            .any(|parameter| self.has_semantic(self.locals[parameter.local.index()].ty, parameter.interface, wanted))
+        parameters.any(|parameter| self.has_semantic(self.local_type(parameter.local), parameter.interface, wanted))
     }
 
     /// `wanted` is in lower case.
@@ -159,53 +154,14 @@ impl<'a> Checker<'a, '_> {
         {
             return self.error(span, format!("{stage} entry point must return 'void'"));
         }
-        for function in [entry.function].into_iter().chain(entry.primitives.patch_function) {
+        for function in entry.functions() {
             let parameters = self.declared_parameters(function);
             for (index, declared) in parameters.iter().enumerate() {
-                let is_like = |earlier: &&Declared<'a>| {
-                    std::mem::discriminant(&earlier.parameter.purpose)
-                        == std::mem::discriminant(&declared.parameter.purpose)
-                };
-                let earlier = parameters[..index].iter().filter(is_like).count();
-                let fault = match (stage, declared.parameter.purpose) {
-                    _ if self.holds_resources(declared.ty) => {
-                        Err("a parameter of the entry point cannot be a resource".to_owned())
-                    }
-                    _ if self.is_unsized(declared.ty) => {
-                        Err("an array parameter of an entry point must have an explicit size".to_owned())
-                    }
-                    (Stage::Hull, _)
-                        if declared.parameter.direction == Direction::InOut && function != entry.function =>
-                    {
-                        Err("a patch constant function cannot have an 'inout' parameter".to_owned())
-                    }
-                    (Stage::Geometry, Purpose::Plain) if declared.parameter.direction != Direction::In => {
-                        Err("a geometry shader gives its outputs through a stream".to_owned())
-                    }
-                    (_, Purpose::Plain) => Ok(()),
-                    (Stage::Geometry, _) => self.geometry_parameter(declared, earlier, &mut entry.primitives),
-                    (Stage::Hull | Stage::Domain, _) => self.patch_parameter(
-                        declared,
-                        earlier,
-                        (stage, function != entry.function),
-                        &mut entry.primitives,
-                    ),
-                    (Stage::Mesh, _) => self.mesh_parameter(declared, earlier, &mut entry.primitives),
-                    _ => Err(misplaced(stage)),
-                };
-                let Err(message) = fault else { continue };
-                // As in DXC, what is wrong only beside the other parameters is a fault of the function.
-                let is_of_function = match self.types.kind(declared.ty) {
-                    _ if function != entry.function => true,
-                    Kind::Stream { .. } | Kind::Patch { .. } => earlier > 0,
-                    Kind::Array { length, .. }
-                        if self.targets_vulkan() && declared.parameter.purpose == Purpose::PerPrimitive =>
-                    {
-                        earlier == 0 && entry.primitives.output_primitives.is_some_and(|count| Some(count) != length)
-                    }
-                    _ => false,
-                };
-                if !is_of_function {
+                let purpose = |declared: &Declared<'a>| std::mem::discriminant(&declared.parameter.purpose);
+                let earlier = parameters[..index].iter().filter(|other| purpose(other) == purpose(declared)).count();
+                let is_patch_function = function != entry.function;
+                let Err(message) = self.stage_parameter(declared, earlier, is_patch_function, entry) else { continue };
+                if !is_patch_function && !self.is_at_odds_with_others(declared, earlier, &entry.primitives) {
                     return self.error(declared.span, message);
                 }
                 self.report(self.functions[function.index()].span, message)
@@ -220,6 +176,50 @@ impl<'a> Checker<'a, '_> {
             self.refuse_as_dxc(span, "for SPIR-V, a hull shader must take 'SV_OutputControlPointID'");
         }
         self.missing_part(entry).map_or(Ok(()), |fault| self.error(span, fault))
+    }
+
+    /// `earlier` counts the parameters of the same purpose before this one.
+    fn stage_parameter(
+        &self,
+        declared: &Declared<'a>,
+        earlier: usize,
+        is_patch_function: bool,
+        entry: &mut EntryPoint<'a>,
+    ) -> Result<(), String> {
+        let (stage, result, Parameter { purpose, direction, .. }) =
+            (entry.stage, &mut entry.primitives, declared.parameter);
+        match (stage, purpose) {
+            _ if self.holds_resources(declared.ty) => Err("a parameter of the entry point cannot be a resource".into()),
+            _ if self.is_unsized(declared.ty) => {
+                Err("an array parameter of an entry point must have an explicit size".into())
+            }
+            _ if is_patch_function && direction == Direction::InOut => {
+                Err("a patch constant function cannot have an 'inout' parameter".into())
+            }
+            (Stage::Geometry, Purpose::Plain) if direction != Direction::In => {
+                Err("a geometry shader gives its outputs through a stream".into())
+            }
+            (_, Purpose::Plain) => Ok(()),
+            (Stage::Geometry, _) => self.geometry_parameter(declared, earlier, result),
+            (Stage::Hull | Stage::Domain, _) => {
+                self.patch_parameter(declared, earlier, (stage, is_patch_function), result)
+            }
+            (Stage::Mesh, _) => self.mesh_parameter(declared, earlier, result),
+            _ => Err(misplaced(stage)),
+        }
+    }
+
+    /// Whether a parameter is wrong only beside the others. As in DXC, that is a fault of the function.
+    fn is_at_odds_with_others(&self, declared: &Declared<'a>, earlier: usize, primitives: &Primitives) -> bool {
+        match self.types.kind(declared.ty) {
+            Kind::Stream { .. } | Kind::Patch { .. } => earlier > 0,
+            Kind::Array { length, .. }
+                if self.targets_vulkan() && declared.parameter.purpose == Purpose::PerPrimitive =>
+            {
+                earlier == 0 && primitives.output_primitives.is_some_and(|count| Some(count) != length)
+            }
+            _ => false,
+        }
     }
 
     /// What Vulkan or Direct3D needs that the attributes and parameters together do not give.

@@ -11,6 +11,8 @@ use hlsl_syntax::ast::{self, Declaration};
 const DEEPEST_INSTANTIATION: u32 = 256;
 /// How many instantiations there may be.
 const MOST_INSTANTIATIONS: u32 = 1 << 16;
+/// How many bytes of arguments the name of an instance spells out.
+const LONGEST_SHOWN: usize = 400;
 
 impl<'a> Checker<'a, '_> {
     /// A link for the instantiation of `name`, unless there are too many.
@@ -43,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         };
         let arguments = arguments.iter().map(show).collect::<Vec<_>>().join(", ");
         // The names of nested instances can double at each level.
-        if arguments.len() > 400 { format!("#{}", self.records.len()) } else { arguments }
+        if arguments.len() > LONGEST_SHOWN { format!("#{}", self.records.len()) } else { arguments }
     }
 
     fn instance_name(&self, template: TemplateId, arguments: &[Argument]) -> &'a str {

@@ -13,7 +13,7 @@ use crate::checker::{Checked, Checker, Context};
 use crate::scope::{Entity, Overload, ScopeId, ScopeKind, Space};
 use crate::tree::{StructId, Type};
 use crate::type_syntax::Qualified;
-use hlsl_language::{Constant, LanguageVersion};
+use hlsl_language::Constant;
 use hlsl_syntax::ast::{self, Declaration};
 use rustc_hash::FxHashMap;
 
@@ -74,10 +74,6 @@ fn name_of<'a>(declaration: Declaration<'a>) -> Option<(ast::Path<'a>, bool)> {
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn template(&mut self, syntax: &'a ast::Template<'a>) -> Checked<()> {
-        // The built-in templates have no place, and exist in every version.
-        if !self.since(LanguageVersion::V2021) && syntax.span != hlsl_syntax::Span::NONE {
-            return self.error(syntax.span, "'template' is a reserved keyword in HLSL");
-        }
         let Some((path, is_definition)) = name_of(syntax.declaration) else {
             return self.error(syntax.span, "this declaration cannot be a template");
         };
@@ -211,8 +207,7 @@ impl<'a> Checker<'a, '_> {
             self.in_scope(scope, |this| this.signature(syntax, owner)).inspect_err(|&refusal| self.insist(refusal))?;
         let explicit = self.template_arguments(syntax.name.last.arguments.unwrap_or_default())?;
         let function = &self.functions[new.index()];
-        let types: Vec<Type> =
-            function.parameters.iter().map(|parameter| self.locals[parameter.local.index()].ty).collect();
+        let types: Vec<Type> = function.parameters.iter().map(|parameter| self.local_type(parameter.local)).collect();
         let (result, mut matches) = (function.result, Vec::new());
         for overload in self.overloads(owner, name) {
             let (candidate, specificity) = match *overload {

@@ -23,6 +23,18 @@ pub struct Function<'a> {
     pub link_name: Option<&'a str>,
 }
 
+impl<'a> Function<'a> {
+    /// Its name without its namespaces and structs.
+    pub fn short_name(&self) -> &'a str {
+        unqualified(self.name)
+    }
+}
+
+pub(crate) fn unqualified(name: &str) -> &str {
+    name.rsplit("::").next().unwrap_or(name)
+}
+
+/// A parameter of a [`Function`]. Its name and type are those of its local.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter<'a> {
     pub local: LocalId,

@@ -17,6 +17,7 @@ pub use types::*;
 
 use crate::{Span, Symbol};
 
+/// A main file with all that it includes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TranslationUnit<'a> {
     pub declarations: &'a [Declaration<'a>],

@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::path::PathContext;
-use super::{List, Parsed, Parser};
+use super::{LIGHT_NESTING, List, Parsed, Parser};
 use crate::Span;
 use crate::ast::{Expression, ExpressionKind, Modifier, Modifiers, Segment, Text, UnaryOperator, text};
 use crate::literal::{self, Number};
@@ -136,9 +136,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn operand(&mut self) -> Parsed<&'a Expression<'a>> {
-        self.deepen(super::NESTING / 4)?;
+        self.deepen(LIGHT_NESTING)?;
         let operand = self.unary_expression()?;
-        self.depth -= super::NESTING / 4;
+        self.depth -= LIGHT_NESTING;
         Ok(self.allocate(operand))
     }
 

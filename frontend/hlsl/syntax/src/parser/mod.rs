@@ -22,10 +22,13 @@ use hlsl_language::{Keyword as _, LanguageVersion};
 use scopes::Scopes;
 
 /// A bound on the depth of the tree, so that the passes over it have a bound on their stack. A link of a chain
-/// (`a + b + c`, `else if`) costs 1.
+/// (`a + b + c`) costs 1.
 const DEPTH: u32 = 4096;
 /// What a level of brackets or blocks costs.
 const NESTING: u32 = 16;
+/// What a prefix operator, a cast, or the body of a loop or branch costs. An `else if` costs half of it.
+const LIGHT_NESTING: u32 = 4;
+/// After so many errors the rest of the file is skipped.
 const ERRORS: u32 = 20;
 
 /// An error has been reported.
@@ -197,7 +200,8 @@ impl<'a, 'p> Parser<'a, 'p> {
         if self.depth <= DEPTH {
             return Ok(());
         }
-        self.error(self.peek().span, format!("the program is nested too deeply; the limit is {} levels of brackets and blocks, or {DEPTH} operators in a row", DEPTH / NESTING));
+        let limit = format!("{} levels of brackets and blocks, or {DEPTH} operators in a row", DEPTH / NESTING);
+        self.error(self.peek().span, format!("the program is nested too deeply; the limit is {limit}"));
         self.errors = ERRORS;
         Err(Failed)
     }

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::declaration::Context;
-use super::{List, Parsed, Parser};
+use super::{LIGHT_NESTING, List, Parsed, Parser};
 use crate::ast::{Attribute, Block, Condition, Expression, Statement, StatementKind};
 use crate::token::{Keyword, Kind};
 
@@ -57,7 +57,7 @@ impl<'a> Parser<'a, '_> {
 
     /// The body of a loop or a branch. Labels before it are wrapped in a block with it.
     fn body(&mut self) -> Parsed<&'a Statement<'a>> {
-        let cost = if self.keyword() == Some(Keyword::If) { 2 } else { 4 };
+        let cost = if self.keyword() == Some(Keyword::If) { LIGHT_NESTING / 2 } else { LIGHT_NESTING };
         self.deepen(cost)?;
         let mut statements = List::new();
         let last = loop {

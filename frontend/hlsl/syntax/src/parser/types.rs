@@ -9,6 +9,8 @@ use crate::token::{Keyword, Kind, Word};
 use crate::{BuiltinName, NumericName, ScalarName};
 use hlsl_language::Shape;
 
+const MOST_DIMENSIONS: usize = 64;
+
 /// Whether a modifier is one only where a type follows it, and is free to be a name elsewhere.
 pub(super) fn may_be_name(modifier: Modifier) -> bool {
     use Modifier::*;
@@ -191,7 +193,7 @@ impl<'a> Parser<'a, '_> {
         let mut dimensions = List::new();
         while self.at(Kind::OpenBracket) && self.ahead(1).kind != Kind::OpenBracket {
             let span = self.advance().span;
-            if dimensions.len() == 64 {
+            if dimensions.len() == MOST_DIMENSIONS {
                 return self.fail(span, "an array has too many dimensions");
             }
             dimensions.push(if self.at(Kind::CloseBracket) { None } else { Some(self.nested(Self::expression)?) });

@@ -150,6 +150,7 @@ impl SourceMap {
         self.inclusions.iter().find_map(|inclusion| inclusion.find(position))
     }
 
+    /// The files that were included, in the order in which each was first asked for.
     pub fn into_dependencies(self) -> Vec<Dependency> {
         self.dependencies
     }
