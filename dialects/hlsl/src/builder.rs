@@ -2,9 +2,10 @@
 
 use crate::ops::*;
 use crate::{IntrinsicOp, fold, numeric_of, numeric_type};
+use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Block, InsertionPoint, Op, OpKind, Space, Type, TypeKind, Value, Values};
 use hlsl_language::{Constant, Intrinsic, Scalar};
-use hlsl_resource_dialect::Handle;
+use hlsl_resource_dialect::{DECLARATION, Handle, Resource};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -110,7 +111,7 @@ impl<'c> Builder<'c> {
     /// A scalar, vector or matrix with `value`, converted, in every component.
     #[track_caller]
     pub fn filled(&mut self, ty: Type<'c>, value: Constant) -> Value<'c> {
-        let bits = value.cast(ty.scalar().expect("the type is numeric")).bits();
+        let bits = value.cast(ty.expect_scalar()).bits();
         self.constant(ty, &SmallVec::<[_; 16]>::from_elem(bits, ty.scalar_count() as usize))
     }
 
@@ -298,6 +299,29 @@ impl<'c> Builder<'c> {
         self.value(Hlsl::Variable, &[], self.context().pointer(ty, Space::Function))
     }
 
+    /// A pointer to an `hlsl.global`.
+    #[track_caller]
+    pub fn address_of(&self, global: Op<'c>) -> Value<'c> {
+        let pointer = self.context().pointer(global.get(TYPE), global.get(SPACE));
+        self.create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, global.get(NAME)).value()
+    }
+
+    /// The handle of a `resource.declare`.
+    pub fn handle(&self, declaration: Op<'c>) -> Value<'c> {
+        self.create(Resource::Handle, &[], &[declaration.get(TYPE)]).with(DECLARATION, declaration.get(NAME)).value()
+    }
+
+    /// A pointer to an element of a structured buffer or, without an index, to the struct of a constant buffer.
+    #[track_caller]
+    pub fn buffer_pointer(&self, buffer: Value<'c>, index: Option<Value<'c>>) -> Value<'c> {
+        let element = Handle::of_value(buffer).element.expect("the buffer has elements");
+        let pointer = self.context().pointer(element, Space::Resource);
+        match index {
+            Some(index) => self.value(Hlsl::BufferElement, &[buffer, index], pointer),
+            None => self.value(Hlsl::BufferContents, &[buffer], pointer),
+        }
+    }
+
     #[track_caller]
     fn step(&self, pointer: Value<'c>, part: impl FnOnce(Type<'c>) -> Option<Type<'c>>) -> Option<Type<'c>> {
         let TypeKind::Pointer { pointee, space } = pointer.ty().kind() else {
@@ -325,5 +349,33 @@ impl<'c> Builder<'c> {
 
     pub fn store(&mut self, pointer: Value<'c>, value: Value<'c>) {
         self.create(Hlsl::Store, &[pointer, value], &[]);
+    }
+}
+
+/// Control flow that carries no values.
+impl<'c> Builder<'c> {
+    /// Makes an `if`, and gives its two blocks. Each ends in a `yield`, so build at its start or before that.
+    pub fn branch(&self, condition: Value<'c>) -> [Block<'c>; 2] {
+        self.with_yields(self.create(Hlsl::If, &[condition], &[]))
+    }
+
+    /// Likewise makes a `loop`, and gives its body and the block that runs between two iterations.
+    pub fn repeat(&self) -> [Block<'c>; 2] {
+        self.with_yields(self.create(Hlsl::Loop, &[], &[]))
+    }
+
+    /// Leaves the loop with this body unless a condition holds.
+    pub fn break_unless(&mut self, condition: Value<'c>, body: Block<'c>) {
+        let [_, otherwise] = self.branch(condition);
+        otherwise.ops().for_each(Op::erase);
+        self.at(otherwise.end(), |builder| builder.create(Hlsl::Break, &[body.argument(0)], &[]));
+    }
+
+    fn with_yields(&self, construct: Op<'c>) -> [Block<'c>; 2] {
+        let blocks = [0, 1].map(|index| construct.block(index));
+        for block in blocks {
+            hlsl_ir::Builder::new(block.end(), self.location).create(Hlsl::Yield, &[], &[]);
+        }
+        blocks
     }
 }

@@ -32,7 +32,11 @@ impl Dispatch {
         };
         let read = |item: Attribute<'_>| {
             let kernel = item.entry("kernel")?.as_text().filter(|name| kernels.contains(name))?.to_owned();
-            Some(Self { kernel, groups: item.entry("groups").map_or(Some(None), |list| triple(list).map(Some))? })
+            let groups = match item.entry("groups") {
+                Some(list) => Some(triple(list)?),
+                None => None,
+            };
+            Some(Self { kernel, groups })
         };
         let expected = "a list of a compute entry point's name as 'kernel', each perhaps with three 'groups'";
         let all = attribute.as_list().and_then(|list| list.iter().map(read).collect());

@@ -3,9 +3,9 @@
 use crate::{FAST, FORMAT, numeric_of, numeric_type};
 use hlsl_ir::property::Property;
 use hlsl_ir::verify::{Verdict, have_types};
-use hlsl_ir::{Dialect, Effects, Op, OpInfo, OpKind, require};
+use hlsl_ir::{Dialect, Effects, Op, OpInfo, OpKind};
+use hlsl_language::Intrinsic;
 use hlsl_language::intrinsic::{self, Direction, Element};
-use hlsl_language::{Intrinsic, Numeric};
 
 /// The operation of a row that [emits one](intrinsic::Emits::Operation).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,8 +86,7 @@ fn verify(op: Op<'_>) -> Verdict {
     let mut expected = signature.result_types(&operands.collect::<Result<Vec<_>, _>>()?)?;
     if signature.result.is_some_and(|result| result.element == Element::SameWidth) {
         let chosen = op.value().ty().scalar().filter(|scalar| scalar.bits() == expected[0].scalar.bits());
-        require!(chosen.is_some(), "needs a result as wide as its operand");
-        expected[0] = Numeric { scalar: chosen.unwrap_or(expected[0].scalar), ..expected[0] };
+        expected[0].scalar = chosen.ok_or("needs a result as wide as its operand")?;
     }
     have_types("results", &op.results(), expected.into_iter().map(|numeric| numeric_type(op.context(), numeric)))
 }

@@ -4,9 +4,11 @@
 //! [`Builder`] makes them, and folds as it goes.
 
 mod builder;
+pub mod decoration;
 mod dispatch;
 pub mod fold;
 mod intrinsics;
+mod json;
 mod kernel;
 mod linkage;
 pub mod node;
@@ -28,12 +30,11 @@ pub use linkage::*;
 pub use node::{NODE, NodeOperation};
 pub use ops::*;
 pub use options::{options, set_options};
-pub use pointers::{is_step, retype_steps};
+pub use pointers::{base_pointer, constant_step, is_step, retype_steps};
 pub use ray::*;
 pub use stage::*;
-pub use types::{decoration, numeric_of, numeric_type, scalars_of};
-pub use values::{constant_bits, constant_index, constant_scalar};
-pub use verify::linkage::parameter_types;
+pub use types::{numeric_of, numeric_type, scalars_of};
+pub use values::{constant_bits, constant_index, constant_scalar, is_undefined};
 
 use hlsl_ir::{Dialect, DialectTable};
 

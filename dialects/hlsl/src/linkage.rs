@@ -1,8 +1,8 @@
 //! What the functions of a library show to the outside.
 
-use crate::{ENTRY_NAME, STAGE, decoration};
+use crate::{ENTRY_NAME, SIGNATURE, STAGE, decoration};
 use hlsl_ir::property::{Flag, Key, Number, OfType, Text};
-use hlsl_ir::{Member, Op, Type};
+use hlsl_ir::{Member, Op, Space, Type, Types};
 use hlsl_language::Stage;
 
 /// The name by which units find one another's functions: DXC's mangled name, without its leading `\01`.
@@ -26,7 +26,7 @@ pub fn belongs_to(declaration: Op<'_>, entry_point: Op<'_>) -> bool {
 
 /// The members of a signature: those for the parameters, and the one named `return` for the result.
 pub fn split_signature(signature: Option<Type<'_>>) -> (Vec<Member<'_>>, Option<Member<'_>>) {
-    let mut members: Vec<_> = signature.and_then(Type::members).into_iter().flat_map(|list| list.iter()).collect();
+    let mut members: Vec<_> = signature.into_iter().flat_map(Type::each_member).collect();
     let result = members.pop_if(|last| last.name() == "return");
     (members, result)
 }
@@ -34,6 +34,13 @@ pub fn split_signature(signature: Option<Type<'_>>) -> (Vec<Member<'_>>, Option<
 /// Whether a member of a signature is `out` or `inout`.
 pub fn is_written(parameter: Member<'_>) -> bool {
     [decoration::OUT, decoration::INOUT].iter().any(|name| parameter.decoration(name).is_some())
+}
+
+/// What `hlsl.call` passes to an external function.
+pub fn parameter_types(external: Op<'_>) -> Types<'_> {
+    let (parameters, _) = split_signature(external.try_get(SIGNATURE));
+    let pointer = |ty| external.context().pointer(ty, Space::Function);
+    parameters.into_iter().map(|member| if is_written(member) { pointer(member.ty) } else { member.ty }).collect()
 }
 
 /// Whether DXIL passes a member of a signature by its address. Scalars, vectors and matrices can go by value.

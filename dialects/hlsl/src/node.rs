@@ -2,7 +2,7 @@
 //!
 //! DXIL has the same operations, so the `dx` dialect declares its own from the same table.
 
-use crate::options::{to_attribute, to_json};
+use crate::json::{to_attribute, to_json};
 use crate::{INDEX, STAGE};
 use hlsl_ir::property::{Any, Flag, Key};
 use hlsl_ir::verify::{Verdict, has_type, have_types};

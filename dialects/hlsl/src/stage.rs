@@ -1,4 +1,4 @@
-//! The keys of the properties of entry points and stage variables.
+//! Entry points and stage variables: the keys of their properties, and where errors about them point.
 
 use hlsl_ir::property::{Any, Flag, Key, Number, Numbers, OfType, Reference, Text, Word};
 use hlsl_ir::{Type, TypeKind};
@@ -104,6 +104,8 @@ pub const MEMBER_PLACE: &str = "member";
 /// An error about a stage variable, with a note at its declaration if its location is elsewhere.
 pub fn declaration_error(location: hlsl_ir::Location<'_>, text: impl Into<String>) -> hlsl_ir::Error {
     let error = hlsl_ir::Error::new(location, text);
-    let place = location.place_of(PARAMETER_PLACE).or(location.place_of(MEMBER_PLACE));
-    place.into_iter().fold(error, |error, place| error.note(place, "it is declared here"))
+    match location.place_of(PARAMETER_PLACE).or(location.place_of(MEMBER_PLACE)) {
+        Some(place) => error.note(place, "it is declared here"),
+        None => error,
+    }
 }

@@ -1,4 +1,4 @@
-//! Recognising constants.
+//! Recognising constants and undefined values.
 
 use crate::{Hlsl, VALUE};
 use hlsl_ir::Value;
@@ -12,6 +12,11 @@ pub fn constant_bits(value: Value<'_>) -> Option<&[u64]> {
 pub fn constant_scalar(value: Value<'_>) -> Option<Constant> {
     let bits = constant_bits(value)?;
     Some(Constant::from_bits(value.ty().as_scalar()?, bits[0]))
+}
+
+/// Whether a value is an `hlsl.undefined`.
+pub fn is_undefined(value: Value<'_>) -> bool {
+    value.defined_by(Hlsl::Undefined).is_some()
 }
 
 /// A constant integer as an index. One that is negative or too great is `u32::MAX`, which is never in range.

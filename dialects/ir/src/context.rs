@@ -32,7 +32,11 @@ impl Context {
     /// Registers a row the first time that it is used, so that a shader pays only for the operations that it has.
     pub(crate) fn operation_name(&self, info: &'static OpInfo) -> Raw {
         let known = self.names.borrow().get(&std::ptr::from_ref(info)).copied();
-        known.unwrap_or_else(|| *self.names.borrow_mut().entry(info).or_insert(self.register(info)))
+        known.unwrap_or_else(|| {
+            let name = self.register(info);
+            self.names.borrow_mut().insert(info, name);
+            name
+        })
     }
 
     pub(crate) fn register_in_full(&self, tables: &'static [&'static DialectTable]) {

@@ -37,6 +37,12 @@ pub struct Error {
     pub notes: Vec<Message>,
 }
 
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self { message, notes: Vec::new() }
+    }
+}
+
 impl Error {
     /// An error at a location, with a note for each call that was inlined to get there.
     pub fn new(location: Location<'_>, text: impl Into<String>) -> Self {

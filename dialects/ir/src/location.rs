@@ -40,7 +40,39 @@ impl<'c> Location<'c> {
         unsafe { mlirAttributeIsALocation(entry).then(|| Self::wrap(self.context, mlirLocationFromAttribute(entry))) }
     }
 
-    /// The innermost place.
+    /// This place, with an attribute that says more of it.
+    pub(crate) fn fused_with(self, metadata: Attribute<'c>) -> Self {
+        Self::wrap(self.context(), unsafe { mlirLocationFusedGet(self.context().raw, 1, &self.raw(), metadata.raw()) })
+    }
+
+    /// The inverse of [`Self::fused_with`].
+    pub(crate) fn unfused(self) -> Option<(Self, Attribute<'c>)> {
+        let (context, mut raw) = (self.context(), self.raw());
+        unsafe {
+            (mlirLocationIsAFused(raw) && mlirLocationFusedGetNumLocations(raw) == 1).then_some(())?;
+            let metadata = Attribute::wrap_optional(context, mlirLocationFusedGetMetadata(raw))?;
+            mlirLocationFusedGetLocations(raw, &mut raw);
+            Some((Self::wrap(context, raw), metadata))
+        }
+    }
+
+    /// The file, line and column of the innermost place, without copying the name. An unknown place has line 0.
+    pub fn place(self) -> (&'c str, u32, u32) {
+        let raw = self.raw();
+        unsafe {
+            if mlirLocationIsACallSite(raw) {
+                Self::wrap(self.context(), mlirLocationCallSiteGetCallee(raw)).place()
+            } else if mlirLocationIsAFileLineColRange(raw) {
+                let file = ffi::text(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(raw)));
+                let line = mlirLocationFileLineColRangeGetStartLine(raw) as u32;
+                (file, line, mlirLocationFileLineColRangeGetStartColumn(raw) as u32)
+            } else {
+                self.unfused().map_or(("", 0, 0), |(inner, _)| inner.place())
+            }
+        }
+    }
+
+    /// The innermost place, as an error keeps it. Unlike [`Self::place`], it finds one in any of MLIR's locations.
     pub fn position(self) -> Option<Position> {
         let (mut file, mut line, mut column) = (ffi::string(""), 0, 0);
         unsafe { ffi::hlslLocationPosition(self.raw(), &mut file, &mut line, &mut column) }.then(|| Position {

@@ -1,7 +1,7 @@
 //! Operations: reading and changing one.
 
 use crate::handle::{gather, handle};
-use crate::property::{Key, Kind, Slot};
+use crate::property::{Key, Kind, Property, PropertyKind, Reference, Slot};
 use crate::{Block, Error, InsertionPoint, Location, OpInfo, OpKind, Role, Types, Value, Values, ffi, read};
 use mlir_sys::*;
 use smallvec::SmallVec;
@@ -20,7 +20,7 @@ impl<'c> Op<'c> {
         unsafe { read::hlslOperationInfo(self.raw()).cast::<OpInfo>().as_ref() }.unwrap_or(&FOREIGN)
     }
 
-    /// Whether the operation belongs to none of the four dialects.
+    /// Whether the operation has no row, as those of upstream's dialects have none.
     #[inline]
     pub fn is_foreign(self) -> bool {
         self.is(&FOREIGN)
@@ -250,14 +250,20 @@ impl<'c> Op<'c> {
     /// Takes each property of `other` that this operation's row has too.
     pub fn with_properties_of(self, other: Self) -> Self {
         for (from, theirs) in other.info().properties.iter().enumerate() {
-            let alike = |ours: &crate::property::Property| {
-                (ours.kind, ours.name, ours.words) == (theirs.kind, theirs.name, theirs.words)
-            };
+            let alike =
+                |ours: &Property| (ours.kind, ours.name, ours.words) == (theirs.kind, theirs.name, theirs.words);
             if let Some(to) = self.info().properties.iter().position(alike) {
                 self.set_slot(to, other.slot(from));
             }
         }
         self
+    }
+
+    /// The symbols that the operation refers to, each with the key of its property.
+    #[inline]
+    pub fn references(self) -> impl Iterator<Item = (Key<Reference>, &'c str)> {
+        let properties = self.info().properties.iter().filter(|property| property.kind == PropertyKind::Reference);
+        properties.map(|property| Key::new(property.name)).filter_map(move |key| Some((key, self.try_get(key)?)))
     }
 
     /// The properties as plain bits. Two operations of one row have the same properties if these are equal.

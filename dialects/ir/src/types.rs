@@ -123,7 +123,7 @@ impl<'c> Item<'c> for Member<'c> {
     }
 }
 
-fn scalar_of(tag: u32, bits: u32) -> Option<Scalar> {
+fn tagged_scalar(tag: u32, bits: u32) -> Option<Scalar> {
     Some(match (tag, bits) {
         (tag::SIGNLESS, 1) => Scalar::Bool,
         (tag::SIGNED, 16) => Scalar::I16,
@@ -180,7 +180,7 @@ impl<'c> Type<'c> {
                 name: name(),
                 parameters: unsafe { List::new(self.context, view.items, view.count) },
             },
-            _ => scalar_of(view.tag, view.first).map_or(TypeKind::Other, TypeKind::Scalar),
+            _ => tagged_scalar(view.tag, view.first).map_or(TypeKind::Other, TypeKind::Scalar),
         }
     }
 
@@ -200,6 +200,13 @@ impl<'c> Type<'c> {
             TypeKind::Vector { element, .. } | TypeKind::Matrix { element, .. } => element.as_scalar(),
             _ => None,
         }
+    }
+
+    /// As [`Self::scalar`], for a type that is known to be a scalar, vector or matrix.
+    #[inline]
+    #[track_caller]
+    pub fn expect_scalar(self) -> Scalar {
+        self.scalar().expect("the type is a scalar, vector or matrix")
     }
 
     /// The same shape (scalar, vector or matrix) of another scalar type.
@@ -260,6 +267,11 @@ impl<'c> Type<'c> {
 
     pub fn members(self) -> Option<List<'c, Member<'c>>> {
         if let TypeKind::Struct { members, .. } = self.kind() { Some(members) } else { None }
+    }
+
+    /// The members of a struct, in order. Other types have none.
+    pub fn each_member(self) -> impl Iterator<Item = Member<'c>> + Clone {
+        self.members().into_iter().flat_map(List::iter)
     }
 
     pub fn struct_name(self) -> Option<&'c str> {

@@ -2,6 +2,7 @@
 
 use crate::handle::handle;
 use crate::{Block, Location, Op, OpKind, Type, read};
+use hlsl_language::Scalar;
 use mlir_sys::*;
 
 handle! {
@@ -20,6 +21,13 @@ impl<'c> Value<'c> {
     #[inline]
     pub fn ty(self) -> Type<'c> {
         Type::wrap(self.context, unsafe { read::mlirValueGetType(self.raw()) })
+    }
+
+    /// The scalar type of a value that is known to be a scalar, vector or matrix.
+    #[inline]
+    #[track_caller]
+    pub fn scalar(self) -> Scalar {
+        self.ty().expect_scalar()
     }
 
     /// Changes the type in place. The caller keeps the definition and the uses valid.

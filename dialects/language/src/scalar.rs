@@ -30,6 +30,15 @@ impl Scalar {
         }
     }
 
+    /// The bytes that it takes in memory. A `bool` takes four, and so does a minimum-precision type.
+    pub const fn stored_size(self, native_16bit: bool) -> u32 {
+        match self.bits() {
+            16 if native_16bit => 2,
+            64 => 8,
+            _ => 4,
+        }
+    }
+
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }

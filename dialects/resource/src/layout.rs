@@ -133,12 +133,9 @@ impl<'c> Layout<'c> {
         }
     }
 
-    /// A `bool` and a minimum-precision value take four bytes.
+    /// The [bytes](Scalar::stored_size) that a scalar takes.
     pub fn scalar_size(&self, scalar: Scalar) -> u32 {
-        match scalar.bits() {
-            16 if self.native_16bit => 2,
-            bits => bits.max(32) / 8,
-        }
+        scalar.stored_size(self.native_16bit)
     }
 
     pub fn extent(&self, place: Place<'c>) -> Extent {
@@ -245,7 +242,7 @@ impl<'c> Layout<'c> {
     }
 
     fn remember(&self, ty: Type<'c>, is_block: bool) -> Rc<StructLayout<'c>> {
-        let layout = Rc::new(self.lay_out(ty.members().into_iter().flat_map(|members| members.iter()), is_block));
+        let layout = Rc::new(self.lay_out(ty.each_member(), is_block));
         self.structs.borrow_mut().insert(ty, Rc::clone(&layout));
         layout
     }

@@ -1,8 +1,8 @@
 //! Identities of the operators and intrinsics that hold for every value.
 
 use super::evaluate::{constant_result, constants_of, materialize, uniform_constant};
-use super::{conversions, is_undefined, negated, same_value};
-use crate::{Builder, Hlsl, IntrinsicOp, constant_bits, intrinsic_of};
+use super::{conversions, negated, same_value};
+use crate::{Builder, Hlsl, IntrinsicOp, constant_bits, intrinsic_of, is_undefined};
 use hlsl_ir::{Op, Value};
 use hlsl_language::Intrinsic::{self, *};
 use hlsl_language::{Constant, Scalar};

@@ -1,7 +1,7 @@
 //! Forwarding the parts of vectors, matrices, arrays and structs to where they are used.
 
-use super::{evaluate::constant_result, is_undefined};
-use crate::{Builder, Hlsl, LANES, PART, constant_bits, constant_index};
+use super::evaluate::constant_result;
+use crate::{Builder, Hlsl, LANES, PART, constant_bits, constant_index, is_undefined};
 use hlsl_ir::{Op, Type, TypeKind, Value, Values};
 use smallvec::SmallVec;
 

@@ -1,7 +1,7 @@
 //! Shortening chains of conversions.
 
-use super::{evaluate::constant_result, is_undefined};
-use crate::{Builder, Hlsl, IntrinsicOp};
+use super::evaluate::constant_result;
+use crate::{Builder, Hlsl, IntrinsicOp, is_undefined};
 use hlsl_ir::{Op, Value};
 use hlsl_language::{Intrinsic, Scalar};
 

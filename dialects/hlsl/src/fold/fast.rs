@@ -7,6 +7,8 @@ use hlsl_ir::{Op, Value};
 use hlsl_language::intrinsic::Constants;
 use hlsl_language::{Constant, Intrinsic::*, Scalar};
 
+const LEAST_NORMAL_HALF: f64 = 1.0 / (1 << 14) as f64;
+
 /// As [`fold`](super::fold), for an operation that is marked `fast`. Until `precise` has been propagated, that mark
 /// cannot be trusted, so the builder never calls this.
 pub fn fold_fast<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
@@ -51,7 +53,7 @@ fn scaled<'c>(builder: &mut Builder<'c>, x: Value<'c>, factor: &Constants) -> Op
 
 fn is_normal(constant: Constant) -> bool {
     let least = match constant.scalar() {
-        Scalar::F16 => 1.0 / 16384.0,
+        Scalar::F16 => LEAST_NORMAL_HALF,
         Scalar::F32 => f32::MIN_POSITIVE.into(),
         _ => f64::MIN_POSITIVE,
     };

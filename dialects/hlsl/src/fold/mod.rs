@@ -52,7 +52,3 @@ pub fn negated(value: Value<'_>) -> Option<Value<'_>> {
     };
     is_negation.then(|| op.operand(0))
 }
-
-fn is_undefined(value: Value<'_>) -> bool {
-    value.defined_by(Hlsl::Undefined).is_some()
-}

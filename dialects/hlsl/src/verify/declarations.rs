@@ -34,7 +34,7 @@ pub fn specialization_constant(op: Op<'_>) -> Verdict {
 
 pub fn call<'c>(op: Op<'c>, callee: Op<'c>) -> Verdict {
     let parameters = if callee.is(Hlsl::External) {
-        super::linkage::parameter_types(callee)
+        crate::parameter_types(callee)
     } else {
         is_declared_by(callee, Hlsl::Func)?;
         callee.block(0).arguments().iter().map(|parameter| parameter.ty()).collect()

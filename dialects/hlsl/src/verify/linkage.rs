@@ -5,20 +5,13 @@ use crate::{Hlsl, INDEX, PARAMETERS, SIGNATURE, SYMBOL, is_written, split_signat
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
 use hlsl_ir::verify::{Verdict, has_type, have_types};
-use hlsl_ir::{Member, Module, Op, Space, Types, require};
+use hlsl_ir::{Member, Module, Op, require};
 
 pub fn external(op: Op<'_>) -> Verdict {
     require!(op.try_get(SIGNATURE).is_none_or(|ty| ty.members().is_some()), "needs a struct as its signature");
     let result = split_signature(op.try_get(SIGNATURE)).1.map(|result| result.ty);
     require!(result == op.try_get(RESULT), "needs a member 'return' in its signature for a result, and for no other");
     Ok(())
-}
-
-/// What `hlsl.call` passes to an external function.
-pub fn parameter_types(external: Op<'_>) -> Types<'_> {
-    let (parameters, _) = split_signature(external.try_get(SIGNATURE));
-    let pointer = |ty| external.context().pointer(ty, Space::Function);
-    parameters.into_iter().map(|member| if is_written(member) { pointer(member.ty) } else { member.ty }).collect()
 }
 
 pub fn call_external<'c>(op: Op<'c>, callee: Op<'c>) -> Verdict {
@@ -33,7 +26,8 @@ pub fn call_external<'c>(op: Op<'c>, callee: Op<'c>) -> Verdict {
 fn named(op: Op<'_>) -> Result<Member<'_>, String> {
     let function = op.function().map(|function| function.get(NAME));
     let mut entry_points = Module::of(op).into_iter().flat_map(|module| module.declarations(Hlsl::EntryPoint));
-    let signature = entry_points.find(|entry| entry.try_get(SYMBOL) == function).and_then(|it| it.try_get(PARAMETERS));
+    let signature =
+        entry_points.find(|entry| entry.try_get(SYMBOL) == function).and_then(|entry| entry.try_get(PARAMETERS));
     let parameter = split_signature(signature).0.get(op.get(INDEX) as usize).copied();
     parameter.ok_or_else(|| "must be in the function of an entry point that has this parameter".to_owned())
 }

@@ -2,7 +2,7 @@
 
 use super::{element_of, is_declared_by};
 use crate::stage::*;
-use crate::{Hlsl, decoration, numeric_of};
+use crate::{Hlsl, decoration, is_written, numeric_of};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::verify::{Verdict, has_type};
@@ -25,9 +25,9 @@ pub fn entry_point(op: Op<'_>) -> Verdict {
         Stage::Mesh => &[("threads", op.has(THREADS)), ("topology", op.has(TOPOLOGY))],
         _ => &[],
     };
-    needed
-        .iter()
-        .try_for_each(|&(name, given)| given.then_some(()).ok_or(format!("needs '{name}' for a {stage} shader")))?;
+    for &(name, is_given) in needed {
+        require!(is_given, "needs '{name}' for a {stage} shader");
+    }
     let threads = op.try_get(THREADS);
     let is_size = |size: &u64| (1..=u32::MAX.into()).contains(size);
     require!(
@@ -66,11 +66,10 @@ pub fn entry_point_function<'c>(op: Op<'c>, function: Op<'c>) -> Verdict {
     }
     let signature =
         op.try_get(if is(PATCH_FUNCTION) { PATCH_SIGNATURE } else { SIGNATURE }).filter(|_| !is(INITIALIZER));
-    let members = signature.and_then(Type::members).into_iter().flat_map(|members| members.iter());
+    let members = signature.into_iter().flat_map(Type::each_member);
     let parameters = function.block(0).arguments();
     let expected = members.enumerate().map(|(index, member)| {
-        let by_reference = [decoration::OUT, decoration::INOUT].iter().any(|name| member.decoration(name).is_some());
-        if by_reference && index < parameters.len() {
+        if is_written(member) && index < parameters.len() {
             op.context().pointer(member.ty, Space::Function)
         } else {
             member.ty

@@ -26,7 +26,10 @@ impl<'c> Module<'c> {
     }
 
     pub fn sources(self) -> Vec<(&'c str, &'c str)> {
-        let file = |file: Attribute<'c>| file.as_list().and_then(|it| it.get(0)?.as_text().zip(it.get(1)?.as_text()));
+        let file = |file: Attribute<'c>| {
+            let pair = file.as_list()?;
+            pair.get(0)?.as_text().zip(pair.get(1)?.as_text())
+        };
         let files = self.attribute(SOURCES).and_then(Attribute::as_list);
         files.into_iter().flat_map(|files| files.iter()).filter_map(file).collect()
     }

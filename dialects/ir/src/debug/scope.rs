@@ -7,7 +7,7 @@
 //! ```
 
 use crate::property::NAME;
-use crate::{Attribute, Location, Op, Type, ffi};
+use crate::{Attribute, Location, Op, Type};
 use mlir_sys::*;
 
 const FUNCTION: &str = "function";
@@ -93,36 +93,6 @@ impl<'c> Location<'c> {
         let scope = self.unfused()?.1.raw();
         unsafe {
             mlirAttributeIsALocation(scope).then(|| Scope(Self::wrap(self.context(), mlirLocationFromAttribute(scope))))
-        }
-    }
-
-    pub(crate) fn fused_with(self, metadata: Attribute<'c>) -> Self {
-        Self::wrap(self.context(), unsafe { mlirLocationFusedGet(self.context().raw, 1, &self.raw(), metadata.raw()) })
-    }
-
-    pub(crate) fn unfused(self) -> Option<(Self, Attribute<'c>)> {
-        let (context, mut raw) = (self.context(), self.raw());
-        unsafe {
-            (mlirLocationIsAFused(raw) && mlirLocationFusedGetNumLocations(raw) == 1).then_some(())?;
-            let metadata = Attribute::wrap_optional(context, mlirLocationFusedGetMetadata(raw))?;
-            mlirLocationFusedGetLocations(raw, &mut raw);
-            Some((Self::wrap(context, raw), metadata))
-        }
-    }
-
-    /// The file, line and column of the innermost place, without copying the name. An unknown place has line 0.
-    pub fn place(self) -> (&'c str, u32, u32) {
-        let raw = self.raw();
-        unsafe {
-            if mlirLocationIsACallSite(raw) {
-                Self::wrap(self.context(), mlirLocationCallSiteGetCallee(raw)).place()
-            } else if mlirLocationIsAFileLineColRange(raw) {
-                let file = ffi::text(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(raw)));
-                let line = mlirLocationFileLineColRangeGetStartLine(raw) as u32;
-                (file, line, mlirLocationFileLineColRangeGetStartColumn(raw) as u32)
-            } else {
-                self.unfused().map_or(("", 0, 0), |(inner, _)| inner.place())
-            }
         }
     }
 

@@ -9,13 +9,30 @@ const X_LANE: &[Parameter] = &[input("x", T), input("lane", one(U32))];
 const SINCE_6_5: &[(&[Stage], ShaderModel)] = &[since(5)];
 const CUSTOM: &[(Scalars, SpirvForm)] = &[(ANY, SpirvForm::Custom)];
 
-// The constant operands of DXIL's wave operations.
+// The constant operands of DXIL's `WaveActiveOp` and `WavePrefixOp`.
 const SUM: u8 = 0;
 const PRODUCT: u8 = 1;
 const MIN: u8 = 2;
 const MAX: u8 = 3;
 const WITH_SIGN: u8 = 0;
 const NO_SIGN: u8 = 1;
+
+// Those of `WaveActiveBit`.
+const AND: u8 = 0;
+const OR: u8 = 1;
+const XOR: u8 = 2;
+
+// Those of `WaveMultiPrefixOp`.
+const MULTI_SUM: u8 = 0;
+const MULTI_AND: u8 = 1;
+const MULTI_OR: u8 = 2;
+const MULTI_XOR: u8 = 3;
+const MULTI_PRODUCT: u8 = 4;
+
+// Those of `QuadOp`.
+const ACROSS_X: u8 = 0;
+const ACROSS_Y: u8 = 1;
+const ACROSS_DIAGONAL: u8 = 2;
 
 const fn wave(name: &'static str, op: &'static str) -> Row {
     renamed(name, op).convergent()
@@ -107,13 +124,13 @@ rows! {
         ]);
     /// `&` over the active lanes.
     WaveActiveBitAnd = wave("WaveActiveBitAnd", "wave_active_bit_and").maps(UNSIGNED, X)
-        .in_dx(&[(ANY, Operation("WaveActiveBit", &[0]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseAnd"))]);
+        .in_dx(&[(ANY, Operation("WaveActiveBit", &[AND]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseAnd"))]);
     /// `|` over the active lanes.
     WaveActiveBitOr = wave("WaveActiveBitOr", "wave_active_bit_or").maps(UNSIGNED, X)
-        .in_dx(&[(ANY, Operation("WaveActiveBit", &[1]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseOr"))]);
+        .in_dx(&[(ANY, Operation("WaveActiveBit", &[OR]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseOr"))]);
     /// `^` over the active lanes.
     WaveActiveBitXor = wave("WaveActiveBitXor", "wave_active_bit_xor").maps(UNSIGNED, X)
-        .in_dx(&[(ANY, Operation("WaveActiveBit", &[2]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseXor"))]);
+        .in_dx(&[(ANY, Operation("WaveActiveBit", &[XOR]))]).in_spirv(&[(ANY, reduce("GroupNonUniformBitwiseXor"))]);
 
     /// The number of active lanes before this one in which the condition holds.
     WavePrefixCountBits = wave("WavePrefixCountBits", "wave_prefix_count_bits").takes(ANY, CONDITION).gives(one(U32))
@@ -145,28 +162,28 @@ rows! {
     /// The sum over the lanes of `mask` before this one.
     WaveMultiPrefixSum = partitioned("WaveMultiPrefixSum", "wave_multi_prefix_sum", NUMBER)
         .in_dx(&[
-            (UNSIGNED, Operation("WaveMultiPrefixOp", &[0, NO_SIGN])),
-            (ANY, Operation("WaveMultiPrefixOp", &[0, WITH_SIGN])),
+            (UNSIGNED, Operation("WaveMultiPrefixOp", &[MULTI_SUM, NO_SIGN])),
+            (ANY, Operation("WaveMultiPrefixOp", &[MULTI_SUM, WITH_SIGN])),
         ])
         .in_spirv(&[(FLOAT, partitioned_scan("GroupNonUniformFAdd")), (ANY, partitioned_scan("GroupNonUniformIAdd"))]);
     /// The product over the lanes of `mask` before this one.
     WaveMultiPrefixProduct = partitioned("WaveMultiPrefixProduct", "wave_multi_prefix_product", NUMBER)
         .in_dx(&[
-            (UNSIGNED, Operation("WaveMultiPrefixOp", &[4, NO_SIGN])),
-            (ANY, Operation("WaveMultiPrefixOp", &[4, WITH_SIGN])),
+            (UNSIGNED, Operation("WaveMultiPrefixOp", &[MULTI_PRODUCT, NO_SIGN])),
+            (ANY, Operation("WaveMultiPrefixOp", &[MULTI_PRODUCT, WITH_SIGN])),
         ])
         .in_spirv(&[(FLOAT, partitioned_scan("GroupNonUniformFMul")), (ANY, partitioned_scan("GroupNonUniformIMul"))]);
     /// `&` over the lanes of `mask` before this one.
     WaveMultiPrefixBitAnd = partitioned("WaveMultiPrefixBitAnd", "wave_multi_prefix_bit_and", INTEGER)
-        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[1, WITH_SIGN]))])
+        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[MULTI_AND, WITH_SIGN]))])
         .in_spirv(&[(ANY, partitioned_scan("GroupNonUniformBitwiseAnd"))]);
     /// `|` over the lanes of `mask` before this one.
     WaveMultiPrefixBitOr = partitioned("WaveMultiPrefixBitOr", "wave_multi_prefix_bit_or", INTEGER)
-        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[2, WITH_SIGN]))])
+        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[MULTI_OR, WITH_SIGN]))])
         .in_spirv(&[(ANY, partitioned_scan("GroupNonUniformBitwiseOr"))]);
     /// `^` over the lanes of `mask` before this one.
     WaveMultiPrefixBitXor = partitioned("WaveMultiPrefixBitXor", "wave_multi_prefix_bit_xor", INTEGER)
-        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[3, WITH_SIGN]))])
+        .in_dx(&[(ANY, Operation("WaveMultiPrefixOp", &[MULTI_XOR, WITH_SIGN]))])
         .in_spirv(&[(ANY, partitioned_scan("GroupNonUniformBitwiseXor"))]);
 
     /// `x` as the given lane of this quad has it.
@@ -174,13 +191,13 @@ rows! {
         .in_dx(&[(ANY, dxil("QuadReadLaneAt"))]).in_spirv(&[(ANY, Subgroup("GroupNonUniformQuadBroadcast", None))]);
     /// `x` as the other lane in this row of the quad has it.
     QuadReadAcrossX = quad("QuadReadAcrossX", "quad_read_across_x").maps(NUMBER, X)
-        .in_dx(&[(ANY, Operation("QuadOp", &[0]))]).in_spirv(CUSTOM);
+        .in_dx(&[(ANY, Operation("QuadOp", &[ACROSS_X]))]).in_spirv(CUSTOM);
     /// `x` as the other lane in this column of the quad has it.
     QuadReadAcrossY = quad("QuadReadAcrossY", "quad_read_across_y").maps(NUMBER, X)
-        .in_dx(&[(ANY, Operation("QuadOp", &[1]))]).in_spirv(CUSTOM);
+        .in_dx(&[(ANY, Operation("QuadOp", &[ACROSS_Y]))]).in_spirv(CUSTOM);
     /// `x` as the opposite lane of the quad has it.
     QuadReadAcrossDiagonal = quad("QuadReadAcrossDiagonal", "quad_read_across_diagonal").maps(NUMBER, X)
-        .in_dx(&[(ANY, Operation("QuadOp", &[2]))]).in_spirv(CUSTOM);
+        .in_dx(&[(ANY, Operation("QuadOp", &[ACROSS_DIAGONAL]))]).in_spirv(CUSTOM);
     /// Whether the condition holds in some lane of this quad.
     QuadAny = quad("QuadAny", "quad_any").takes(ANY, CONDITION).gives(one(Bool))
         .in_dx_from(ShaderModel(6, 7), &[(ANY, DxForm::Custom)]).expands(&[|x| vote(x[0], I::Or)]);
