@@ -9,14 +9,12 @@ const PROFILES: [&str; 9] = ["cs_6_8", "ps_6_8", "vs_6_0", "gs_6_0", "hs_6_0", "
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice = bytes.len();
-    let version = LanguageVersion::ALL.get(choice % 7).copied().unwrap_or_default();
-    let source_options = &SourceOptions { version, ..SourceOptions::default() };
-    let options = &Options {
-        profile: Profile::parse(PROFILES[choice % PROFILES.len()]).expect("the profile is well spelt"),
-        target: if choice.is_multiple_of(2) { Target::Dxil } else { Target::Spirv },
-        native_16bit: choice.is_multiple_of(5),
-        ..Options::default()
-    };
+    let (mut source_options, mut options) = (SourceOptions::default(), Options::default());
+    source_options.version = LanguageVersion::ALL.get(choice % 7).copied().unwrap_or_default();
+    options.profile = Profile::parse(PROFILES[choice % PROFILES.len()]).expect("the profile is well spelt");
+    options.target = if choice.is_multiple_of(2) { Target::Dxil } else { Target::Spirv };
+    options.native_16bit = choice.is_multiple_of(5);
+    let (source_options, options) = (&source_options, &options);
     let arena = bumpalo::Bump::new();
     let interner = Interner::new(&arena);
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());

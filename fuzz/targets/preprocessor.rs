@@ -15,7 +15,8 @@ impl Includes for Itself<'_> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let source_options = &SourceOptions { root_signature_macro: Some("RS".to_owned()), ..SourceOptions::default() };
+    let source_options = &mut SourceOptions::default();
+    source_options.root_signature_macro = Some("RS".to_owned());
     let input = Input { name: "main.hlsl", bytes, source_options, options: &Options::default(), end_step: &|_| {} };
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     hlsl_syntax::preprocess(input, &mut Itself(bytes), &mut sources, &mut diagnostics);

@@ -96,7 +96,10 @@ impl Context {
 ///
 /// # Safety
 /// `registry` must be a live `MlirDialectRegistry`.
-pub unsafe fn register_dialects(registry: MlirDialectRegistry, tables: &'static &'static [&'static DialectTable]) {
+pub(crate) unsafe fn register_dialects(
+    registry: MlirDialectRegistry,
+    tables: &'static &'static [&'static DialectTable],
+) {
     unsafe extern "C" fn loaded(context: MlirContext, tables: Raw) {
         unsafe { Context::attach(context).register_in_full(*tables.cast()) }
     }

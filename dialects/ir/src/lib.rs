@@ -36,7 +36,7 @@ pub mod verify;
 pub use attribute::{Attribute, AttributeKind};
 pub use block::Block;
 pub use builder::{Builder, InsertionPoint, Mapping};
-pub use context::{Context, register_dialects};
+pub use context::Context;
 pub use error::{Error, Message, Position, Result};
 pub use handle::List;
 pub use location::Location;

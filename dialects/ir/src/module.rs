@@ -132,7 +132,7 @@ impl<'c> Module<'c> {
     ///
     /// # Safety
     /// `module` must be a live `builtin.module` that nothing else uses meanwhile.
-    pub unsafe fn borrow_raw<T>(module: MlirOperation, pass: impl FnOnce(Module<'_>) -> T) -> T {
+    pub(crate) unsafe fn borrow_raw<T>(module: MlirOperation, pass: impl FnOnce(Module<'_>) -> T) -> T {
         let context = unsafe { Context::attach(mlirOperationGetContext(module)) };
         let outcome = pass(Module(Op::wrap(context, module)));
         unsafe { context.release_erased() }

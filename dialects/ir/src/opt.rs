@@ -3,7 +3,8 @@
 //! MLIR keeps its command line and its passes in global state, so this is for the `main` of a program. A program that
 //! does not call it links none of it.
 
-use crate::{DialectTable, Error, Module, Result, ffi, register_dialects};
+use crate::context::register_dialects;
+use crate::{DialectTable, Error, Module, Result, ffi};
 use mlir_sys::*;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -31,6 +31,7 @@ keywords! {
 
 keywords! {
     /// What `-fspv-debug` names.
+    #[non_exhaustive]
     pub enum SpirvDebug {
         File = "file",
         Source = "source",
@@ -45,10 +46,12 @@ keywords! {
 
 serialize_as_text!(DebugLevel: DebugLevel::from_word, HashInput: HashInput::from_word, SpirvDebug: SpirvDebug::from_word);
 
-/// None of these changes the code of a shader.
+/// What is kept for a debugger. None of these changes the code of a shader.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct DebugOptions {
+    /// `-Zs` or `-Zi`.
     pub level: DebugLevel,
     /// Either choice also gives the container the name of a PDB. Without one, the hash is of the binary.
     pub hash: Option<HashInput>,

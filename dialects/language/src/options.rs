@@ -16,6 +16,7 @@ keywords! {
 keywords! {
     /// What `-HV` names.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum LanguageVersion {
         V2016 = "2016",
         V2017 = "2017",
@@ -29,6 +30,7 @@ keywords! {
 keywords! {
     /// What `-fspv-target-env` names.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum VulkanEnvironment {
         #[default]
         Vulkan10 = "vulkan1.0",
@@ -114,6 +116,7 @@ pub enum BranchPreference {
 
 /// The options that only the HLSL front end reads.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SourceOptions {
     /// `-E`.
     pub entry_point: String,
@@ -133,6 +136,7 @@ pub struct SourceOptions {
     pub legacy_macro_expansion: bool,
     /// `-ignore-line-directives`.
     pub ignore_line_directives: bool,
+    /// `-Gfa` or `-Gfp`.
     pub branches: Option<BranchPreference>,
     /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they hold from shader model 6.7 on.
     pub payload_qualifiers: Option<bool>,
@@ -165,6 +169,7 @@ impl Default for SourceOptions {
 /// The options that travel with a module, as its `hlsl.options` attribute. The field names are the stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Options {
     /// `-spirv`.
     pub target: Target,
@@ -206,7 +211,9 @@ pub struct Options {
     pub exports: Vec<Export>,
     /// `-export-shaders-only`.
     pub export_shaders_only: bool,
+    /// What only SPIR-V heeds.
     pub vulkan: VulkanOptions,
+    /// What is kept for a debugger.
     pub debug: crate::DebugOptions,
 }
 
@@ -242,9 +249,11 @@ impl Default for Options {
 /// The `-fvk-*` and `-fspv-*` options. DXIL ignores them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct VulkanOptions {
     /// `-fspv-target-env`.
     pub environment: VulkanEnvironment,
+    /// `-fvk-use-*-layout`.
     pub layout: VulkanLayout,
     /// `-fspv-use-legacy-buffer-matrix-order`: byte-address buffers hold matrices row by row.
     pub legacy_buffer_matrix_order: bool,

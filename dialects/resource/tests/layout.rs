@@ -89,8 +89,9 @@ fn minimum_precision_starts_a_register_only_in_a_block() {
     legacy.declare_block(mixed);
     assert_eq!(offsets(&legacy, mixed), [0, 16, 20, 32]);
 
-    let native =
-        Layout::new(Rules::ConstantBuffer, Target::Dxil, &Options { native_16bit: true, ..Options::default() });
+    let mut options = Options::default();
+    options.native_16bit = true;
+    let native = Layout::new(Rules::ConstantBuffer, Target::Dxil, &options);
     native.declare_block(mixed);
     assert_eq!(offsets(&native, mixed), [0, 4, 6, 8]);
 }

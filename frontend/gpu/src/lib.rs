@@ -46,7 +46,9 @@ pub fn import(
             (_, stage) => return refuse(format!("a kernel cannot be imported as a {stage} shader")),
         }
         let native_16bit = profile.model >= ShaderModel(6, 2);
-        hlsl_dialect::set_options(module, &Options { profile, native_16bit, ..options.clone() });
+        let mut options = options.clone();
+        (options.profile, options.native_16bit) = (profile, native_16bit);
+        hlsl_dialect::set_options(module, &options);
         launches.iter().try_for_each(|launch| kernel::import(module, &interface, launch, native_16bit))?;
         let dispatches = launches.iter().map(|launch| Dispatch { kernel: launch.name.clone(), groups: launch.groups });
         Dispatch::record(module, dispatches);

@@ -95,7 +95,7 @@ impl PassGraph {
     }
 
     /// The pass that a plan uses to establish a fact.
-    pub fn provider(&self, fact: Fact) -> Option<&Pass> {
+    pub(crate) fn provider(&self, fact: Fact) -> Option<&Pass> {
         self.passes.iter().find(|pass| pass.establishes.contains(&fact))
     }
 

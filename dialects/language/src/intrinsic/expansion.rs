@@ -25,7 +25,7 @@ pub trait Expander {
 /// A value within an expansion. Arithmetic on terms builds operations; a scalar is spread over the other operand's
 /// shape, and a Rust number takes its type too.
 #[derive(Clone, Copy)]
-pub struct Term<'a> {
+pub(super) struct Term<'a> {
     expander: &'a dyn Expander,
     value: usize,
 }

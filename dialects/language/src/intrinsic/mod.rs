@@ -11,7 +11,8 @@ mod rows;
 mod signature;
 
 pub use evaluate::Constants;
-pub use expansion::{Expander, Term};
+pub use expansion::Expander;
+use expansion::Term;
 pub use row::{AtomicOperation, DxForm, Effects, Emits, Row, SpirvForm};
 pub use rows::Intrinsic;
 pub use signature::{Direction, Element, Extent, Parameter, Pattern, Signature};

@@ -8,7 +8,8 @@ use hlsl_syntax::{Interner, parse};
 use support::{Files, headlines, run};
 
 fn parse_as<T>(version: LanguageVersion, source: &str, look: impl FnOnce(&[Declaration<'_>]) -> T) -> (T, String) {
-    let options = SourceOptions { version, ..SourceOptions::default() };
+    let mut options = SourceOptions::default();
+    options.version = version;
     run(("a", source.as_bytes()), &options, |input, sources, diagnostics| {
         let arena = bumpalo::Bump::new();
         look(parse(input, &mut Files(&[]), &Interner::new(&arena), sources, diagnostics).declarations)

@@ -114,8 +114,9 @@ fn includes_are_searched_from_the_innermost_file_outwards() {
         ("include/both", "far"),
         ("include/listed", "listed"),
     ];
-    let defines = vec![("VALUE".into(), "7".into())];
-    let options = SourceOptions { include_directories: vec!["include".into()], defines, ..SourceOptions::default() };
+    let mut options = SourceOptions::default();
+    options.defines = vec![("VALUE".into(), "7".into())];
+    options.include_directories = vec!["include".into()];
     assert_eq!(preprocess_files(&files, &options).0, "near outer listed 7 \"src/sub/inner\" far");
 }
 

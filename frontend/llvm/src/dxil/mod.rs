@@ -78,15 +78,14 @@ fn options_of(source: &bitcode::Module, program: &Program, given: &Options) -> O
         Attribute::Text(key, mode) if key == "fp32-denorm-mode" => Denormals::from_word(mode),
         _ => None,
     });
-    Options {
-        profile: program.profile,
-        native_16bit: program.native_16bit(),
-        all_resources_bound: program.all_resources_bound(),
-        resources_may_alias: program.resources_may_alias(),
-        denormals: denormals.unwrap_or_default(),
-        legacy_semantics: false,
-        ..given.clone()
-    }
+    let mut options = given.clone();
+    options.profile = program.profile;
+    options.native_16bit = program.native_16bit();
+    options.all_resources_bound = program.all_resources_bound();
+    options.resources_may_alias = program.resources_may_alias();
+    options.denormals = denormals.unwrap_or_default();
+    options.legacy_semantics = false;
+    options
 }
 
 impl<'m, 'c> Unit<'m, 'c> {

@@ -53,7 +53,9 @@ pub fn import_kernels(assembly: &Assembly, selection: &Selection, options: &Opti
     if native_16bit && profile.model < ShaderModel(6, 2) {
         return Err("16-bit types need shader model 6.2 or newer".to_owned());
     }
-    unit::import(source, Some(&assembly.extensions), Options { profile, native_16bit, ..options.clone() }, |unit| {
+    let mut options = options.clone();
+    (options.profile, options.native_16bit) = (profile, native_16bit);
+    unit::import(source, Some(&assembly.extensions), options, |unit| {
         unit.declare_constant_buffers()?;
         kernels.into_iter().try_for_each(|kernel| unit.import_kernel(kernel))?;
         unit.order_implicit_bindings();

@@ -38,8 +38,9 @@ pub(crate) fn export_library<'c>(
 
     let mut whole = empty_shader(options, current.resources);
     // DXC learns that 16-bit types are native from the functions.
-    let native_16bit = options.native_16bit && !functions.is_empty();
-    whole.flags = ShaderFlags::declared(&whole, &Options { native_16bit, ..options.clone() });
+    let mut declared = options.clone();
+    declared.native_16bit &= !functions.is_empty();
+    whole.flags = ShaderFlags::declared(&whole, &declared);
     functions.iter().for_each(|function| whole.flags.add(function.flags));
     let subobjects = subobjects(source, options)?;
     let library = Library { whole, auto_binding_space: options.auto_binding_space, functions, subobjects };

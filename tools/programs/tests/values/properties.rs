@@ -67,7 +67,8 @@ fn every_scalar_of_a_layout_is_aligned_and_has_bytes_of_its_own() {
     let module = OwnedModule::new();
     for seed in 0..300 {
         let place = Place::new(Generator(seed).structure(module.module().context(), 2), false);
-        let options = Options { native_16bit: seed % 2 == 0, ..Options::default() };
+        let mut options = Options::default();
+        options.native_16bit = seed % 2 == 0;
         for rules in [ConstantBuffer, Structured, Std140, Std430, RelaxedStd140, RelaxedStd430, Scalar] {
             let (layout, mut found) = (Layout::new(rules, Target::Spirv, &options), Vec::new());
             scalars(&layout, place, 0, &mut found);

@@ -24,6 +24,7 @@ macro_rules! gather {
     ([] [$($topic:ident $variant:ident)*]) => {
         /// An operator or intrinsic function: a row of the table. `docs/intrinsics.md` describes each.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         #[repr(u16)]
         pub enum Intrinsic { $($variant),* }
 

@@ -5,7 +5,7 @@ pub(super) use crate::intrinsic::{
     DxForm::{self, Compare, Instruction, Operation},
     Emits, Extent, Parameter, Row,
     SpirvForm::{self, Core, Glsl, Subgroup},
-    Term,
+    expansion::Term,
     row::{alias, function, operation, renamed},
 };
 pub(super) use crate::{Constant, Scalar::*, Scalars, ShaderModel, Shape, Stage, Target};
