@@ -246,6 +246,9 @@ impl<'c> Builder<'c> {
         if value.ty().part_count().is_none() {
             return smallvec::smallvec![value];
         }
+        if is_array_of_nothing(value.ty()) {
+            return Values::new();
+        }
         self.parts(value).into_iter().flat_map(|part| self.flatten(part)).collect()
     }
 
@@ -255,6 +258,9 @@ impl<'c> Builder<'c> {
         if ty.part_count().is_none() {
             let next = scalars.next().expect("there is a value for each scalar");
             return ty.as_scalar().map_or(next, |scalar| self.cast(next, scalar));
+        }
+        if is_array_of_nothing(ty) {
+            return self.zero(ty);
         }
         let parts: Values = ty.parts().map(|part| self.assemble(part, scalars)).collect();
         self.construct(ty, &parts)
@@ -282,6 +288,11 @@ impl<'c> Builder<'c> {
         stored.sort_by_key(|&(place, _)| place);
         self.assemble(texel, &mut stored.into_iter().map(|(_, scalar)| scalar))
     }
+}
+
+/// No limit on scalars bounds the length of an array of empty structs, so it must not be gone through part by part.
+fn is_array_of_nothing(ty: Type<'_>) -> bool {
+    matches!(ty.kind(), TypeKind::Array { element, .. } if element.scalar_count() == 0)
 }
 
 /// For each scalar of an element, the component of the texel that holds it.

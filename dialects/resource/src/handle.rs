@@ -85,7 +85,8 @@ impl<'c> Handle<'c> {
 }
 
 fn first_scalar(ty: Type<'_>) -> Option<Scalar> {
-    ty.scalar().or_else(|| ty.parts().take(4).find_map(first_scalar))
+    let ty = ty.without_arrays();
+    ty.scalar().or_else(|| ty.parts().find_map(first_scalar))
 }
 
 /// A scalar, vector or matrix as it is in memory, where a `bool` is a `uint`.
