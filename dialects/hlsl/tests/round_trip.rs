@@ -62,3 +62,13 @@ fn an_error_has_its_place() {
     let error = OwnedModule::parse(DIALECTS, malformed.as_bytes(), "input.mlir").err().unwrap();
     assert_eq!(error.to_string(), "input.mlir:12:10: 'hlsl.shuffle' op names a lane that its operands lack");
 }
+
+#[test]
+fn fingerprints_are_equal_only_for_equal_modules() {
+    let fingerprint =
+        |text: &str| OwnedModule::parse(DIALECTS, text.as_bytes(), "input.mlir").unwrap().module().fingerprint(false);
+    assert_eq!(fingerprint(MODULE), fingerprint(MODULE));
+    for (old, new) in [("hlsl.options", "hlsl.other"), ("cs_6_5", "cs_6_6"), (" fast", ""), ("%4, %5", "%5, %4")] {
+        assert_ne!(fingerprint(MODULE), fingerprint(&MODULE.replace(old, new)), "{old}");
+    }
+}

@@ -1,8 +1,8 @@
 //! A module as bytes that tell it from any other, several times faster than printing it.
 
 use crate::property::{PropertyKind, attribute_in};
-use crate::{Attribute, Block, Location, Module, Op, Value};
-use mlir_sys::{mlirOperationGetDiscardableAttribute, mlirOperationGetNumDiscardableAttributes};
+use crate::{Attribute, Block, Location, Module, Op, Value, ffi};
+use mlir_sys::{mlirIdentifierStr, mlirOperationGetDiscardableAttribute, mlirOperationGetNumDiscardableAttributes};
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
 use std::hash::Hash;
@@ -23,9 +23,11 @@ impl Module<'_> {
     pub fn fingerprint(self, with_locations: bool) -> Vec<u8> {
         let mut writer = Writer { locations: with_locations.then(FxHashMap::default), ..Writer::default() };
         let module = self.body().parent();
-        // SAFETY: the indices are in range.
-        for index in 0..unsafe { mlirOperationGetNumDiscardableAttributes(module.raw()) } {
+        let count = unsafe { mlirOperationGetNumDiscardableAttributes(module.raw()) };
+        number(&mut writer.bytes, count as usize);
+        for index in 0..count {
             let named = unsafe { mlirOperationGetDiscardableAttribute(module.raw(), index) };
+            shared(&mut writer.bytes, &mut writer.names, unsafe { ffi::text(mlirIdentifierStr(named.name)) });
             writer.attribute(Attribute::wrap(self.context(), named.attribute));
         }
         writer.op(module);
