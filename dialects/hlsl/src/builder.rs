@@ -96,14 +96,17 @@ impl<'c> Builder<'c> {
         self.shared(Hlsl::Constant, ty, bits)
     }
 
+    /// A scalar constant.
     pub fn scalar(&mut self, value: Constant) -> Value<'c> {
         self.constant(self.context().scalar(value.scalar()), &[value.bits()])
     }
 
+    /// A `ui32` constant.
     pub fn uint(&mut self, value: u32) -> Value<'c> {
         self.scalar(Constant::from_bits(Scalar::U32, value.into()))
     }
 
+    /// An `i1` constant.
     pub fn boolean(&mut self, value: bool) -> Value<'c> {
         self.scalar(Constant::from_bool(value))
     }
@@ -128,6 +131,7 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// Any value at all of a type.
     pub fn undefined(&mut self, ty: Type<'c>) -> Value<'c> {
         self.shared(Hlsl::Undefined, ty, &[])
     }
@@ -306,6 +310,7 @@ fn texel_order(handle: Handle<'_>) -> impl Iterator<Item = usize> {
 
 /// Memory.
 impl<'c> Builder<'c> {
+    /// A pointer to a new local variable, which is undefined.
     pub fn variable(&mut self, ty: Type<'c>) -> Value<'c> {
         self.value(Hlsl::Variable, &[], self.context().pointer(ty, Space::Function))
     }
@@ -341,6 +346,7 @@ impl<'c> Builder<'c> {
         Some(self.context().pointer(part(pointee)?, space))
     }
 
+    /// A pointer to a member of a struct.
     #[track_caller]
     pub fn member(&mut self, pointer: Value<'c>, part: u32) -> Value<'c> {
         let ty = self.step(pointer, |structure| structure.part(part)).expect("the struct has the member");
@@ -353,11 +359,13 @@ impl<'c> Builder<'c> {
         self.step(pointer, Type::element).map_or(pointer, |ty| self.value(Hlsl::Element, &[pointer, index], ty))
     }
 
+    /// Reads what a pointer points to.
     #[track_caller]
     pub fn load(&mut self, pointer: Value<'c>) -> Value<'c> {
         self.value(Hlsl::Load, &[pointer], pointer.ty().pointee().expect("the value is a pointer"))
     }
 
+    /// Writes a value of the type that a pointer points to.
     pub fn store(&mut self, pointer: Value<'c>, value: Value<'c>) {
         self.create(Hlsl::Store, &[pointer, value], &[]);
     }

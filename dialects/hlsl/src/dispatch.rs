@@ -43,6 +43,7 @@ impl Dispatch {
         all.ok_or_else(|| Error::new(module.location(), format!("malformed '{ATTRIBUTE}': expected {expected}")))
     }
 
+    /// Replaces those that a module records.
     pub fn record(module: Module<'_>, dispatches: impl IntoIterator<Item = Self>) {
         let context = module.context();
         let item = |Self { kernel, groups }| {

@@ -23,6 +23,7 @@ impl OpKind for IntrinsicOp {
     }
 }
 
+/// The operator or intrinsic that an operation is, if any.
 #[inline]
 pub fn intrinsic_of(op: Op<'_>) -> Option<Intrinsic> {
     op.kind().map(|IntrinsicOp(intrinsic)| intrinsic)

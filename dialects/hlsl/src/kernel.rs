@@ -20,6 +20,7 @@ pub struct Kernel<'c> {
 }
 
 impl<'c> Kernel<'c> {
+    /// Adds an entry point and its empty function to a module. `threads` is the size of a group.
     pub fn new(module: Module<'c>, location: Location<'c>, name: &str, threads: [u32; 3]) -> Self {
         let (context, declarations, symbol) = (module.context(), module.builder(location), format!("kernel.{name}"));
         let triple = context.vector(Scalar::U32, 3);

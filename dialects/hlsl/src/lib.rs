@@ -38,6 +38,7 @@ pub use values::{constant_bits, constant_index, constant_scalar, is_undefined};
 
 use hlsl_ir::{Dialect, DialectTable};
 
+/// All of the dialect, for parsing.
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Hlsl,
     operations: || {

@@ -17,6 +17,7 @@ pub const NODE: Key<Any> = Key::new("node");
 /// Each thread adds its own count, and not the group one for all.
 pub const PER_THREAD: Key<Flag> = Key::new("per_thread");
 
+/// A node as the value of [`NODE`].
 pub fn description_attribute<'c>(context: &'c Context, node: &Node) -> Attribute<'c> {
     let json = |node: &Node| serde_json::to_value(node).expect("a node is plain data");
     to_attribute(context, &json(node), &json(&Node::default()))
@@ -27,6 +28,7 @@ pub fn description(entry_point: Op<'_>) -> Option<Node> {
     serde_json::from_value(to_json(entry_point.try_get(NODE)?)).ok()
 }
 
+/// Checks the `node` of an entry point, in this dialect or in `dx`.
 pub fn verify_description(entry_point: Op<'_>) -> Verdict {
     let Some(attribute) = entry_point.try_get(NODE) else { return Ok(()) };
     require!(entry_point.try_get(STAGE) == Some(Stage::Node), "can have a 'node' only if it is a node shader");

@@ -12,13 +12,17 @@ use hlsl_resource_dialect::{ALIGNMENT, OPERATION};
 pub const FAST: Key<Flag> = Key::new("fast");
 /// The format of `printf`.
 pub const FORMAT: Key<Text> = Key::new("format");
+/// The scalars of a constant.
 pub const VALUE: Key<Literal> = Key::new("value");
 /// Which part of a composite.
 pub const PART: Key<Number> = Key::new("part");
+/// The components that a shuffle chooses.
 pub const LANES: Key<Numbers> = Key::new("lanes");
 /// The declaration that an operation refers to.
 pub const SYMBOL: Key<Reference> = Key::new("symbol");
+/// The memory that a global is in.
 pub const SPACE: Key<Word<Space>> = Key::new("space");
+/// The scalars that a global starts with.
 pub const INITIAL: Key<Literal> = Key::new("initial");
 /// Matrices are stored row by row.
 pub const ROW_MAJOR: Key<Flag> = Key::new("row_major");

@@ -11,6 +11,7 @@ use hlsl_language::ray::RayValue;
 use hlsl_language::{ResourceKind, Scalar};
 use hlsl_resource_dialect::Handle;
 
+/// Which value is asked for.
 pub const RAY_VALUE: Key<Word<RayValue>> = Key::new("kind");
 /// The committed hit is meant, and not the candidate.
 pub const COMMITTED: Key<Flag> = Key::new("committed");

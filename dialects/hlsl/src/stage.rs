@@ -29,18 +29,23 @@ keywords! {
 
 /// The name by which the application knows an entry point.
 pub const ENTRY_NAME: Key<Text> = Key::new("name");
+/// The kind of shader that an entry point is.
 pub const STAGE: Key<Word<Stage>> = Key::new("stage");
 /// `[numthreads]`.
 pub const THREADS: Key<Numbers> = Key::new("threads");
 /// The arguments of `[WaveSize]`: the least size, then perhaps the greatest, then perhaps the preferred one.
 pub const WAVE_SIZE: Key<Numbers> = Key::new("wave_size");
+/// `[earlydepthstencil]`.
 pub const EARLY_DEPTH_STENCIL: Key<Flag> = Key::new("early_depth_stencil");
 /// A list of the words of [`FragmentTest`](hlsl_language::FragmentTest)s, which only SPIR-V has.
 pub const FRAGMENT_TESTS: Key<Any> = Key::new("fragment_tests");
+/// `[WaveOpsIncludeHelperLanes]`.
 pub const WAVE_OPS_INCLUDE_HELPER_LANES: Key<Flag> = Key::new("wave_ops_include_helper_lanes");
 /// The text of the root signature, which only DXIL has.
 pub const ROOT_SIGNATURE: Key<Text> = Key::new("root_signature");
+/// A struct with a member for each parameter of the function, and then one for its result.
 pub const SIGNATURE: Key<OfType> = Key::new("signature");
+/// A function that runs first, to give the statics their values.
 pub const INITIALIZER: Key<Reference> = Key::new("initializer");
 /// A function that gives an array of planes. The distance of the position from each becomes an `SV_ClipDistance`.
 pub const CLIP_PLANES: Key<Reference> = Key::new("clip_planes");
@@ -56,7 +61,9 @@ pub const OUTPUT_PRIMITIVES: Key<Number> = Key::new("output_primitives");
 pub const INPUT_VERTICES: Key<Number> = Key::new("input_vertices");
 /// A geometry shader's `[instance]`.
 pub const INSTANCES: Key<Number> = Key::new("instances");
+/// `[domain]`.
 pub const DOMAIN: Key<Word<Domain>> = Key::new("domain");
+/// `[partitioning]`.
 pub const PARTITIONING: Key<Word<Partitioning>> = Key::new("partitioning");
 /// The bits of the `float` in `[maxtessfactor]`.
 pub const MAX_TESS_FACTOR_BITS: Key<Number> = Key::new("max_tess_factor_bits");
@@ -65,6 +72,7 @@ pub const PATCH_FUNCTION: Key<Reference> = Key::new("patch_function");
 /// As [`SIGNATURE`], for the [`PATCH_FUNCTION`].
 pub const PATCH_SIGNATURE: Key<OfType> = Key::new("patch_signature");
 
+/// Whether a stage variable is an input or an output.
 pub const DIRECTION: Key<Word<Direction>> = Key::new("direction");
 /// A semantic without its index, in the letter case of the source.
 pub const SEMANTIC: Key<Text> = Key::new("semantic");
@@ -72,6 +80,7 @@ pub const SEMANTIC: Key<Text> = Key::new("semantic");
 pub const SEMANTIC_INDICES: Key<Numbers> = Key::new("indices");
 /// A dictionary of [decorations](crate::decoration).
 pub const DECORATIONS: Key<Any> = Key::new("decorations");
+/// What a stage variable has a value for, if not simply for the invocation.
 pub const GROUP: Key<Word<Group>> = Key::new("group");
 /// How many vertices or primitives a stage variable has a value for.
 pub const COUNT: Key<Number> = Key::new("count");
@@ -97,8 +106,9 @@ pub fn member_place_name(structure: &str, member: &str) -> String {
 }
 
 /// For DXIL a stage variable has the location of its function, as DXC's errors have. That location calls the place of
-/// its declaration by one of these names.
+/// its declaration by this name, if it is a parameter.
 pub const PARAMETER_PLACE: &str = "parameter";
+/// As [`PARAMETER_PLACE`], for a member of a struct.
 pub const MEMBER_PLACE: &str = "member";
 
 /// An error about a stage variable, with a note at its declaration if its location is elsewhere.

@@ -17,6 +17,7 @@ pub fn numeric_of(ty: Type<'_>) -> Option<Numeric> {
     Some(Numeric { scalar: element.as_scalar()?, shape })
 }
 
+/// The inverse of [`numeric_of`].
 pub fn numeric_type(context: &Context, Numeric { scalar, shape }: Numeric) -> Type<'_> {
     match shape {
         Shape::Scalar => context.scalar(scalar),

@@ -9,6 +9,7 @@ pub fn constant_bits(value: Value<'_>) -> Option<&[u64]> {
     Some(value.defined_by(Hlsl::Constant)?.get(VALUE))
 }
 
+/// The value of a constant that is one scalar.
 pub fn constant_scalar(value: Value<'_>) -> Option<Constant> {
     let bits = constant_bits(value)?;
     Some(Constant::from_bits(value.ty().as_scalar()?, bits[0]))

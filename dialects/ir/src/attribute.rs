@@ -11,6 +11,7 @@ handle! {
     Attribute(MlirAttribute), mlirAttributePrint
 }
 
+/// An attribute, taken apart.
 #[derive(Clone, Copy)]
 pub enum AttributeKind<'c> {
     Unit,
@@ -25,6 +26,7 @@ pub enum AttributeKind<'c> {
 }
 
 impl<'c> Attribute<'c> {
+    /// What the attribute is. To test for one kind, the `as_…` methods are faster.
     pub fn kind(self) -> AttributeKind<'c> {
         let raw = self.raw();
         if let Some(text) = self.as_text() {
@@ -46,14 +48,17 @@ impl<'c> Attribute<'c> {
         }
     }
 
+    /// The text, if it is one.
     pub fn as_text(self) -> Option<&'c str> {
         unsafe { mlirAttributeIsAString(self.raw()).then(|| ffi::text(mlirStringAttrGetValue(self.raw()))) }
     }
 
+    /// The type, if it is one.
     pub fn as_type(self) -> Option<Type<'c>> {
         unsafe { mlirAttributeIsAType(self.raw()).then(|| Type::wrap(self.context, mlirTypeAttrGetValue(self.raw()))) }
     }
 
+    /// The value of an integer of any type, taken as signed.
     pub fn as_integer(self) -> Option<i64> {
         unsafe { mlirAttributeIsAInteger(self.raw()).then(|| mlirIntegerAttrGetValueSInt(self.raw())) }
     }
@@ -63,6 +68,7 @@ impl<'c> Attribute<'c> {
         self.as_integer()?.try_into().ok()
     }
 
+    /// The items, if it is a list.
     pub fn as_list(self) -> Option<List<'c, Self>> {
         let mut count = 0;
         unsafe {
@@ -103,22 +109,27 @@ impl<'c> Item<'c> for Attribute<'c> {
 }
 
 impl Context {
+    /// The attribute that says nothing but that it is there.
     pub fn unit(&self) -> Attribute<'_> {
         Attribute::wrap(self, unsafe { mlirUnitAttrGet(self.raw) })
     }
 
+    /// `true` or `false`.
     pub fn boolean(&self, value: bool) -> Attribute<'_> {
         Attribute::wrap(self, unsafe { mlirBoolAttrGet(self.raw, value.into()) })
     }
 
+    /// An integer of 64 bits.
     pub fn integer(&self, value: i64) -> Attribute<'_> {
         Attribute::wrap(self, unsafe { mlirIntegerAttrGet(self.signless(64).raw(), value) })
     }
 
+    /// A string.
     pub fn text(&self, text: &str) -> Attribute<'_> {
         Attribute::wrap(self, unsafe { mlirStringAttrGet(self.raw, ffi::string(text)) })
     }
 
+    /// A list of any attributes.
     pub fn list<'c>(&'c self, items: impl IntoIterator<Item = Attribute<'c>>) -> Attribute<'c> {
         let items: SmallVec<[_; 8]> = items.into_iter().map(Attribute::raw).collect();
         Attribute::wrap(self, unsafe { mlirArrayAttrGet(self.raw, items.len() as isize, items.as_ptr()) })

@@ -21,11 +21,13 @@ impl<'c> Block<'c> {
         std::iter::successors(Some(other), |block| block.parent().containing_block()).any(|block| block == self)
     }
 
+    /// How many arguments there are, with the label if there is one.
     #[inline]
     pub fn argument_count(self) -> usize {
         unsafe { read::mlirBlockGetNumArguments(self.raw()) as usize }
     }
 
+    /// The argument at `index`. Panics if there is none.
     #[track_caller]
     pub fn argument(self, index: usize) -> Value<'c> {
         assert!(index < self.argument_count(), "the block has no argument {index}");
@@ -37,6 +39,7 @@ impl<'c> Block<'c> {
         gather(0..self.argument_count(), |index| self.argument(index))
     }
 
+    /// Adds an argument after the others. The caller gives every edge a value for it.
     pub fn add_argument(self, ty: Type<'c>) -> Value<'c> {
         Value::wrap(self.context, unsafe { mlirBlockAddArgument(self.raw(), ty.raw(), self.parent().location().raw()) })
     }
@@ -50,11 +53,13 @@ impl<'c> Block<'c> {
         unsafe { mlirBlockEraseArgument(self.raw(), index as u32) }
     }
 
+    /// The first operation, unless the block is empty.
     #[inline]
     pub fn first(self) -> Option<Op<'c>> {
         Op::wrap_optional(self.context, unsafe { read::mlirBlockGetFirstOperation(self.raw()) })
     }
 
+    /// The last operation, unless the block is empty.
     #[inline]
     pub fn last(self) -> Option<Op<'c>> {
         Op::wrap_optional(self.context, unsafe { read::hlslBlockLast(self.raw()) })
@@ -66,11 +71,13 @@ impl<'c> Block<'c> {
         self.last().filter(|op| op.role().is_terminator())
     }
 
+    /// The point before the operation that is now the first.
     #[inline]
     pub fn start(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self, before: self.first() }
     }
 
+    /// The point after every operation, and so after any terminator.
     #[inline]
     pub fn end(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self, before: None }

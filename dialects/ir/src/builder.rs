@@ -32,18 +32,22 @@ impl<'c> InsertionPoint<'c> {
 pub struct Mapping<'c>(FxHashMap<Value<'c>, Value<'c>>);
 
 impl<'c> Mapping<'c> {
+    /// Lets `original` stand for `copy`.
     pub fn insert(&mut self, original: Value<'c>, copy: Value<'c>) {
         self.0.insert(original, copy);
     }
 
+    /// As [`Self::insert`], pair by pair.
     pub fn insert_all(&mut self, originals: &[Value<'c>], copies: &[Value<'c>]) {
         originals.iter().zip(copies).for_each(|(&original, &copy)| self.insert(original, copy));
     }
 
+    /// What a value stands for.
     pub fn get(&self, original: Value<'c>) -> Value<'c> {
         self.0.get(&original).copied().unwrap_or(original)
     }
 
+    /// What each value stands for.
     pub fn get_all(&self, originals: &[Value<'c>]) -> Values<'c> {
         gather(0..originals.len(), |index| self.get(originals[index]))
     }
@@ -57,6 +61,7 @@ pub struct Builder<'c> {
 }
 
 impl<'c> Builder<'c> {
+    /// A builder whose operations go in at `point`, one after another.
     pub fn new(point: InsertionPoint<'c>, location: Location<'c>) -> Self {
         Self { point, location }
     }
@@ -66,6 +71,7 @@ impl<'c> Builder<'c> {
         Self::new(op.before(), op.location())
     }
 
+    /// The context, which makes types and attributes.
     pub fn context(&self) -> &'c Context {
         self.location.context()
     }

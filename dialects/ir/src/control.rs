@@ -43,16 +43,19 @@ const fn row(name: &'static str, role: Role, effects: Effects, doc: &'static str
 
 // Syntax.cpp relies on the order of the first two properties of FUNC and SWITCH.
 
+/// The row of `func`.
 pub const FUNC: OpInfo =
     row("func", Role::Function, Effects::Write, "A function. Its parameters are its block's arguments.")
         .properties(&[NAME.required(), RESULT.optional()]);
 
+/// The row of `if`.
 pub const IF: OpInfo =
     row("if", Role::If, Effects::Nested, "Runs its first region if the condition holds, else its second.")
         .operands(&["condition"])
         .properties(&[BRANCH.optional(), FLATTEN.optional()])
         .verify(|op| has_type("condition", op.operand(0), op.context().scalar(Scalar::Bool)));
 
+/// The row of `loop`.
 pub const LOOP: OpInfo = row(
     "loop",
     Role::Loop,
@@ -64,6 +67,7 @@ pub const LOOP: OpInfo = row(
 .properties(&[UNROLL.optional(), NO_UNROLL.optional()])
 .verify(|op| have_types("operands", &op.operands(), types_of(&op.block(0).carried())));
 
+/// The row of `switch`.
 pub const SWITCH: OpInfo = row(
     "switch",
     Role::Switch,
@@ -74,6 +78,7 @@ pub const SWITCH: OpInfo = row(
 .properties(&[CASES.required(), DEFAULT.required(), BRANCH.optional(), FLATTEN.optional()])
 .verify(verify_switch);
 
+/// The row of `scope`.
 pub const SCOPE: OpInfo = row(
     "scope",
     Role::Scope,
@@ -81,6 +86,7 @@ pub const SCOPE: OpInfo = row(
     "Runs its region once, so that a `break` can skip the rest of it. Inlined calls and unrolled loops become scopes.",
 );
 
+/// The row of `yield`.
 pub const YIELD: OpInfo = row(
     "yield",
     Role::Yield,
@@ -94,6 +100,7 @@ pub const YIELD: OpInfo = row(
     verify_forwarded(op)
 });
 
+/// The row of `break`.
 pub const BREAK: OpInfo = row(
     "break",
     Role::Break,
@@ -104,6 +111,7 @@ pub const BREAK: OpInfo = row(
 .list("values")
 .verify(|op| labelled_block(op).and_then(|_| verify_forwarded(op)));
 
+/// The row of `continue`.
 pub const CONTINUE: OpInfo = row(
     "continue",
     Role::Continue,
@@ -121,10 +129,12 @@ pub const CONTINUE: OpInfo = row(
     verify_forwarded(op)
 });
 
+/// The row of `return`.
 pub const RETURN: OpInfo = row("return", Role::Return, Effects::Write, "Leaves the function, from any depth.")
     .list("value")
     .verify(|op| have_types("operands", &op.operands(), op.function().ok_or("must be in a function")?.try_get(RESULT)));
 
+/// The row of `fallthrough`.
 pub const FALLTHROUGH: OpInfo =
     row("fallthrough", Role::Fallthrough, Effects::Write, "Ends a case of a `switch` by going on with the next case.")
         .verify(|op| {
@@ -133,6 +143,7 @@ pub const FALLTHROUGH: OpInfo =
             Ok(())
         });
 
+/// The row of `unreachable`.
 pub const UNREACHABLE: OpInfo = row(
     "unreachable",
     Role::Unreachable,
@@ -206,6 +217,7 @@ impl<'c> Edge<'c> {
         self.op.operand(self.first_operand + index)
     }
 
+    /// What this edge gives for each of the join's values.
     pub fn values(self) -> Values<'c> {
         self.op.operands_from(self.first_operand)
     }
@@ -218,6 +230,7 @@ impl<'c> Edge<'c> {
         self.op.set_operands(&operands);
     }
 
+    /// Gives one value more.
     pub fn push_value(self, value: Value<'c>) {
         let mut operands = self.op.operands();
         operands.push(value);
@@ -237,6 +250,7 @@ impl<'c> Join<'c> {
         }
     }
 
+    /// The values that are defined here.
     pub fn values(self) -> Values<'c> {
         match self {
             Self::Results(op) => op.results(),

@@ -3,6 +3,7 @@
 use crate::Location;
 use std::fmt;
 
+/// What a pass gives: by default nothing, or an [`Error`].
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// A place in a file. Lines and columns count from 1.
@@ -66,6 +67,7 @@ impl Error {
         Self::internal(step, text.unwrap_or("a panic"))
     }
 
+    /// Adds a note about another place.
     pub fn note(mut self, location: Location<'_>, text: impl Into<String>) -> Self {
         self.notes.push(Message { position: location.position(), text: text.into() });
         self

@@ -30,6 +30,7 @@ macro_rules! handle {
                 mlir_sys::$raw { ptr: self.pointer.as_ptr() }
             }
 
+            /// The context, which makes types and attributes.
             #[inline]
             pub fn context(self) -> &'c $crate::Context {
                 self.context
@@ -114,18 +115,22 @@ impl<'c, T: Item<'c>> List<'c, T> {
         Self { context, items: unsafe { crate::ffi::slice(items, count) } }
     }
 
+    /// How many items there are.
     pub fn len(self) -> usize {
         self.items.len()
     }
 
+    /// Whether there are none.
     pub fn is_empty(self) -> bool {
         self.items.is_empty()
     }
 
+    /// The item at `index`, if there is one.
     pub fn get(self, index: usize) -> Option<T> {
         self.items.get(index).map(|&item| T::load(self.context, item))
     }
 
+    /// The items in order.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone + use<'c, T> {
         self.items.iter().map(move |&item| T::load(self.context, item))
     }

@@ -4,6 +4,7 @@ use crate::property::{Any, Key, Number, Text};
 use crate::verify::Verdict;
 use crate::{Attribute, AttributeKind, Context, Dialect, Effects, Op, OpInfo, Type, TypeKind, Value, require};
 
+/// The number of the instruction.
 pub const OPCODE: Key<Number> = Key::new("opcode");
 /// The extended instruction set that the [`OPCODE`] belongs to.
 pub const INSTRUCTION_SET: Key<Text> = Key::new("set");
@@ -12,6 +13,7 @@ pub const FIELDS: Key<Any> = Key::new("fields");
 /// A list of decorations, each a list of its number, its numeric operands and perhaps a string.
 pub const SPIRV_DECORATIONS: Key<Any> = Key::new("spirv_decorations");
 
+/// The row of `inline_spirv`, which `hlsl` and `spirv` list in their tables.
 pub const INSTRUCTION: OpInfo = OpInfo::new("inline_spirv")
     .effects(Effects::Write)
     .list("operands")
@@ -81,6 +83,7 @@ pub struct InlineType<'c> {
     pub operands: Vec<TypeOperand<'c>>,
 }
 
+/// What follows the result of an `OpType…` instruction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TypeOperand<'c> {
     /// `f32`.
@@ -101,6 +104,7 @@ impl<'c> Type<'c> {
 }
 
 impl<'c> InlineType<'c> {
+    /// Takes a type apart, if it is a well-formed inline one.
     pub fn of(ty: Type<'c>) -> Option<Self> {
         let TypeKind::Table { dialect: Dialect::Spirv, name: TYPE_NAME, parameters } = ty.kind() else { return None };
         let number = |index| parameters.get(index)?.as_number();
@@ -120,6 +124,7 @@ impl<'c> InlineType<'c> {
         })
     }
 
+    /// The inverse of [`Self::of`].
     pub fn ty(&self, context: &'c Context) -> Type<'c> {
         let head = [self.opcode, self.size, self.alignment].map(|number| context.integer(number.into()));
         let operands = self.operands.iter().map(|&operand| match operand {

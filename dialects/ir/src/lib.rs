@@ -6,6 +6,18 @@
 //!
 //! MLIR is packaged without assertions, so this crate makes the checks, and panics where MLIR would corrupt memory.
 //! An erased operation stays allocated until [`OwnedModule::release_erased`], so a handle to one is harmless.
+//!
+//! To write a pass, start from these:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Go through the code | [`Module::functions`], [`Op::walk`], [`Block::ops`] |
+//! | Recognise an operation | [`Op::is`], [`Op::kind`], [`Value::defined_by`], and [`Op::get`] with a [key](property) |
+//! | Make one | [`Builder`], or the folding builder of the `hlsl` dialect |
+//! | Replace one | [`Op::replace_with`], [`Op::erase`] |
+//! | Follow values through branches and loops | [`control::Join`] |
+//! | Refuse a program | [`Op::error`] |
+//! | Declare operations of your own | [`operations!`], [`OpInfo`] |
 
 #![allow(unsafe_code)]
 

@@ -10,6 +10,7 @@ handle! {
 }
 
 impl Context {
+    /// The location of what has no place in any file.
     pub fn unknown_location(&self) -> Location<'_> {
         Location::wrap(self, unsafe { mlirLocationUnknownGet(self.raw) })
     }

@@ -51,6 +51,7 @@ impl OwnedModule {
         outcome.and_then(|()| module.verify()).map(|()| owned)
     }
 
+    /// The handle through which the module is read and changed.
     pub fn module(&self) -> Module<'_> {
         let context = unsafe { Context::attach(self.mlir.to_raw()) };
         Module(Op::wrap(context, unsafe { mlirModuleGetOperation(self.module) }))
@@ -153,14 +154,17 @@ impl<'c> Module<'c> {
         op.ancestors().find(|ancestor| ancestor.name() == "builtin.module").map(Self)
     }
 
+    /// The context, which makes types and attributes.
     pub fn context(self) -> &'c Context {
         self.0.context()
     }
 
+    /// Where an error about the whole module is reported.
     pub fn location(self) -> Location<'c> {
         self.0.location()
     }
 
+    /// The block that holds the declarations and functions.
     pub fn body(self) -> Block<'c> {
         self.0.block(0)
     }
@@ -185,12 +189,13 @@ impl<'c> Module<'c> {
         self.body().ops().filter_map(|op| Some((op.try_get(NAME)?, op))).collect()
     }
 
-    /// `name` begins with a dialect's prefix.
+    /// An attribute of the module itself. `name` begins with a dialect's prefix.
     pub fn attribute(self, name: &str) -> Option<Attribute<'c>> {
         let raw = unsafe { mlirOperationGetDiscardableAttributeByName(self.0.raw(), ffi::string(name)) };
         Attribute::wrap_optional(self.context(), raw)
     }
 
+    /// Sets what [`Self::attribute`] reads.
     pub fn set_attribute(self, name: &str, value: Attribute<'c>) {
         unsafe { mlirOperationSetDiscardableAttributeByName(self.0.raw(), ffi::string(name), value.raw()) }
     }
@@ -200,6 +205,7 @@ impl<'c> Module<'c> {
         catch_error(self.context(), || unsafe { mlirOperationVerify(self.0.raw()) }.then_some(()))
     }
 
+    /// The module as text or bytecode, which [`OwnedModule::parse`] reads back.
     pub fn print(self, printing: Printing) -> Vec<u8> {
         ffi::written(|append, sink| unsafe {
             if printing == Printing::Bytecode {

@@ -26,35 +26,41 @@ impl<'c> Op<'c> {
         self.is(&FOREIGN)
     }
 
+    /// Which row of the table `K` this is, if it is of that table: `match op.kind() { Some(Hlsl::Load) => … }`.
     #[inline]
     pub fn kind<K: OpKind>(self) -> Option<K> {
         K::of(self.info())
     }
 
+    /// Whether this is of one row: `op.is(Hlsl::Load)`.
     #[inline]
     pub fn is(self, kind: impl OpKind) -> bool {
         std::ptr::eq(self.info(), kind.info())
     }
 
+    /// The part that it plays in the structure of the module.
     #[inline]
     pub fn role(self) -> Role {
         self.info().role
     }
 
-    /// With the dialect's prefix.
+    /// The name, with the dialect's prefix.
     pub fn name(self) -> &'c str {
         unsafe { ffi::text(ffi::hlslOperationName(self.raw())) }
     }
 
+    /// Where it came from.
     #[inline]
     pub fn location(self) -> Location<'c> {
         Location::wrap(self.context, unsafe { read::mlirOperationGetLocation(self.raw()) })
     }
 
+    /// Changes where it is said to come from.
     pub fn set_location(self, location: Location<'c>) {
         unsafe { mlirOperationSetLocation(self.raw(), location.raw()) }
     }
 
+    /// An error at the operation's place in the source.
     pub fn error(self, text: impl Into<String>) -> Error {
         Error::new(self.location(), text)
     }
@@ -62,11 +68,13 @@ impl<'c> Op<'c> {
 
 /// Operands and results.
 impl<'c> Op<'c> {
+    /// How many operands there are.
     #[inline]
     pub fn operand_count(self) -> usize {
         unsafe { read::mlirOperationGetNumOperands(self.raw()) as usize }
     }
 
+    /// The operand at `index`. Panics if there is none.
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Value<'c> {
@@ -80,11 +88,13 @@ impl<'c> Op<'c> {
         (0..self.operand_count()).map(move |index| self.operand(index))
     }
 
+    /// A copy of the list of operands.
     #[inline]
     pub fn operands(self) -> Values<'c> {
         self.operands_from(0)
     }
 
+    /// As [`Self::operands`], without those before `first`.
     #[inline]
     pub fn operands_from(self, first: usize) -> Values<'c> {
         let operand =
@@ -119,6 +129,7 @@ impl<'c> Op<'c> {
         self.operands_from(self.info().operands.len() + self.optional_mask().count_ones() as usize)
     }
 
+    /// Replaces the operand at `index`. Panics if there is none.
     #[track_caller]
     pub fn set_operand(self, index: usize, value: Value<'c>) {
         assert!(index < self.operand_count(), "'{}' has no operand {index}", self.name());
@@ -131,11 +142,13 @@ impl<'c> Op<'c> {
         unsafe { mlirOperationSetOperands(self.raw(), raw.len() as isize, raw.as_ptr()) }
     }
 
+    /// How many results there are.
     #[inline]
     pub fn result_count(self) -> usize {
         unsafe { read::mlirOperationGetNumResults(self.raw()) as usize }
     }
 
+    /// The result at `index`. Panics if there is none.
     #[inline]
     #[track_caller]
     pub fn result(self, index: usize) -> Value<'c> {
@@ -150,16 +163,19 @@ impl<'c> Op<'c> {
         self.result(0)
     }
 
+    /// The results, without copying their list.
     #[inline]
     pub fn each_result(self) -> impl DoubleEndedIterator<Item = Value<'c>> + ExactSizeIterator {
         (0..self.result_count()).map(move |index| self.result(index))
     }
 
+    /// A copy of the list of results.
     #[inline]
     pub fn results(self) -> Values<'c> {
         gather(0..self.result_count(), |index| self.result(index))
     }
 
+    /// The type of each result.
     #[inline]
     pub fn result_types(self) -> Types<'c> {
         gather(0..self.result_count(), |index| self.result(index).ty())
@@ -207,7 +223,7 @@ impl<'c> Op<'c> {
         Some(K::load(self.context, self.slot(self.slot_index(key)?)?))
     }
 
-    /// A required property.
+    /// A required property. Panics if it is not set.
     #[inline]
     #[track_caller]
     pub fn get<K: Kind>(self, key: Key<K>) -> K::Value<'c> {
@@ -215,6 +231,7 @@ impl<'c> Op<'c> {
         value
     }
 
+    /// Whether the row has the property and it is set.
     #[inline]
     pub fn has<K: Kind>(self, key: Key<K>) -> bool {
         self.slot_index(key).is_some_and(|index| self.slot(index).is_some())
@@ -226,6 +243,7 @@ impl<'c> Op<'c> {
         self.slot_index(key).is_some()
     }
 
+    /// Sets a property. Panics if the row lacks it.
     #[track_caller]
     pub fn set<K: Kind>(self, key: Key<K>, value: K::Value<'_>) {
         self.with_optional(key, Some(value));
@@ -304,6 +322,7 @@ impl<'c> Op<'c> {
         std::iter::once(self).chain(self.ancestors()).find(|op| op.role() == Role::Function)
     }
 
+    /// How many regions there are, each of one block.
     #[inline]
     pub fn block_count(self) -> usize {
         unsafe { read::mlirOperationGetNumRegions(self.raw()) as usize }
@@ -334,33 +353,39 @@ impl<'c> Op<'c> {
         self.blocks().for_each(|block| block.walk(visit));
     }
 
+    /// Like [`Self::walk`], until the first error.
     pub fn try_walk<E>(self, visit: &mut impl FnMut(Self) -> Result<(), E>) -> Result<(), E> {
         self.blocks().try_for_each(|block| block.try_walk(visit))
     }
 
+    /// The operation after this one in its block. An erased one has none.
     #[inline]
     pub fn next(self) -> Option<Self> {
         self.containing_block()?;
         Self::wrap_optional(self.context, unsafe { read::mlirOperationGetNextInBlock(self.raw()) })
     }
 
+    /// The operation before this one in its block. An erased one has none.
     #[inline]
     pub fn previous(self) -> Option<Self> {
         self.containing_block()?;
         Self::wrap_optional(self.context, unsafe { read::hlslOperationPrevious(self.raw()) })
     }
 
+    /// The point just before this operation.
     #[inline]
     #[track_caller]
     pub fn before(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self.parent_block(), before: Some(self) }
     }
 
+    /// The point before the operation that now follows this one, or else the end of the block.
     #[track_caller]
     pub fn after(self) -> InsertionPoint<'c> {
         InsertionPoint { block: self.parent_block(), before: self.next() }
     }
 
+    /// Moves the operation with all that is inside it. The caller keeps definitions before their uses.
     #[track_caller]
     pub fn move_to(self, point: InsertionPoint<'c>) {
         assert!(!self.is_erased(), "an erased '{}' is moved", self.name());
@@ -370,6 +395,7 @@ impl<'c> Op<'c> {
         }
     }
 
+    /// Whether the operation, or one around it, has been erased.
     #[inline]
     pub fn is_erased(self) -> bool {
         self.containing_block().is_none()

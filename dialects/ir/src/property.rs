@@ -51,14 +51,17 @@ impl<K> Clone for Key<K> {
 impl<K> Copy for Key<K> {}
 
 impl<K: Kind> Key<K> {
+    /// The key of the property that the text calls `name`.
     pub const fn new(name: &'static str) -> Self {
         Self(name, PhantomData)
     }
 
+    /// The property, for a row whose operations must set it.
     pub const fn required(self) -> Property {
         Property { name: self.0, kind: K::KIND, words: K::WORDS, required: true }
     }
 
+    /// The property, for a row whose operations may set it.
     pub const fn optional(self) -> Property {
         Property { required: false, ..self.required() }
     }

@@ -7,9 +7,12 @@ use hlsl_language::{SubobjectField, SubobjectKind};
 
 /// The name by which Direct3D knows it. Nothing in a module refers to a subobject, so it is no symbol.
 pub const NAME: Key<Text> = Key::new("name");
+/// The type of the subobject.
 pub const KIND: Key<Word<SubobjectKind>> = Key::new("kind");
+/// A list of numbers and texts, as [`SubobjectKind::fields`] asks.
 pub const FIELDS: Key<Any> = Key::new("fields");
 
+/// The row of `subobject`.
 pub const SUBOBJECT: OpInfo = OpInfo {
     doc: "A part of a ray-tracing pipeline that a library declares. Its `fields` are the numbers or strings of its \
           initialiser.",
@@ -17,6 +20,7 @@ pub const SUBOBJECT: OpInfo = OpInfo {
 }
 .properties(&[NAME.required(), KIND.required(), FIELDS.required()]);
 
+/// The items of a subobject's [`FIELDS`].
 pub fn fields(subobject: Op<'_>) -> impl Iterator<Item = Attribute<'_>> {
     subobject.get(FIELDS).as_list().into_iter().flat_map(|list| list.iter())
 }

@@ -4,6 +4,7 @@ use crate::property::Property;
 use crate::verify::Verdict;
 use crate::{Op, Type};
 
+/// The dialect that an operation or a type belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dialect {
@@ -19,6 +20,7 @@ impl Dialect {
     /// Those that have types, as C++ numbers them.
     pub(crate) const BUILT_IN: [Self; 4] = [Self::Hlsl, Self::Resource, Self::Dx, Self::Spirv];
 
+    /// The prefix of its operations and types.
     pub fn name(self) -> &'static str {
         match self {
             Self::Hlsl => "hlsl",
@@ -74,6 +76,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it ends a block.
     pub fn is_terminator(self) -> bool {
         self as u8 >= Self::Yield as u8
     }
@@ -183,14 +186,17 @@ impl OpInfo {
         Self { role, ..self }
     }
 
+    /// What the operation does beside giving results.
     pub const fn effects(self, effects: Effects) -> Self {
         Self { effects, ..self }
     }
 
+    /// The names of the operands that come first and are always there.
     pub const fn operands(self, operands: &'static [&'static str]) -> Self {
         Self { operands, ..self }
     }
 
+    /// The names of those that may follow: see [`Builder::create_with_optional`](crate::Builder::create_with_optional).
     pub const fn optional_operands(self, optional_operands: &'static [&'static str]) -> Self {
         Self { optional_operands, ..self }
     }
@@ -200,14 +206,17 @@ impl OpInfo {
         Self { rest: Rest::List, rest_name, ..self }
     }
 
+    /// Any number of operands more, written in square brackets.
     pub const fn indices(self, rest_name: &'static str) -> Self {
         Self { rest: Rest::Indices, rest_name, ..self }
     }
 
+    /// Exactly this many results.
     pub const fn results(self, count: usize) -> Self {
         self.results_between(count, count)
     }
 
+    /// From `least` to `most` results.
     pub const fn results_between(self, least: usize, most: usize) -> Self {
         Self { results: (least, most), ..self }
     }
@@ -218,10 +227,12 @@ impl OpInfo {
         Self { properties, ..self }
     }
 
+    /// A check of what the rest of the row cannot say, such as types: see [`verify`](crate::verify).
     pub const fn verify(self, verify: fn(Op<'_>) -> Verdict) -> Self {
         Self { verify, ..self }
     }
 
+    /// A check of the operation against each declaration that it refers to.
     pub const fn verify_reference(self, verify_reference: for<'c> fn(Op<'c>, Op<'c>) -> Verdict) -> Self {
         Self { verify_reference, ..self }
     }
@@ -261,8 +272,10 @@ macro_rules! operations {
         $visibility enum $name { $($(#[doc = $doc])* $variant),* }
 
         impl $name {
+            /// Every operation of the table, in order.
             pub const ALL: &'static [Self] = &[$(Self::$variant),*];
 
+            /// The row of each operation in [`Self::ALL`].
             #[inline]
             pub fn rows() -> &'static [$crate::OpInfo] {
                 const DIALECT: $crate::Dialect = $crate::Dialect::$dialect $(($custom))?;

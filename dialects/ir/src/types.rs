@@ -40,6 +40,7 @@ hlsl_language::keywords! {
     }
 }
 
+/// A type, taken apart.
 #[derive(Clone, Copy)]
 pub enum TypeKind<'c> {
     /// `i1` is [`Scalar::Bool`].
@@ -88,10 +89,12 @@ pub struct Member<'c> {
 }
 
 impl<'c> Member<'c> {
+    /// A member with named decorations, such as `row_major`.
     pub fn new<'n>(name: &str, ty: Type<'c>, decorations: impl IntoIterator<Item = (&'n str, Attribute<'c>)>) -> Self {
         Self { name: ty.context.text(name), ty, decorations: ty.context.dictionary(decorations) }
     }
 
+    /// The member's name.
     pub fn name(self) -> &'c str {
         self.name.as_text().unwrap_or_default()
     }
@@ -101,6 +104,7 @@ impl<'c> Member<'c> {
         self.decorations
     }
 
+    /// One decoration, if the member has it.
     pub fn decoration(self, name: &str) -> Option<Attribute<'c>> {
         self.decorations.entry(name)
     }
@@ -140,6 +144,7 @@ fn tagged_scalar(tag: u32, bits: u32) -> Option<Scalar> {
 }
 
 impl<'c> Type<'c> {
+    /// What the type is, and what it is made of.
     #[inline]
     pub fn kind(self) -> TypeKind<'c> {
         let address = self.raw().ptr.addr();
@@ -189,6 +194,7 @@ impl<'c> Type<'c> {
         if let TypeKind::Table { dialect, .. } = self.kind() { dialect } else { Dialect::Hlsl }
     }
 
+    /// The scalar type that this is. Unlike [`Self::scalar`], it gives nothing for a vector or matrix.
     pub fn as_scalar(self) -> Option<Scalar> {
         if let TypeKind::Scalar(scalar) = self.kind() { Some(scalar) } else { None }
     }
@@ -265,6 +271,7 @@ impl<'c> Type<'c> {
         if let TypeKind::Array { element, .. } = self.kind() { element.without_arrays() } else { self }
     }
 
+    /// The members, if this is a struct.
     pub fn members(self) -> Option<List<'c, Member<'c>>> {
         if let TypeKind::Struct { members, .. } = self.kind() { Some(members) } else { None }
     }
@@ -274,14 +281,17 @@ impl<'c> Type<'c> {
         self.members().into_iter().flat_map(List::iter)
     }
 
+    /// The name, if this is a struct.
     pub fn struct_name(self) -> Option<&'c str> {
         if let TypeKind::Struct { name, .. } = self.kind() { Some(name) } else { None }
     }
 
+    /// What a pointer points to.
     pub fn pointee(self) -> Option<Self> {
         if let TypeKind::Pointer { pointee, .. } = self.kind() { Some(pointee) } else { None }
     }
 
+    /// The memory that a pointer points into.
     pub fn space(self) -> Option<Space> {
         if let TypeKind::Pointer { space, .. } = self.kind() { Some(space) } else { None }
     }
@@ -350,6 +360,7 @@ impl Context {
         Type::wrap(self, raw)
     }
 
+    /// The type of one scalar.
     pub fn scalar(&self, scalar: Scalar) -> Type<'_> {
         self.cached(&self.types.vectors[scalar.index()][0], || unsafe {
             match scalar {
@@ -363,6 +374,7 @@ impl Context {
         })
     }
 
+    /// An integer with no sign. That of one bit is [`Scalar::Bool`].
     pub fn signless(&self, bits: u32) -> Type<'_> {
         Type::wrap(self, unsafe { mlirIntegerTypeGet(self.raw, bits) })
     }
@@ -378,6 +390,7 @@ impl Context {
         }
     }
 
+    /// `!hlsl.matrix`.
     pub fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> Type<'_> {
         Type::wrap(self, unsafe { ffi::hlslMatrixTypeGet(rows, columns, self.scalar(scalar).raw()) })
     }
@@ -388,6 +401,7 @@ impl Context {
         Type::wrap(self, unsafe { ffi::hlslArrayTypeGet(length.unwrap_or(0), element.raw()) })
     }
 
+    /// `!hlsl.struct`. Two with the same name and members are one type.
     pub fn structure<'c>(&'c self, name: &str, members: impl IntoIterator<Item = Member<'c>>) -> Type<'c> {
         let members: Vec<_> = (members.into_iter())
             .map(|member| ffi::Member {
@@ -399,11 +413,13 @@ impl Context {
         Type::wrap(self, unsafe { ffi::hlslStructTypeGet(self.text(name).raw(), members.as_ptr(), members.len()) })
     }
 
+    /// `!hlsl.ptr`.
     pub fn pointer<'c>(&'c self, pointee: Type<'c>, space: Space) -> Type<'c> {
         let make = || unsafe { ffi::hlslPointerTypeGet(pointee.raw(), self.text(space.word()).raw()) };
         Type::wrap(self, *self.types.pointers.borrow_mut().entry((pointee.raw().ptr, space)).or_insert_with(make))
     }
 
+    /// The type of the label of a `loop`, `switch` or `scope`.
     pub fn label(&self) -> Type<'_> {
         self.cached(&self.types.label, || unsafe { ffi::hlslLabelTypeGet(self.raw) })
     }

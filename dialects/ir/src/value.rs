@@ -18,6 +18,7 @@ pub struct Use<'c> {
 }
 
 impl<'c> Value<'c> {
+    /// The value's type.
     #[inline]
     pub fn ty(self) -> Type<'c> {
         Type::wrap(self.context, unsafe { read::mlirValueGetType(self.raw()) })
@@ -35,6 +36,7 @@ impl<'c> Value<'c> {
         unsafe { mlirValueSetType(self.raw(), ty.raw()) }
     }
 
+    /// The location of the operation that defines it, or whose block it is an argument of.
     pub fn location(self) -> Location<'c> {
         Location::wrap(self.context, unsafe { mlirValueGetLocation(self.raw()) })
     }
@@ -76,7 +78,7 @@ impl<'c> Value<'c> {
         }) as usize
     }
 
-    /// A record of a variable is no use.
+    /// Whether it is an operand anywhere. A record of a variable is no use.
     #[inline]
     pub fn is_used(self) -> bool {
         if self.context.has_records.get() {
@@ -103,6 +105,7 @@ impl<'c> Value<'c> {
         })
     }
 
+    /// Makes all that uses this value, records too, use `other`.
     pub fn replace_uses_with(self, other: Self) {
         if self != other && self.uses_and_records().next().is_some() {
             unsafe { mlirValueReplaceAllUsesOfWith(self.raw(), other.raw()) }

@@ -2,15 +2,22 @@
 
 use crate::node::{Granularity, NodeKind};
 
+/// The `MEMORY_TYPE_FLAG` for writable resources.
 pub const UAV_MEMORY: u32 = 1;
+/// That for `groupshared` variables.
 pub const GROUP_SHARED_MEMORY: u32 = 2;
+/// That for the records that a node is given.
 pub const NODE_INPUT_MEMORY: u32 = 4;
+/// That for the records that a node sends on.
 pub const NODE_OUTPUT_MEMORY: u32 = 8;
 /// Stands for whatever memory the stage has.
 pub const ALL_MEMORY: u32 = 15;
 
+/// The `BARRIER_SEMANTIC_FLAG` that waits for the whole group.
 pub const GROUP_SYNC: u32 = 1;
+/// That which makes accesses visible to the group.
 pub const GROUP_SCOPE: u32 = 2;
+/// That which makes them visible to the device.
 pub const DEVICE_SCOPE: u32 = 4;
 
 const NODE_MEMORY: u32 = NODE_INPUT_MEMORY | NODE_OUTPUT_MEMORY;
@@ -25,6 +32,7 @@ pub enum Fenced {
     Records(NodeKind),
 }
 
+/// The arguments of a call of `Barrier`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Barrier {
     pub fenced: Fenced,
@@ -68,10 +76,12 @@ impl Barrier {
         }
     }
 
+    /// Whether only a stage whose threads form groups can have it.
     pub fn needs_group(self) -> bool {
         self.named_memory() & GROUP_SHARED_MEMORY != 0 || self.semantics & (GROUP_SYNC | GROUP_SCOPE) != 0
     }
 
+    /// Whether only a node can have it.
     pub fn names_node_memory(self) -> bool {
         self.named_memory() & NODE_MEMORY != 0
     }

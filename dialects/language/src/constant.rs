@@ -17,10 +17,12 @@ impl Constant {
         Self { scalar, bits: bits & (u64::MAX >> (64 - scalar.bits())) }
     }
 
+    /// 0, or false.
     pub const fn zero(scalar: Scalar) -> Self {
         Self { scalar, bits: 0 }
     }
 
+    /// A `bool`.
     pub const fn from_bool(value: bool) -> Self {
         Self { scalar: Scalar::Bool, bits: value as u64 }
     }
@@ -61,6 +63,7 @@ impl Constant {
         Self::from_bits(scalar, bits)
     }
 
+    /// The value's type.
     pub const fn scalar(self) -> Scalar {
         self.scalar
     }
@@ -70,6 +73,7 @@ impl Constant {
         self.bits
     }
 
+    /// The value as a cast to `bool` gives it.
     pub fn to_bool(self) -> bool {
         if self.scalar.is_float() { self.to_f64() != 0.0 } else { self.bits != 0 }
     }

@@ -67,10 +67,12 @@ impl NodeKind {
         }
     }
 
+    /// The kind whose type HLSL names so.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.name() == name)
     }
 
+    /// Whether a node can take it as its input.
     pub fn is_input(self) -> bool {
         self <= Self::EmptyInput
     }
@@ -90,6 +92,7 @@ impl NodeKind {
         matches!(self, Self::EmptyInput | Self::EmptyOutput | Self::EmptyOutputArray)
     }
 
+    /// Whether it is an input whose records never change.
     pub fn is_read_only(self) -> bool {
         matches!(self, Self::DispatchInput | Self::GroupInput | Self::ThreadInput | Self::EmptyInput)
     }
@@ -186,8 +189,10 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl NodePort {
+    /// The `array_size` of `[UnboundedSparseNodes]`.
     pub const UNBOUNDED: u32 = u32::MAX;
 
+    /// A port with no record and no attributes.
     pub fn new(kind: NodeKind) -> Self {
         Self {
             kind,
@@ -223,6 +228,7 @@ pub struct GridField {
 }
 
 impl GridField {
+    /// The type of each component.
     pub fn scalar(self) -> Scalar {
         if self.bits == 16 { Scalar::U16 } else { Scalar::U32 }
     }

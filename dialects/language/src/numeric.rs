@@ -50,14 +50,22 @@ impl fmt::Display for Numeric {
 pub struct Scalars(u16);
 
 impl Scalars {
+    /// `bool` alone.
     pub const BOOL: Self = Self::of(&[Scalar::Bool]);
+    /// The signed integers.
     pub const SIGNED: Self = Self::of(&[Scalar::I16, Scalar::I32, Scalar::I64]);
+    /// The unsigned integers.
     pub const UNSIGNED: Self = Self::of(&[Scalar::U16, Scalar::U32, Scalar::U64]);
+    /// All integers, but not `bool`.
     pub const INTEGER: Self = Self::SIGNED.union(Self::UNSIGNED);
+    /// All floats.
     pub const FLOAT: Self = Self::of(&[Scalar::F16, Scalar::F32, Scalar::F64]);
+    /// All but `bool`.
     pub const NUMBER: Self = Self::INTEGER.union(Self::FLOAT);
+    /// Every scalar type.
     pub const ANY: Self = Self::NUMBER.union(Self::BOOL);
 
+    /// The set of these types.
     pub const fn of(scalars: &[Scalar]) -> Self {
         match scalars {
             [] => Self(0),
@@ -65,14 +73,17 @@ impl Scalars {
         }
     }
 
+    /// The types that are in either set.
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
+    /// Whether a type is in the set.
     pub const fn contains(self, scalar: Scalar) -> bool {
         self.0 >> scalar as u16 & 1 != 0
     }
 
+    /// The types, in the order of their declaration.
     pub fn iter(self) -> impl Iterator<Item = Scalar> {
         Scalar::ALL.iter().copied().filter(move |&scalar| self.contains(scalar))
     }

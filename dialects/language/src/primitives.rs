@@ -14,6 +14,7 @@ keywords! {
 }
 
 impl InputPrimitive {
+    /// How many vertices it has, with the adjacent ones.
     pub const fn vertices(self) -> u32 {
         match self {
             Self::Point => 1,

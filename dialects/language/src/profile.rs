@@ -59,7 +59,9 @@ impl Stage {
 pub struct ShaderModel(pub u8, pub u8);
 
 impl ShaderModel {
+    /// The first that is supported.
     pub const OLDEST: Self = Self(6, 0);
+    /// The last that is supported.
     pub const NEWEST: Self = Self(6, 8);
     /// The `6_x` of a library that is only for linking, and may use all that there is. DXIL numbers it so.
     pub const OFFLINE: Self = Self(6, 15);
@@ -89,10 +91,12 @@ impl Profile {
         Some(Self { stage, model: ShaderModel(major.parse().ok()?, minor) })
     }
 
+    /// Whether it is a `lib` profile.
     pub fn is_library(self) -> bool {
         self.stage == Stage::Library
     }
 
+    /// Whether this compiler knows its shader model.
     pub fn is_supported(self) -> bool {
         (ShaderModel::OLDEST..=ShaderModel::NEWEST).contains(&self.model)
             || self.is_library() && self.model == ShaderModel::OFFLINE

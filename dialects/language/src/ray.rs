@@ -52,6 +52,7 @@ pub struct RayValueRow {
 }
 
 impl RayValue {
+    /// Its type and its names.
     pub const fn row(self) -> RayValueRow {
         const fn of(scalar: Scalar, shape: Shape) -> Numeric {
             Numeric { scalar, shape }
@@ -125,14 +126,17 @@ impl PayloadAccess {
         1 << (4 * user.index() + usize::from(write))
     }
 
+    /// Lets a user write the field, or else read it.
     pub fn allow(&mut self, user: PayloadUser, write: bool) {
         self.0 |= Self::bit(user, write);
     }
 
+    /// Whether `read(…)` names a user.
     pub fn reads(self, user: PayloadUser) -> bool {
         self.0 & Self::bit(user, false) != 0
     }
 
+    /// Whether `write(…)` names a user.
     pub fn writes(self, user: PayloadUser) -> bool {
         self.0 & Self::bit(user, true) != 0
     }

@@ -72,6 +72,7 @@ keywords! {
 }
 
 impl ResourceKind {
+    /// The kind of register that such a resource is bound to.
     pub const fn register_class(self, access: Access) -> RegisterClass {
         match (self, access) {
             (Self::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
@@ -103,6 +104,7 @@ impl ResourceKind {
         if self.is_texture() { self.coordinates() - self.is_cube() as u32 } else { 1 }
     }
 
+    /// Whether it is a texture with layers.
     pub const fn is_arrayed(self) -> bool {
         matches!(
             self,
@@ -114,6 +116,7 @@ impl ResourceKind {
         )
     }
 
+    /// Whether it is a texture of any kind, or a subpass input.
     pub const fn is_texture(self) -> bool {
         self.axes() > 0 && !matches!(self, Self::TypedBuffer)
     }
@@ -123,22 +126,27 @@ impl ResourceKind {
         self.axes() > 0 && !self.is_feedback()
     }
 
+    /// Whether it is a cube texture, or an array of them.
     pub const fn is_cube(self) -> bool {
         matches!(self, Self::TextureCube | Self::TextureCubeArray)
     }
 
+    /// Whether each texel has several samples.
     pub const fn is_multisampled(self) -> bool {
         matches!(self, Self::Texture2DMultisampled | Self::Texture2DMultisampledArray | Self::SubpassInputMultisampled)
     }
 
+    /// Whether it is a subpass input, multisampled or not.
     pub const fn is_subpass_input(self) -> bool {
         matches!(self, Self::SubpassInput | Self::SubpassInputMultisampled)
     }
 
+    /// Whether it is a feedback texture, with layers or not.
     pub const fn is_feedback(self) -> bool {
         matches!(self, Self::FeedbackTexture2D | Self::FeedbackTexture2DArray)
     }
 
+    /// Whether it is a structured, append or consume buffer.
     pub const fn is_structured(self) -> bool {
         matches!(self, Self::StructuredBuffer | Self::AppendBuffer | Self::ConsumeBuffer)
     }
@@ -148,6 +156,7 @@ impl ResourceKind {
         matches!(self, Self::ConstantBuffer | Self::TextureBuffer)
     }
 
+    /// Whether it is a sampler of either kind.
     pub const fn is_sampler(self) -> bool {
         matches!(self, Self::Sampler | Self::ComparisonSampler)
     }

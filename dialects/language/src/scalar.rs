@@ -39,18 +39,22 @@ impl Scalar {
         }
     }
 
+    /// Whether it is a float of any width.
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
+    /// Whether it is an integer with a sign.
     pub const fn is_signed_integer(self) -> bool {
         matches!(self, Self::I16 | Self::I32 | Self::I64)
     }
 
+    /// Whether it is an integer with no sign. `bool` is none.
     pub const fn is_unsigned_integer(self) -> bool {
         matches!(self, Self::U16 | Self::U32 | Self::U64)
     }
 
+    /// Whether it is an integer of either kind.
     pub const fn is_integer(self) -> bool {
         self.is_signed_integer() || self.is_unsigned_integer()
     }

@@ -27,6 +27,7 @@ pub enum SubobjectField {
 }
 
 impl SubobjectKind {
+    /// What its initialiser lists.
     pub fn fields(self) -> &'static [SubobjectField] {
         use SubobjectField::{Number, OptionalText, Text};
         match self {
@@ -39,6 +40,7 @@ impl SubobjectKind {
         }
     }
 
+    /// Whether it is a root signature, global or local.
     pub fn is_root_signature(self) -> bool {
         matches!(self, Self::GlobalRootSignature | Self::LocalRootSignature)
     }

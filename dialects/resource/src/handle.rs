@@ -23,10 +23,12 @@ pub struct Handle<'c> {
 }
 
 impl<'c> Handle<'c> {
+    /// A handle with none of the rarer parameters.
     pub fn new(kind: ResourceKind, access: Access, element: Option<Type<'c>>) -> Self {
         Self { kind, access, element, row_major: false, samples: 0, stride: 0, feedback: None }
     }
 
+    /// Takes a type apart, if it is that of one resource.
     pub fn of(ty: Type<'c>) -> Option<Self> {
         let TypeKind::Table { dialect: Dialect::Resource, name, parameters } = ty.kind() else { return None };
         let mut handle = Self::new(ResourceKind::from_word(name)?, Access::Read, None);
@@ -54,6 +56,7 @@ impl<'c> Handle<'c> {
         Self::of(value.ty()).expect("the value is a handle")
     }
 
+    /// The inverse of [`Self::of`].
     pub fn ty(self, context: &'c Context) -> Type<'c> {
         let parameters = [
             self.element.map(Attribute::from),
@@ -66,10 +69,12 @@ impl<'c> Handle<'c> {
         context.table_type(Dialect::Resource, self.kind.word(), parameters.into_iter().flatten())
     }
 
+    /// Whether a shader may write to the resource.
     pub fn is_writable(self) -> bool {
         self.access != Access::Read
     }
 
+    /// The kind of register that the resource is bound to.
     pub fn register_class(self) -> RegisterClass {
         self.kind.register_class(self.access)
     }

@@ -22,6 +22,7 @@ pub mod decoration {
 /// The size of a constant buffer's register, and of the vector to which std140 rounds.
 const REGISTER: u32 = 16;
 
+/// A way to place values in memory. `docs/layouts.md` says which buffers have which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rules {
     /// Direct3D's constant buffers. Elements, structs and matrix vectors start a register, no vector crosses the end
@@ -85,10 +86,12 @@ pub struct Place<'c> {
 }
 
 impl<'c> Place<'c> {
+    /// A whole value, with the orientation of any matrices that it is.
     pub fn new(ty: Type<'c>, row_major: bool) -> Self {
         Self { ty, row_major, component_stride: None }
     }
 
+    /// A member of a struct, oriented as it is decorated.
     pub fn of_member(member: Member<'c>) -> Self {
         Self::new(member.ty, member.decoration(decoration::ROW_MAJOR).is_some())
     }
@@ -117,10 +120,12 @@ fn round_up(offset: u32, alignment: u32) -> u32 {
 }
 
 impl<'c> Layout<'c> {
+    /// The target decides which of the members' decorations count.
     pub fn new(rules: Rules, target: Target, options: &Options) -> Self {
         Self { rules, target, native_16bit: options.native_16bit, structs: RefCell::default() }
     }
 
+    /// The rules that it was made with.
     pub fn rules(&self) -> Rules {
         self.rules
     }
@@ -138,6 +143,7 @@ impl<'c> Layout<'c> {
         scalar.stored_size(self.native_16bit)
     }
 
+    /// The size and alignment of a type.
     pub fn extent(&self, place: Place<'c>) -> Extent {
         match place.ty.kind() {
             TypeKind::Array { length, element } => {

@@ -18,6 +18,7 @@ pub use verify::atomic_operands as verify_atomic_operands;
 
 use hlsl_ir::{Dialect, DialectTable};
 
+/// All of the dialect, for parsing.
 pub static DIALECT: DialectTable = DialectTable {
     dialect: Dialect::Resource,
     operations: || Resource::rows().iter().collect(),

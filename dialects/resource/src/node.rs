@@ -14,6 +14,7 @@ pub struct NodeObject<'c> {
 }
 
 impl<'c> NodeObject<'c> {
+    /// Takes a type apart, if it is that of an object of a work graph.
     pub fn of(ty: Type<'c>) -> Option<Self> {
         let TypeKind::Table { dialect: Dialect::Resource | Dialect::Dx, name, parameters } = ty.kind() else {
             return None;

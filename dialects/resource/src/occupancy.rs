@@ -7,6 +7,7 @@ use std::ops::Range;
 pub struct Occupancy(Vec<Range<u64>>);
 
 impl Occupancy {
+    /// Adds numbers to the set. Some may be in it already.
     pub fn take(&mut self, mut range: Range<u64>) {
         let first = self.0.partition_point(|taken| taken.end < range.start);
         let end = self.0.partition_point(|taken| taken.start <= range.end);

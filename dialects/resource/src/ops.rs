@@ -40,11 +40,13 @@ pub const IMAGE_FORMAT: Key<Text> = Key::new("image_format");
 pub const DECLARATION: Key<Reference> = Key::new("declaration");
 /// The index may differ between the lanes of a wave.
 pub const NON_UNIFORM: Key<Flag> = Key::new("non_uniform");
+/// What an atomic operation does.
 pub const OPERATION: Key<Word<AtomicOperation>> = Key::new("operation");
 /// The component that a gather takes.
 pub const COMPONENT: Key<Number> = Key::new("component");
 /// The level of detail is clamped to the levels that the texture and sampler allow.
 pub const CLAMPED: Key<Flag> = Key::new("clamped");
+/// The counter goes down, and not up.
 pub const DECREMENT: Key<Flag> = Key::new("decrement");
 /// In bytes.
 pub const ALIGNMENT: Key<Number> = Key::new("alignment");

@@ -14,6 +14,7 @@ pub struct Check {
 }
 
 impl Check {
+    /// The test `run` of a fact.
     pub const fn new(fact: Fact, run: Run) -> Self {
         Self { fact, run }
     }
@@ -27,6 +28,7 @@ impl PassGraph {
         self
     }
 
+    /// The tests that were added.
     pub fn checks(&self) -> &[Check] {
         &self.checks
     }

@@ -24,26 +24,34 @@ impl PassGraph {
     /// A line for each pass of a plan, which says what it is there for.
     pub fn explain(&self, plan: &[&Pass], goal: Goal) -> Vec<String> {
         let line = |(place, pass): (usize, &&Pass)| {
-            let (earlier, later) = (&plan[..place], &plan[place + 1..]);
-            let reasons = pass.establishes.iter().filter_map(|fact| {
-                let user = |list: fn(&Pass) -> &[Fact]| later.iter().find(|other| list(other).contains(fact));
-                let purpose = (goal.lowering.milestones().contains(fact).then(|| "the goal needs".to_owned()))
-                    .or_else(|| Some(format!("{} needs", user(|other| other.needs)?.name)))
-                    .or_else(|| {
-                        Some(format!("{} wants", user(|other| other.wants).filter(|_| goal.optimization > 0)?.name))
-                    })
-                    .or_else(|| {
-                        (!pass.precedes.is_empty()).then(|| format!("must hold before {}", quoted(pass.precedes)))
-                    })?;
-                let since = earlier.iter().skip_while(|other| !other.establishes.contains(fact));
-                let undone = since.filter(|other| other.destroys.contains(fact)).last();
-                Some(format!(
-                    "'{fact}', which {purpose}{}",
-                    undone.map(|by| format!(" and {} has destroyed", by.name)).unwrap_or_default()
-                ))
+            let reasons = pass.establishes.iter().filter_map(|&fact| {
+                let purpose = purpose(pass, fact, &plan[place + 1..], goal)?;
+                Some(match destroyer(fact, &plan[..place]) {
+                    Some(other) => format!("'{fact}', which {purpose} and {} has destroyed", other.name),
+                    None => format!("'{fact}', which {purpose}"),
+                })
             });
             format!("{}: for {}", pass.name, reasons.collect::<Vec<_>>().join("; "))
         };
         plan.iter().enumerate().map(line).collect()
     }
+}
+
+/// What a fact that a pass establishes is good for, in words that read on from "which".
+fn purpose(pass: &Pass, fact: Fact, later: &[&Pass], goal: Goal) -> Option<String> {
+    if goal.lowering.milestones().contains(&fact) {
+        Some("the goal needs".to_owned())
+    } else if let Some(user) = later.iter().find(|other| other.needs.contains(&fact)) {
+        Some(format!("{} needs", user.name))
+    } else if let Some(user) = later.iter().find(|other| goal.optimization > 0 && other.wants.contains(&fact)) {
+        Some(format!("{} wants", user.name))
+    } else {
+        (!pass.precedes.is_empty()).then(|| format!("must hold before {}", quoted(pass.precedes)))
+    }
+}
+
+/// The last of these passes to destroy a fact, if one of them had established it.
+fn destroyer<'p>(fact: Fact, earlier: &[&'p Pass]) -> Option<&'p Pass> {
+    let first = earlier.iter().position(|pass| pass.establishes.contains(&fact))?;
+    earlier[first..].iter().copied().rfind(|pass| pass.destroys.contains(&fact))
 }

@@ -19,6 +19,7 @@ macro_rules! facts {
         impl Fact {
             pub(crate) const BUILT_IN: &[Self] = &[$(Self::$fact),*];
 
+            /// How `hlsl.facts` and errors spell it.
             pub fn word(self) -> &'static str {
                 match self {
                     $(Self::$fact => $word,)*
@@ -127,10 +128,12 @@ impl Facts {
         module.set_attribute(ATTRIBUTE, context.list(self.words().map(|word| context.text(word))));
     }
 
+    /// Whether a fact is in the set.
     pub fn contains(&self, fact: Fact) -> bool {
         fact.place().map_or_else(|| self.custom.contains(fact.word()), |place| self.built_in >> place & 1 != 0)
     }
 
+    /// The set with these facts too.
     #[must_use]
     pub fn with(mut self, facts: &[Fact]) -> Self {
         for fact in facts {
@@ -142,6 +145,7 @@ impl Facts {
         self
     }
 
+    /// The set less these facts.
     #[must_use]
     pub fn without(mut self, facts: &[Fact]) -> Self {
         for fact in facts {

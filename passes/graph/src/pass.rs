@@ -13,13 +13,19 @@ pub type Run = fn(Module<'_>, &Options) -> hlsl_ir::Result;
 pub struct Pass {
     /// The flag of `hlsl-opt`, without the dashes.
     pub name: &'static str,
+    /// One line for `--help`.
     pub summary: &'static str,
-    /// May assume what the pass needs.
+    /// The body, which may assume what the pass needs.
     pub run: Run,
+    /// See [`Self::needs()`].
     pub needs: &'static [Fact],
+    /// See [`Self::wants()`].
     pub wants: &'static [Fact],
+    /// See [`Self::establishes()`].
     pub establishes: &'static [Fact],
+    /// See [`Self::destroys()`].
     pub destroys: &'static [Fact],
+    /// See [`Self::precedes()`].
     pub precedes: &'static [Fact],
 }
 

@@ -14,7 +14,7 @@ use petgraph::visit::{DfsPostOrder, EdgeFiltered, EdgeRef, IntoNeighbors, Walker
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlanError {
-    #[error("no pass establishes the fact '{fact}', which is needed by {}", if .passes.is_empty() { "the goal".to_owned() } else { quoted(.passes) })]
+    #[error("no pass establishes the fact '{fact}', which is needed by {}", passes_or_goal(.passes))]
     NoProvider { fact: Fact, passes: Vec<&'static str> },
     #[error("the passes {} need or undo one another in a circle", quoted(.0))]
     Circle(Vec<&'static str>),
@@ -22,6 +22,10 @@ pub enum PlanError {
     UnknownPass(String),
     #[error("the module is already lowered to '{reached}', so it cannot be lowered to '{goal}'")]
     Passed { reached: Lowering, goal: Lowering },
+}
+
+fn passes_or_goal(passes: &[&str]) -> String {
+    if passes.is_empty() { "the goal".to_owned() } else { quoted(passes) }
 }
 
 /// An edge leads from a pass to a fact that it depends on, or from a fact to the pass that provides it.
@@ -90,6 +94,7 @@ impl PassGraph {
         Ok(rest)
     }
 
+    /// All passes, in the order given.
     pub fn passes(&self) -> &[Pass] {
         &self.passes
     }

@@ -20,6 +20,7 @@ pub fn uniform_constant(value: Value<'_>) -> Option<Constant> {
     rest.iter().all(|&bits| bits == first).then_some(Constant::from_bits(value.ty().scalar()?, first))
 }
 
+/// The `hlsl.constant` with these components.
 pub fn materialize<'c>(builder: &mut Builder<'c>, constants: &Constants) -> Value<'c> {
     let bits: SmallVec<[u64; 16]> = constants.components.iter().map(|component| component.bits()).collect();
     builder.constant(numeric_type(builder.context(), constants.numeric()), &bits)

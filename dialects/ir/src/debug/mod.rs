@@ -25,6 +25,7 @@ impl<'c> Module<'c> {
         self.set_attribute(SOURCES, context.list(files.into_iter().map(file)));
     }
 
+    /// What [`Self::set_sources`] recorded.
     pub fn sources(self) -> Vec<(&'c str, &'c str)> {
         let file = |file: Attribute<'c>| {
             let pair = file.as_list()?;

@@ -31,6 +31,7 @@ const STRIDES: Key<Numbers> = Key::new("strides");
 const SKIP: Key<Number> = Key::new("skip");
 const BITS: Key<Numbers> = Key::new("bits");
 
+/// The row of `debug_variable`, which each dialect lists in its own table.
 pub const RECORD: OpInfo = OpInfo {
     doc: "Tells a debugger what a variable of the source, or some of its `scalars`, holds from here on: the operand, \
           what the operand points to, constant `bits`, or nothing that is known.",
@@ -86,10 +87,12 @@ impl<'c> Record<'c> {
         (ty.scalar_count() > 0).then(|| Self(builder.create(kind, &[], &[]).with(VARIABLE, name).with(TYPE, ty)))
     }
 
+    /// The record that an operation is, if any.
     pub fn of(op: Op<'c>) -> Option<Self> {
         (op.is_record() && op.accepts(SCALARS)).then_some(Self(op))
     }
 
+    /// The operation that the record is.
     pub fn op(self) -> Op<'c> {
         self.0
     }
@@ -114,6 +117,7 @@ impl<'c> Record<'c> {
         scalar.saturating_add(rest)
     }
 
+    /// Where the scalars are.
     pub fn holding(self) -> Holding<'c> {
         match (self.0.operands().pop(), self.0.try_get(BITS)) {
             (Some(pointer), _) if pointer.ty().pointee().is_some() => Holding::Memory(pointer),
@@ -122,6 +126,7 @@ impl<'c> Record<'c> {
         }
     }
 
+    /// Says where the scalars are from here on.
     pub fn hold(self, holding: Holding<'_>) -> Self {
         let (operand, skip, bits) = match holding {
             Holding::Memory(pointer) => (Some(pointer), 0, None),
@@ -153,6 +158,7 @@ impl<'c> Record<'c> {
 }
 
 impl<'c> Op<'c> {
+    /// Whether the operation is only there for a debugger.
     #[inline]
     pub fn is_record(self) -> bool {
         self.info().effects == Effects::Record

@@ -14,6 +14,7 @@ pub struct Constants {
 }
 
 impl Constants {
+    /// The type of the whole.
     pub fn numeric(&self) -> Numeric {
         Numeric { scalar: self.components[0].scalar(), shape: self.shape }
     }

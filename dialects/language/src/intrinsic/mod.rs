@@ -44,6 +44,7 @@ const fn precedes(left: &[u8], right: &[u8]) -> bool {
 }
 
 impl Intrinsic {
+    /// How many rows there are.
     pub const COUNT: usize = Self::ALL.len();
 
     /// The rows of an HLSL function. Where there are several, they differ in their number of parameters.

@@ -30,6 +30,7 @@ pub enum Emits {
     NonUniform,
 }
 
+/// What an intrinsic does beside giving results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effects {
     /// The results depend on the operands alone.
@@ -69,6 +70,7 @@ pub enum SpirvForm {
 pub(super) type Fold = fn(&[Constant]) -> Option<Constant>;
 pub(super) type Expansion = for<'a> fn(&[Term<'a>]) -> Term<'a>;
 
+/// All that is known of one operator or intrinsic function.
 #[derive(Clone, Copy)]
 pub struct Row {
     /// The HLSL function, or empty for an operator or a step that expansions use.

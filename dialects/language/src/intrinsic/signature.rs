@@ -34,12 +34,14 @@ pub enum Element {
     SameWidth,
 }
 
+/// The types that a parameter or result may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pattern {
     pub element: Element,
     pub extent: Extent,
 }
 
+/// How a parameter is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     /// An operand.
@@ -50,6 +52,7 @@ pub enum Direction {
     Reference,
 }
 
+/// A parameter, as the HLSL function has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameter {
     pub name: &'static str,
@@ -57,6 +60,7 @@ pub struct Parameter {
     pub pattern: Pattern,
 }
 
+/// What an intrinsic takes and gives.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {
     /// What [`Element::Generic`] may be.
@@ -83,10 +87,12 @@ impl Signature {
         self.result.is_some() as usize + self.parameters.len() - self.operand_count()
     }
 
+    /// The parameters that are not `out`.
     pub fn operands(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
         self.parameters.iter().filter(|parameter| parameter.direction != Direction::Out)
     }
 
+    /// The returned value, and then the `out` parameters.
     pub fn results(&self) -> impl Iterator<Item = Pattern> + use<> {
         let outputs = self.parameters.iter().filter(|parameter| parameter.direction == Direction::Out);
         self.result.into_iter().chain(outputs.map(|parameter| parameter.pattern))

@@ -34,6 +34,7 @@ macro_rules! gather {
             /// Every row, so that `ALL[intrinsic as usize] == intrinsic`.
             pub const ALL: &'static [Self] = &[$(Self::$variant),*];
 
+            /// All that is known of it.
             pub const fn row(self) -> &'static Row {
                 &ROWS[self as usize]
             }
