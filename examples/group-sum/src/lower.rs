@@ -5,11 +5,10 @@
 //! ```
 
 use crate::dialect::Group;
-use hlsl_dialect::{Builder, Hlsl, SPACE, SYMBOL};
+use hlsl_dialect::{Builder, Hlsl, SPACE};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Result, Space};
-use hlsl_language::intrinsic::AtomicOperation;
-use hlsl_language::{Intrinsic, Options};
+use hlsl_language::{AtomicOperation, Intrinsic, Options};
 use hlsl_resource_dialect::OPERATION;
 
 pub fn run(module: Module<'_>, _: &Options) -> Result {
@@ -23,8 +22,7 @@ pub fn run(module: Module<'_>, _: &Options) -> Result {
             global.with(NAME, &name).with(TYPE, ty).set(SPACE, Space::Groupshared);
 
             builder.replace(sum);
-            let pointer = module.context().pointer(ty, Space::Groupshared);
-            let total = builder.create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, &name).value();
+            let total = builder.address_of(global);
             let zero = builder.zero(ty);
             builder.store(total, zero);
             builder.intrinsic_op(Intrinsic::GroupMemoryBarrierWithGroupSync, &[]);

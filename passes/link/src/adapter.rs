@@ -63,12 +63,14 @@ fn convert<'c>(builder: &mut Builder<'c>, value: Value<'c>, from: Member<'c>, to
 fn memory_order(member: Member<'_>) -> Vec<usize> {
     fn add(ty: Type<'_>, row_major: bool, order: &mut Vec<usize>) {
         let first = order.len();
-        match (ty.kind(), ty.members()) {
-            (TypeKind::Matrix { rows, columns, .. }, _) if !row_major => {
+        match ty.kind() {
+            TypeKind::Matrix { rows, columns, .. } if !row_major => {
                 order.extend((0..rows * columns).map(|place| first + (place % rows * columns + place / rows) as usize))
             }
-            (TypeKind::Scalar(_), _) => order.push(first),
-            (_, Some(members)) => members.iter().for_each(|it| add(it.ty, it.decoration(ROW_MAJOR).is_some(), order)),
+            TypeKind::Scalar(_) => order.push(first),
+            TypeKind::Struct { members, .. } => {
+                members.iter().for_each(|member| add(member.ty, member.decoration(ROW_MAJOR).is_some(), order))
+            }
             _ => ty.parts().for_each(|part| add(part, row_major, order)),
         }
     }

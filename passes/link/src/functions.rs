@@ -1,6 +1,6 @@
 //! Binds external functions, and keeps what the entry points reach.
 
-use crate::{Linker, adapter, references, rename_references};
+use crate::{Linker, adapter, rename_references};
 use hlsl_dialect::{
     Builder, ENTRY_NAME, Hlsl, INITIALIZER, LINK_NAME, PATCH_FUNCTION, PATCH_LINK_NAME, PATCH_SIGNATURE, SIGNATURE,
     STAGE, SYMBOL, belongs_to, is_written, unmangled,
@@ -26,7 +26,7 @@ fn is_shader(entry_point: &Op<'_>) -> bool {
 
 /// Each type of a signature, and whether it is passed by reference.
 fn types_of(signature: Option<Type<'_>>) -> impl Iterator<Item = (Type<'_>, bool)> {
-    signature.and_then(Type::members).into_iter().flat_map(|list| list.iter()).map(|it| (it.ty, is_written(it)))
+    signature.into_iter().flat_map(Type::each_member).map(|member| (member.ty, is_written(member)))
 }
 
 impl<'c> Linker<'_, 'c> {
@@ -103,7 +103,9 @@ impl<'c> Linker<'_, 'c> {
     fn chain_initializers(&self) {
         let mut initializers = Vec::new();
         for initializer in self.entry_points().filter_map(|op| op.try_get(INITIALIZER)) {
-            initializers.extend((!initializers.contains(&initializer)).then_some(initializer));
+            if !initializers.contains(&initializer) {
+                initializers.push(initializer);
+            }
         }
         let Some(&first) = initializers.first() else { return };
         let mut whole = self.module.symbols()[first];
@@ -140,7 +142,7 @@ impl<'c> Linker<'_, 'c> {
         let (symbols, mut pending, mut found) = (self.module.symbols(), Vec::from_iter(roots), FxHashSet::default());
         while let Some(declaration) = pending.pop() {
             if found.insert(declaration) {
-                let mut note = |op| pending.extend(references(op).filter_map(|(_, name)| symbols.get(name)));
+                let mut note = |op: Op<'c>| pending.extend(op.references().filter_map(|(_, name)| symbols.get(name)));
                 note(declaration);
                 declaration.blocks().for_each(|block| block.walk(&mut note));
             }

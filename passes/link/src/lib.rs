@@ -11,7 +11,6 @@ mod merge;
 mod uniforms;
 
 use hlsl_dialect::Hlsl;
-use hlsl_ir::property::{Key, PropertyKind, Reference};
 use hlsl_ir::{Module, Op, Result};
 use hlsl_language::Options;
 use rustc_hash::FxHashMap;
@@ -21,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub struct Unit<'c> {
     /// What errors call it.
     pub name: &'c str,
+    /// In the context of the module that is to be filled.
     pub module: Module<'c>,
     /// It was read from DXIL, which has lost the signs of integers and the orientations of matrices.
     pub is_from_dxil: bool,
@@ -56,7 +56,9 @@ impl<'c> Linker<'_, 'c> {
         if self.options.describes_sources() {
             let mut sources = Vec::new();
             for file in self.units.iter().flat_map(|unit| unit.module.sources()) {
-                sources.extend((!sources.contains(&file)).then_some(file));
+                if !sources.contains(&file) {
+                    sources.push(file);
+                }
             }
             self.module.set_sources(sources);
         }
@@ -70,15 +72,9 @@ impl<'c> Linker<'_, 'c> {
     }
 }
 
-/// The properties by which an operation names declarations, with the names.
-fn references(op: Op<'_>) -> impl Iterator<Item = (Key<Reference>, &str)> {
-    let properties = op.info().properties.iter().filter(|property| property.kind == PropertyKind::Reference);
-    properties.map(|property| Key::new(property.name)).filter_map(move |key| Some((key, op.try_get(key)?)))
-}
-
 fn rename_references(module: Module<'_>, names: &FxHashMap<&str, &str>) {
     module.body().walk(&mut |op| {
-        for (key, old) in references(op) {
+        for (key, old) in op.references() {
             op.set(key, names.get(old).unwrap_or(&old));
         }
     });

@@ -102,8 +102,12 @@ impl<'c> Linker<'_, 'c> {
                 }
                 Some(_) => {}
                 None => {
-                    old.inspect(|old| merged.give_unique_name(op, old));
-                    identity.inspect(|&identity| merged.shared.entry(identity).or_default().push(op));
+                    if let Some(old) = old {
+                        merged.give_unique_name(op, old);
+                    }
+                    if let Some(identity) = identity {
+                        merged.shared.entry(identity).or_default().push(op);
+                    }
                     kept.push(op);
                 }
             }

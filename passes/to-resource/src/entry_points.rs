@@ -16,11 +16,12 @@
 //! }
 //! ```
 
-use crate::interface::{Interface, Multiplicity, Names};
+use crate::interface::{Interface, Multiplicity};
+use crate::names::Names;
 use crate::port::Port;
 use hlsl_dialect::{
     Builder, CLIP_PLANES, Direction, ENTRY_NAME, Group, Hlsl, INDEX, INITIALIZER, NodeOperation, OUTPUT_VERTICES,
-    OWNER, PATCH_FUNCTION, PATCH_SIGNATURE, SEMANTIC, SIGNATURE, SPACE, STAGE, SYMBOL, decoration,
+    OWNER, PATCH_FUNCTION, PATCH_SIGNATURE, SEMANTIC, SIGNATURE, SPACE, STAGE, SYMBOL, decoration, is_written,
 };
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::{NAME, TYPE};
@@ -111,7 +112,7 @@ fn one_of<'c>(builder: &Builder<'c>, parameter: Member<'c>, group: Group) -> Res
 
 impl<'c> Expansion<'_, 'c> {
     fn wrap(&mut self, function: Op<'c>, signature: Option<Type<'c>>, sides: Sides) -> Result<Op<'c>> {
-        let members: Vec<Member> = signature.and_then(Type::members).into_iter().flat_map(|list| list.iter()).collect();
+        let members: Vec<Member> = signature.into_iter().flat_map(Type::each_member).collect();
         let (parameters, result) = members.split_at(function.block(0).argument_count());
         let name = self.names.unique(format!("{}.entry", function.get(NAME)));
         let wrapper = self.module.builder(function.location()).create(Hlsl::Func, &[], &[]).with(NAME, &name);
@@ -198,7 +199,7 @@ impl<'c> Expansion<'_, 'c> {
     fn special_argument(&mut self, builder: &mut Builder<'c>, parameter: Member<'c>) -> Result<Option<Value<'c>>> {
         let is = |name| parameter.decoration(name).is_some();
         let passed = |builder: &mut Builder<'c>, value: Value<'c>| {
-            if !is(decoration::OUT) && !is(decoration::INOUT) {
+            if !is_written(parameter) {
                 return value;
             }
             let variable = builder.variable(value.ty());
@@ -214,13 +215,7 @@ impl<'c> Expansion<'_, 'c> {
             let port = builder.create(NodeOperation::Port, &[], &[parameter.ty]).with_optional(INDEX, index);
             passed(builder, port.value())
         } else if is(decoration::PAYLOAD) {
-            let payload = payload(
-                self.module,
-                builder,
-                &self.names.unique("payload".to_owned()),
-                parameter.ty,
-                owner_name(self.entry_point),
-            );
+            let payload = payload(self.module, builder, self.names, parameter.ty, owner_name(self.entry_point));
             builder.load(payload)
         } else if is(decoration::PER_PRIMITIVE) || (is(decoration::PER_VERTEX) && is(decoration::OUT)) {
             let group = if is(decoration::PER_VERTEX) { Group::Vertex } else { Group::Primitive };
@@ -262,11 +257,15 @@ pub(crate) fn owner_name(entry_point: Op<'_>) -> Option<&str> {
 pub(crate) fn payload<'c>(
     module: Module<'c>,
     builder: &mut Builder<'c>,
-    name: &str,
+    names: &mut Names,
     ty: Type<'c>,
     owner: Option<&str>,
 ) -> Value<'c> {
     let global = hlsl_ir::Builder::new(module.body().start(), builder.location).create(Hlsl::Global, &[], &[]);
-    global.with(NAME, name).with(TYPE, ty).with(SPACE, Space::Payload).with_optional(OWNER, owner);
-    builder.create(Hlsl::AddressOf, &[], &[module.context().pointer(ty, Space::Payload)]).with(SYMBOL, name).value()
+    global
+        .with(NAME, &names.unique("payload".to_owned()))
+        .with(TYPE, ty)
+        .with(SPACE, Space::Payload)
+        .with_optional(OWNER, owner);
+    builder.address_of(global)
 }

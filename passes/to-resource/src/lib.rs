@@ -5,11 +5,13 @@ mod entry_points;
 mod handles;
 mod interface;
 mod library;
+mod names;
 mod port;
 mod stages;
 
 use hlsl_pass_graph::{Check, Fact, Pass};
 
+/// The passes of this crate, for a [`PassGraph`](hlsl_pass_graph::PassGraph).
 pub const PASSES: &[Pass] = &[
     Pass::new(
         "hlsl-expand-entry-points",
@@ -36,6 +38,7 @@ pub const PASSES: &[Pass] = &[
     .destroys(&[Fact::Simplified, Fact::NoDeadCode]),
 ];
 
+/// The tests of the facts that they establish.
 pub const CHECKS: &[Check] = &[
     Check::new(Fact::EntryPointsExpanded, entry_points::check),
     Check::new(Fact::HandlesResolved, handles::check),

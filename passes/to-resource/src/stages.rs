@@ -13,7 +13,7 @@
 //! ```
 
 use crate::entry_points::{owner_name, payload};
-use crate::interface::Names;
+use crate::names::Names;
 use crate::port::Port;
 use hlsl_dialect::{
     Builder, COUNT, Hlsl, OWNER, PART, SPACE, STREAM, SYMBOL, VARIABLES, belongs_to, constant_index, is_step,
@@ -193,8 +193,8 @@ impl<'c> Lowering<'c> {
         if shared {
             builder.intrinsic_op(Intrinsic::GroupMemoryBarrierWithGroupSync, &[]);
         }
-        let name = Names::new(self.symbols.keys().copied()).unique("payload".to_owned());
-        let (value, copy) = (builder.load(pointer), payload(self.module, builder, &name, ty, owner));
+        let names = &mut Names::new(self.symbols.keys().copied());
+        let (value, copy) = (builder.load(pointer), payload(self.module, builder, names, ty, owner));
         builder.store(copy, value);
         op.set_operand(3, copy);
     }

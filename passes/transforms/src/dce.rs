@@ -8,12 +8,11 @@
 //! Everything starts out dead, so values that only feed one another around a loop go too. So do variables that are only
 //! stored to, and `hlsl` functions and globals that no entry point reaches. Other declarations always stay.
 
-use crate::pointers::Storage;
-use crate::structure::{joins, replace_all, with_results};
-use hlsl_dialect::Hlsl;
+use crate::pointers::{Storage, is_read_only};
+use crate::structure::{any_within, joins, refuse, replace_all, with_results};
+use hlsl_dialect::{Hlsl, LINK_NAME, SPACE};
 use hlsl_ir::control::Join;
-use hlsl_ir::property::{Key, NAME, PropertyKind, Reference};
-use hlsl_ir::{Block, Effects, Module, Op, Result, Role, Types, Value, Values};
+use hlsl_ir::{Block, Effects, Module, Op, Result, Role, Space, Types, Value, Values};
 use hlsl_language::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,7 +31,7 @@ pub fn run(module: Module<'_>, _: &Options) -> Result {
 pub fn check(module: Module<'_>, _: &Options) -> Result {
     let is_removable =
         |op: Op<'_>| op.role() == Role::Plain && !matches!(op.info().effects, Effects::Write | Effects::Record);
-    crate::structure::refuse(module, "an operation is dead", |op| is_removable(op) && !op.is_used())
+    refuse(module, "an operation is dead", |op| is_removable(op) && !op.is_used())
 }
 
 #[derive(Default)]
@@ -54,11 +53,10 @@ impl<'c> Liveness<'c> {
         for op in module.body().ops() {
             // A payload or a variable of inline SPIR-V is part of the interface, used or not. So is one that
             // another library can read.
-            let is_variable = op.is(Hlsl::Global)
-                && !op.has(hlsl_dialect::LINK_NAME)
-                && !matches!(op.get(hlsl_dialect::SPACE), hlsl_ir::Space::Payload | hlsl_ir::Space::Spirv);
+            let is_variable =
+                op.is(Hlsl::Global) && !op.has(LINK_NAME) && !matches!(op.get(SPACE), Space::Payload | Space::Spirv);
             let may_go = is_variable || (op.is(Hlsl::Func) && has_entry);
-            if !may_go || !op.has(NAME) {
+            if !may_go {
                 liveness.mark(op);
             }
         }
@@ -98,15 +96,16 @@ impl<'c> Liveness<'c> {
             Role::Loop | Role::Break | Role::Continue => {}
             _ => op.each_operand().for_each(|operand| self.follow_value(operand)),
         }
-        if !matches!(op.role(), Role::Function | Role::Declaration) {
-            op.parent().filter(|parent| parent.role().is_construct()).into_iter().for_each(|parent| self.mark(parent));
+        if let Some(construct) = op.parent().filter(|parent| parent.role().is_construct()) {
+            self.mark(construct);
         }
         if op.role().is_labelled() {
             op.blocks().flat_map(|block| block.argument(0).uses()).for_each(|exit| self.mark(exit.op));
         }
-        for property in op.info().properties.iter().filter(|property| property.kind == PropertyKind::Reference) {
-            let symbol = op.try_get(Key::<Reference>::new(property.name));
-            symbol.and_then(|name| self.symbols.get(name).copied()).into_iter().for_each(|target| self.mark(target));
+        for (_, name) in op.references() {
+            if let Some(&target) = self.symbols.get(name) {
+                self.mark(target);
+            }
         }
         if matches!(op.kind(), Some(Hlsl::Variable | Hlsl::Global)) {
             self.stores.remove(&op).into_iter().flatten().for_each(|store| self.mark(store));
@@ -115,7 +114,7 @@ impl<'c> Liveness<'c> {
 
     fn find_root(&mut self, op: Op<'c>) {
         let is_root = match op.role() {
-            Role::Plain if op.is(Hlsl::Store) && op.operand(0).ty().space() != Some(hlsl_ir::Space::Spirv) => {
+            Role::Plain if op.is(Hlsl::Store) && op.operand(0).ty().space() != Some(Space::Spirv) => {
                 match self.variable_of(op.operand(0)) {
                     Some(variable) if !self.ops.contains(&variable) => {
                         return self.stores.entry(variable).or_default().push(op);
@@ -187,9 +186,6 @@ fn may_wait(repeat: Op<'_>) -> bool {
         let advances = |op: Op<'_>| op.role() == Role::Plain && op.result_types()[..] == [carried.ty()];
         carried.uses().into_iter().any(|user| advances(user.op))
     };
-    let reads = |op: Op<'_>| {
-        op.info().effects == Effects::Read && !op.operands().into_iter().any(crate::pointers::is_read_only)
-    };
-    !repeat.blocks().flat_map(Block::carried).any(is_advanced)
-        && repeat.try_walk(&mut |op| if reads(op) { Err(()) } else { Ok(()) }).is_err()
+    let reads = |op: Op<'_>| op.info().effects == Effects::Read && !op.operands().into_iter().any(is_read_only);
+    !repeat.blocks().flat_map(Block::carried).any(is_advanced) && any_within(repeat, reads)
 }

@@ -9,7 +9,7 @@
 //! Folding already reads through a vector to the part that is wanted. This also follows arithmetic and control flow.
 
 use crate::structure::functions;
-use hlsl_dialect::{Builder, Hlsl, LANES, PART, constant_bits, intrinsic_of};
+use hlsl_dialect::{Builder, Hlsl, LANES, PART, constant_bits, intrinsic_of, is_undefined};
 use hlsl_ir::control::Join;
 use hlsl_ir::{Effects, Module, Op, Result, Role, TypeKind, Value};
 use hlsl_language::Options;
@@ -61,7 +61,7 @@ fn all_lanes(value: Value<'_>) -> Option<Lanes> {
 fn passes_lanes_on(op: Op<'_>) -> bool {
     use hlsl_language::Intrinsic::{Div, Rem};
     let is_element_wise = intrinsic_of(op).is_some_and(|intrinsic| {
-        let may_trap = matches!(intrinsic, Div | Rem) && op.value().ty().scalar().is_some_and(|it| it.is_integer());
+        let may_trap = matches!(intrinsic, Div | Rem) && op.value().scalar().is_integer();
         let is_alike = |operand: Value<'_>| all_lanes(operand) == all_lanes(op.value());
         op.info().effects == Effects::Pure
             && op.result_count() == 1
@@ -126,7 +126,7 @@ fn narrow<'c>(builder: &mut Builder<'c>, op: Op<'c>, lanes: Lanes) -> bool {
         }
         return is_dead;
     }
-    let is_free = |part: Value<'c>| constant_bits(part).is_some() || part.defined_by(Hlsl::Undefined).is_some();
+    let is_free = |part: Value<'c>| constant_bits(part).is_some() || is_undefined(part);
     let is_dead = |&lane: &usize| lanes >> lane & 1 == 0 && !is_free(op.operand(lane));
     let dead: Vec<_> = (0..op.operand_count()).filter(is_dead).collect();
     dead.iter().for_each(|&lane| op.set_operand(lane, builder.replace(op).undefined(op.operand(lane).ty())));

@@ -8,9 +8,9 @@
 //!
 //! What is still in a variable by now is an array with indices that are not constant.
 
-use crate::pointers::{Storage, all_users, is_step};
+use crate::pointers::{Storage, all_users};
 use crate::structure::functions;
-use hlsl_dialect::Hlsl;
+use hlsl_dialect::{Hlsl, is_step};
 use hlsl_ir::{Block, Module, Op, Result, Role, Value};
 use hlsl_language::Options;
 use rustc_hash::FxHashMap;

@@ -111,9 +111,8 @@ fn mask_count<'c>(builder: &mut Builder<'c>, op: Op<'c>, shift: Intrinsic) -> Va
 }
 
 fn branch_to_discard<'c>(builder: &mut Builder<'c>, op: Op<'c>) -> Values<'c> {
-    let branch = builder.create(Hlsl::If, &op.operands(), &[]);
-    builder.at(branch.block(0).end(), |builder| builder.create(Hlsl::Discard, &[], &[]));
-    branch.blocks().for_each(|side| _ = builder.at(side.end(), |builder| builder.create(Hlsl::Yield, &[], &[])));
+    let [taken, _] = builder.branch(op.operand(0));
+    builder.at(taken.start(), |builder| builder.create(Hlsl::Discard, &[], &[]));
     Values::new()
 }
 

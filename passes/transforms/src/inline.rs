@@ -9,12 +9,11 @@
 //! variables promoted first, so that this is done once and there is less to copy.
 
 use crate::fold::{Level, fold_within};
-use crate::pointers::retype_steps;
 use crate::simplify::promote_all;
 use crate::structure::{
     Symbols, entry_functions, functions, move_rest, refuse, replace_all, replace_terminator, terminator,
 };
-use hlsl_dialect::{Hlsl, SYMBOL};
+use hlsl_dialect::{Hlsl, SYMBOL, retype_steps};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Builder, Location, Mapping, Module, Op, Result, Values};
@@ -119,9 +118,9 @@ fn return_once<'c>(function: Op<'c>, returns: &[Op<'c>]) {
         let mut builder = Builder::new(body.start(), function.location());
         let scope = builder.create(Hlsl::Scope, &[], function.try_get(RESULT).as_slice());
         move_rest(scope.next(), scope.block(0).end());
-        returns
-            .iter()
-            .for_each(|&exit| replace_terminator(exit, Hlsl::Break, scope.block(0).label(), &exit.operands()));
+        for &exit in returns {
+            replace_terminator(exit, Hlsl::Break, scope.block(0).label(), &exit.operands());
+        }
         builder.point = body.end();
         builder.create(Hlsl::Return, &scope.results(), &[]);
     }

@@ -27,6 +27,7 @@ mod unroll;
 
 use hlsl_pass_graph::{Check, Fact::*, Pass};
 
+/// The passes of this crate, for a [`PassGraph`](hlsl_pass_graph::PassGraph).
 pub const PASSES: &[Pass] = &[
     Pass::new("hlsl-lower-fallthrough", "Merge the cases that fall into one another", lower_fallthrough::run)
         .establishes(&[NoFallthrough])
@@ -89,6 +90,7 @@ pub const PASSES: &[Pass] = &[
         .destroys(&[Simplified, NoDeadCode]),
 ];
 
+/// The tests of the facts that they establish.
 pub const CHECKS: &[Check] = &[
     Check::new(NoFallthrough, lower_fallthrough::check),
     Check::new(LoopsBounded, bound_loops::check),

@@ -5,14 +5,14 @@
 //! func { %p = address_of @g; … }     =>     func { %p = variable; store %p, 1; … }
 //! ```
 
-use crate::pointers::retype_steps;
 use crate::structure::{functions, refuse};
-use hlsl_dialect::{Builder, Hlsl, INITIAL, PERSISTENT, SPACE, SYMBOL};
+use hlsl_dialect::{Builder, Hlsl, INITIAL, PERSISTENT, SPACE, SYMBOL, retype_steps};
 use hlsl_ir::debug::{Holding, Record, STATIC};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Module, Op, Result, Space, Value};
 use hlsl_language::Options;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// A static's initial value is spelt out, so it takes the compiler as much memory as it would take each thread.
 const MOST_SCALARS: u64 = 1 << 22;
@@ -34,7 +34,7 @@ pub fn run(module: Module<'_>, _: &Options) -> Result {
         builder.point = function.block(0).start();
         let mut variables = FxHashMap::default();
         for &(_, global) in &addresses {
-            if let std::collections::hash_map::Entry::Vacant(entry) = variables.entry(global) {
+            if let Entry::Vacant(entry) = variables.entry(global) {
                 entry.insert(declare(&mut builder, global)?);
             }
         }
@@ -64,7 +64,8 @@ fn declare<'c>(builder: &mut Builder<'c>, global: Op<'c>) -> Result<Value<'c>> {
         None => builder.zero(ty),
     };
     let variable = builder.variable(ty);
-    if variable.block().parent().location().scope().is_some() {
+    let is_debugged = variable.block().parent().location().scope().is_some();
+    if is_debugged {
         let name = global.get(NAME).split('.').next().unwrap_or_default();
         if let Some(record) = Record::new(builder, Hlsl::DebugVariable, name, ty) {
             record.hold(Holding::Memory(variable)).op().set(STATIC, true);

@@ -5,7 +5,7 @@
 //! and the folds and unrolling that are for speed alone, wait for `-O1`.
 
 use crate::census::Census;
-use crate::fold::{Level, fold_within};
+use crate::fold::{Level, Outcome, fold_within};
 use crate::forward_copies::Tables;
 use crate::structure::{Symbols, functions};
 use crate::{
@@ -43,7 +43,7 @@ fn simplify<'c>(function: Op<'c>, symbols: &mut Symbols<'c>, tables: &mut Tables
     }
     let mut policy = unroll::Policy::new(options);
     let census = loop {
-        let (mut again, census) = fold_within(builder, function, symbols, level);
+        let Outcome { mut again, census } = fold_within(builder, function, symbols, level);
         // No loop need be unrolled to free a variable that is only a copy.
         again |= census.aggregates && forward_copies::forward(builder, function, symbols, tables);
         let mut clean = |scope| _ = fold_within(builder, scope, symbols, level);

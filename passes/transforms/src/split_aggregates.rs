@@ -8,7 +8,7 @@
 //! ```
 
 use crate::structure::{functions, joins, with_results};
-use hlsl_dialect::{Builder, Hlsl, PART, constant_index};
+use hlsl_dialect::{Builder, Hlsl, PART, constant_step};
 use hlsl_ir::control::Join;
 use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::{Module, Op, Result, Type, TypeKind, Types, Value, Values};
@@ -101,7 +101,7 @@ impl<'c> Splitter<'_, 'c> {
             (_, Place::Parts(_, parts)) => {
                 // An index that is out of range may be in code that never runs, so it gets a variable that is no part.
                 let stray = || op.value().ty().pointee().map(|ty| self.declare(ty, &[op.value()]));
-                let part = parts.get(part_of(op)? as usize).cloned().or_else(stray)?;
+                let part = parts.get(constant_step(op)? as usize).cloned().or_else(stray)?;
                 self.stand_for(op, part);
             }
             (_, Place::Variable(_)) => {}
@@ -149,15 +149,6 @@ impl<'c> Splitter<'_, 'c> {
     }
 }
 
-/// The part that a step leads to, if that is constant.
-fn part_of(step: Op<'_>) -> Option<u32> {
-    match step.kind()? {
-        Hlsl::Member => Some(step.get(PART)),
-        Hlsl::Element => constant_index(step.operand(1)),
-        _ => None,
-    }
-}
-
 /// The pointers to each part of what `pointers` point to, if it is to be split. An array that is only ever used whole
 /// is not, since it can be promoted whole.
 fn part_pointers<'c>(ty: Type<'c>, pointers: &[Value<'c>]) -> Option<Vec<Values<'c>>> {
@@ -169,7 +160,7 @@ fn part_pointers<'c>(ty: Type<'c>, pointers: &[Value<'c>]) -> Option<Vec<Values<
     let mut parts = vec![Values::new(); count];
     for user in pointers.iter().flat_map(|pointer| pointer.uses()).map(|user| user.op) {
         if !matches!(user.kind(), Some(Hlsl::Load | Hlsl::Store)) {
-            parts.get_mut(part_of(user)? as usize).into_iter().for_each(|part| part.push(user.value()));
+            parts.get_mut(constant_step(user)? as usize).into_iter().for_each(|part| part.push(user.value()));
             is_wanted = true;
         }
     }
@@ -226,11 +217,8 @@ fn split_join<'c>(builder: &mut Builder<'c>, join: Join<'c>) {
             });
         }
         Join::Arguments(block) => {
-            reassemble(
-                block.start(),
-                block.parent().location(),
-                types.iter().map(|&ty| block.add_argument(ty)).collect(),
-            );
+            let arguments = types.iter().map(|&ty| block.add_argument(ty)).collect();
+            reassemble(block.start(), block.parent().location(), arguments);
             (1..=old.len()).rev().for_each(|index| block.remove_argument(index));
         }
     }

@@ -1,6 +1,6 @@
-//! Reshaping structured control flow, for the passes of this crate.
+//! Searching and reshaping structured control flow, for the passes of this crate.
 
-use hlsl_dialect::{Hlsl, SYMBOL};
+use hlsl_dialect::Hlsl;
 use hlsl_ir::control::Join;
 use hlsl_ir::{Block, Builder, InsertionPoint, Module, Op, Result, Role, Type, Value};
 use smallvec::SmallVec;
@@ -15,16 +15,17 @@ pub fn functions(module: Module<'_>) -> impl Iterator<Item = Op<'_>> {
 
 /// The names of the functions that entry points start at.
 pub fn entry_functions(module: Module<'_>) -> Vec<&str> {
-    let names = |entry| {
-        [SYMBOL, hlsl_dialect::INITIALIZER, hlsl_dialect::PATCH_FUNCTION, hlsl_dialect::CLIP_PLANES]
-            .map(|key| Op::try_get(entry, key))
-    };
-    module.declarations(Hlsl::EntryPoint).flat_map(names).flatten().collect()
+    module.declarations(Hlsl::EntryPoint).flat_map(Op::references).map(|(_, name)| name).collect()
 }
 
 /// The check of a fact: an error at the first operation that is `unwanted`.
 pub fn refuse<'c>(module: Module<'c>, complaint: &str, unwanted: impl Fn(Op<'c>) -> bool) -> Result {
     module.body().try_walk(&mut |op| if unwanted(op) { Err(op.error(complaint)) } else { Ok(()) })
+}
+
+/// Whether `test` holds for an operation inside `op`, at any depth.
+pub fn any_within<'c>(op: Op<'c>, mut test: impl FnMut(Op<'c>) -> bool) -> bool {
+    op.try_walk(&mut |nested| if test(nested) { Err(()) } else { Ok(()) }).is_err()
 }
 
 /// Where control flow meets in a construct. Inside a loop it does so too.

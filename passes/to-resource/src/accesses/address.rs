@@ -121,7 +121,7 @@ impl<'c> Lowering<'c> {
     }
 
     fn advance(&mut self, start: Value<'c>, distance: Value<'c>) -> Value<'c> {
-        let distance = self.builder.cast(distance, start.ty().as_scalar().expect("an offset is an integer"));
+        let distance = self.builder.cast(distance, start.scalar());
         self.builder.intrinsic(Intrinsic::Add, &[start, distance])
     }
 }

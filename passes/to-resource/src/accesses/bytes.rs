@@ -17,15 +17,10 @@ impl<'c> Lowering<'c> {
     fn runs(&self, address: &Address<'c>) -> Vec<Run> {
         let layout = self.layout(address.root).expect("the root has a layout");
         let ty = address.place.ty;
-        let size = layout.scalar_size(ty.scalar().expect("the place is a leaf"));
+        let size = layout.scalar_size(ty.expect_scalar());
         let longest = match ty.kind() {
-            TypeKind::Matrix { rows, columns, .. } if rows.min(columns) > 1 => {
-                if address.place.row_major {
-                    columns
-                } else {
-                    rows
-                }
-            }
+            TypeKind::Matrix { rows: 2.., columns: columns @ 2.., .. } if address.place.row_major => columns,
+            TypeKind::Matrix { rows: rows @ 2.., columns: 2.., .. } => rows,
             _ => 4,
         } as usize;
         let mut scalars: Vec<_> = layout.scalar_offsets(address.place).into_iter().zip(0..).collect();
@@ -35,12 +30,12 @@ impl<'c> Lowering<'c> {
     }
 
     fn run_type(&self, stored: Type<'c>, run: &Run) -> Type<'c> {
-        self.builder.context().vector(stored.scalar().expect("the place is a leaf"), run.scalars.len() as u32)
+        self.builder.context().vector(stored.expect_scalar(), run.scalars.len() as u32)
     }
 
     /// Vulkan needs every scalar to be aligned to its own size, whatever less the source promises.
     fn run_alignment(&self, promised: u32, address: &Address<'c>, run: &Run) -> u32 {
-        let scalar = self.device_layout.scalar_size(address.place.ty.scalar().expect("the place is a leaf"));
+        let scalar = self.device_layout.scalar_size(address.place.ty.expect_scalar());
         alignment_after(promised, address.offset.wrapping_add(run.offset)).max(scalar)
     }
 

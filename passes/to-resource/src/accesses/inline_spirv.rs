@@ -1,14 +1,14 @@
 //! What inline SPIR-V needs of buffers: pointers into them, and values of its own types.
 
-use super::Lowering;
 use super::address::{Address, Root, alignment_after};
+use super::{Lowering, points_into_resource};
 use hlsl_ir::{Op, Result, Space, Value};
 use hlsl_resource_dialect::{ALIGNMENT, Resource};
 
 impl<'c> Lowering<'c> {
     pub(super) fn lower_references(&mut self, op: Op<'c>) -> Result {
-        for (index, pointer) in op.operands().into_iter().enumerate().filter(|&(_, it)| super::points_into_resource(it))
-        {
+        let operands = op.operands().into_iter().enumerate();
+        for (index, pointer) in operands.filter(|&(_, operand)| points_into_resource(operand)) {
             self.builder.replace(op);
             let Some(Address { root: Root::Typed(handle), place, path, .. }) = self.address_of(pointer) else {
                 return Err(op.error(
@@ -31,10 +31,7 @@ impl<'c> Lowering<'c> {
             return access.with(ALIGNMENT, alignment_after(alignment, address.offset));
         }
         let operands = [address.handle().as_slice(), stored.as_slice(), &address.path].concat();
-        self.builder.create(
-            if stored.is_some() { Resource::Store } else { Resource::Load },
-            &operands,
-            result.as_slice(),
-        )
+        let kind = if stored.is_some() { Resource::Store } else { Resource::Load };
+        self.builder.create(kind, &operands, result.as_slice())
     }
 }

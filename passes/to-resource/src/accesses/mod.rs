@@ -19,7 +19,8 @@ mod inline_spirv;
 mod texels;
 
 use address::{Address, Root};
-use hlsl_dialect::{Builder, Hlsl};
+use hlsl_dialect::{Builder, Hlsl, STAGE, SYMBOL};
+use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result, Space, Type, Types, Value, Values};
 use hlsl_language::{Options, Scalar, Target};
 use hlsl_resource_dialect::{Handle, Layout, OPERATION, Resource, Rules, memory_form};
@@ -208,9 +209,8 @@ impl<'c> Lowering<'c> {
 fn is_shared<'c>(access: Op<'c>, pointer: Value<'c>) -> bool {
     let is_in_ray_stage = || {
         let mut entry_points = Module::of(access).into_iter().flat_map(|module| module.declarations(Hlsl::EntryPoint));
-        let name = access.function().map(|function| function.get(hlsl_ir::property::NAME));
-        entry_points
-            .any(|it| Some(it.get(hlsl_dialect::SYMBOL)) == name && it.get(hlsl_dialect::STAGE).is_ray_tracing())
+        let name = access.function().map(|function| function.get(NAME));
+        entry_points.any(|entry| Some(entry.get(SYMBOL)) == name && entry.get(STAGE).is_ray_tracing())
     };
     match pointer.ty().space() {
         Some(Space::Payload) => !is_in_ray_stage(),

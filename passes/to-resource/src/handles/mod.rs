@@ -15,7 +15,7 @@
 mod non_uniform;
 mod resolver;
 
-use hlsl_dialect::{Builder, Hlsl, NodeOperation};
+use hlsl_dialect::{Hlsl, NodeOperation, is_undefined};
 use hlsl_ir::{Module, Op, Result, Role, Type, Use, Value};
 use hlsl_language::Options;
 use hlsl_resource_dialect::{NodeObject, Resource};
@@ -35,9 +35,7 @@ fn is_direct(handle: Value<'_>) -> bool {
 fn refuse_node_object(object: Value<'_>, user: Op<'_>) -> Result {
     match NodeObject::of(object.ty()) {
         None => Ok(()),
-        Some(_) if object.defined_by(Hlsl::Undefined).is_some() => {
-            Err(user.error("this node object is used before it is given a value"))
-        }
+        Some(_) if is_undefined(object) => Err(user.error("this node object is used before it is given a value")),
         Some(_) => Err(user.error("which node object this is must be known when compiling")),
     }
 }
@@ -47,11 +45,15 @@ fn indirect_uses(function: Op<'_>) -> Result<Vec<Use<'_>>> {
     let mut uses = Vec::new();
     function.try_walk(&mut |op| {
         if op.is(Hlsl::Load) && op.value().ty().contains(&Type::is_handle) {
-            return Err(op.error("a resource is taken from a struct or array that is indexed at run time; index an array of the resources themselves"));
+            return Err(op.error(
+                "a resource is taken from a struct or array that is indexed at run time; \
+                 index an array of the resources themselves",
+            ));
         }
         if !is_carrier(op) && !op.is(Hlsl::Store) && !op.is_record() {
-            let indirect = |use_: &Use| op.operand(use_.operand).ty().is_handle() && !is_direct(op.operand(use_.operand));
-            uses.extend((0..op.operand_count()).map(|operand| Use { op, operand }).filter(indirect));
+            let indirect =
+                op.each_operand().enumerate().filter(|&(_, value)| value.ty().is_handle() && !is_direct(value));
+            uses.extend(indirect.map(|(operand, _)| Use { op, operand }));
         }
         Ok(())
     })?;
@@ -60,7 +62,7 @@ fn indirect_uses(function: Op<'_>) -> Result<Vec<Use<'_>>> {
 
 pub(crate) fn check(module: Module<'_>, _: &Options) -> Result {
     module.functions().try_for_each(|function| {
-        let left = indirect_uses(function)?.first().map(|use_| use_.op).or(non_uniform::markers(function).pop());
+        let left = indirect_uses(function)?.first().map(|user| user.op).or(non_uniform::markers(function).pop());
         left.map_or(Ok(()), |op| Err(op.error("this uses a handle that does not name its resource")))
     })
 }
@@ -70,10 +72,10 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
         let markers = non_uniform::markers(function);
         let varying = non_uniform::dependents(&markers);
         non_uniform::flag_handles(&varying);
-        let mut resolver = Resolver::new(function, Builder::new(function), varying);
+        let mut resolver = Resolver::new(function, varying);
         for Use { op, operand } in indirect_uses(function)? {
             // As in DXC, completing records that were never allocated does nothing.
-            if op.is(NodeOperation::Complete) && op.operand(0).defined_by(Hlsl::Undefined).is_some() {
+            if op.is(NodeOperation::Complete) && is_undefined(op.operand(0)) {
                 op.erase();
                 continue;
             }

@@ -39,6 +39,6 @@ fn computed_from(Use { op, operand }: Use<'_>) -> Values<'_> {
 
 /// Flags the handles that are indexed by a marked value.
 pub(super) fn flag_handles(varying: &FxHashSet<Value<'_>>) {
-    let users = varying.iter().flat_map(|value| value.uses()).map(|use_| use_.op);
+    let users = varying.iter().flat_map(|value| value.uses()).map(|user| user.op);
     users.filter(|op| op.accepts(NON_UNIFORM)).for_each(|handle| handle.set(NON_UNIFORM, true));
 }

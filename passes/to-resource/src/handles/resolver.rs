@@ -62,9 +62,9 @@ fn describe(origin: Op<'_>) -> String {
 }
 
 impl<'c> Resolver<'c> {
-    pub fn new(function: Op<'c>, builder: Builder<'c>, varying: FxHashSet<Value<'c>>) -> Self {
+    pub fn new(function: Op<'c>, varying: FxHashSet<Value<'c>>) -> Self {
         let (families, joined, direct, order) = Default::default();
-        Self { function, builder, varying, families, joined, direct, order, user: function }
+        Self { function, builder: Builder::new(function), varying, families, joined, direct, order, user: function }
     }
 
     /// A handle to the same resource that names it, and is available wherever `handle` is.

@@ -17,7 +17,7 @@
 //! write a copy out, and a stage that touches one element of an array should not pay for all.
 
 use crate::entry_points::{owner_name, payload};
-use crate::interface::Names;
+use crate::names::Names;
 use hlsl_dialect::{
     Builder, ENTRY_NAME, Hlsl, INDEX, INITIALIZER, LINK_NAME, PARAMETERS, SIGNATURE, STAGE, SYMBOL, decoration,
     is_written, split_signature, unmangled,
@@ -30,8 +30,7 @@ use rustc_hash::FxHashMap;
 
 /// Refuses the parameters that have no form outside the library. `declaration` has the signature.
 fn check_signature(declaration: Op<'_>, name: &str) -> Result {
-    let members = declaration.try_get(SIGNATURE).and_then(Type::members).into_iter().flat_map(|list| list.iter());
-    for member in members {
+    for member in declaration.try_get(SIGNATURE).into_iter().flat_map(Type::each_member) {
         let fault = match member.ty {
             ty if ty.contains(&|part| hlsl_resource_dialect::NodeObject::of(part).is_some()) => "a node object",
             ty if ty.contains(&Type::is_handle) => "a resource",
@@ -67,8 +66,7 @@ pub(crate) fn wrap_with_arguments<'c>(
     let (mut arguments, mut written) = (Values::new(), Vec::new());
     for (index, parameter) in (0..).zip(split_signature(signature).0) {
         if is_written(parameter) && entry_point.get(STAGE).is_ray_tracing() {
-            let name = names.unique("payload".to_owned());
-            arguments.push(payload(module, &mut builder, &name, parameter.ty, owner_name(entry_point)));
+            arguments.push(payload(module, &mut builder, names, parameter.ty, owner_name(entry_point)));
             continue;
         }
         let mut argument = builder.create(Hlsl::Parameter, &[], &[parameter.ty]).with(INDEX, index).value();

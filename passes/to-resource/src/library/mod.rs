@@ -6,7 +6,7 @@ mod statics;
 
 pub(crate) use boundary::wrap_with_arguments;
 
-use crate::interface::Names;
+use crate::names::Names;
 use hlsl_ir::{Module, Result};
 use hlsl_language::Options;
 

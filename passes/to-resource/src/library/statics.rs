@@ -3,7 +3,7 @@
 //! Those are marked `persistent`. All others become variables of each entry point, which runs the initializer anew.
 //! Where running it again would show, it is put behind a flag that is persistent too.
 
-use crate::interface::Names;
+use crate::names::Names;
 use hlsl_dialect::{Builder, Hlsl, INITIALIZER, PATCH_FUNCTION, PERSISTENT, SPACE, STAGE, SYMBOL, is_step};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Effects, Module, Op, Result, Role, Space, Type, Value};
@@ -106,15 +106,13 @@ fn run_once<'c>(module: Module<'c>, initializer: Op<'c>, names: &mut Names) -> O
     let once = declarations.create(Hlsl::Func, &[], &[]);
     let mut builder = Builder::new(once.with(NAME, &names.unique(format!("{}.once", initializer.get(NAME)))));
 
-    let pointer = module.context().pointer(boolean, Space::Private);
-    let pointer = builder.create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, &flag).value();
+    let pointer = builder.address_of(global);
     let (is_done, done) = (builder.load(pointer), builder.boolean(true));
-    let branch = builder.create(Hlsl::If, &[is_done], &[]);
-    builder.create(Hlsl::Return, &[], &[]);
-    builder.at(branch.block(1).end(), |builder| {
+    let [_, first_time] = builder.branch(is_done);
+    builder.at(first_time.start(), |builder| {
         builder.store(pointer, done);
         builder.create(Hlsl::Call, &[], &[]).set(SYMBOL, initializer.get(NAME));
     });
-    branch.blocks().for_each(|arm| _ = builder.at(arm.end(), |builder| builder.create(Hlsl::Yield, &[], &[])));
+    builder.create(Hlsl::Return, &[], &[]);
     once
 }

@@ -3,9 +3,9 @@
 use super::Folder;
 use crate::structure::is_defined_inside;
 use hlsl_dialect::fold::same_value;
-use hlsl_dialect::{Hlsl, constant_bits};
+use hlsl_dialect::{Hlsl, constant_bits, is_undefined};
 use hlsl_ir::control::{Edge, Join};
-use hlsl_ir::{Builder, Op, Role, Value};
+use hlsl_ir::{Builder, Op, Role, Value, Values};
 
 impl<'c> Folder<'_, 'c> {
     /// Replaces the results that every edge agrees on. If there are no edges, what follows the construct never runs.
@@ -24,7 +24,7 @@ impl<'c> Folder<'_, 'c> {
     pub(super) fn forward_invariants(&mut self, repeat: Op<'c>) -> bool {
         let (body, continuing) = (repeat.block(0), repeat.block(1));
         let (into_body, into_continuing) = (Join::Arguments(body).edges(), Join::Arguments(continuing).edges());
-        let given = |edges: &[Edge<'c>], index| edges.iter().map(|edge| edge.value(index)).collect::<hlsl_ir::Values>();
+        let given = |edges: &[Edge<'c>], index| edges.iter().map(|edge| edge.value(index)).collect::<Values>();
         let mut changed = false;
         for (index, argument) in body.carried().into_iter().enumerate().filter(|(_, argument)| argument.is_used()) {
             // What comes round the loop has passed through an argument of the other region.
@@ -43,7 +43,7 @@ impl<'c> Folder<'_, 'c> {
 
     /// Replaces `joined` if all of its `origins` that are defined are one value from outside the construct.
     fn forward(&mut self, joined: Value<'c>, origins: impl Iterator<Item = Value<'c>>, construct: Op<'c>) -> bool {
-        let mut defined = origins.filter(|origin| origin.defined_by(Hlsl::Undefined).is_none());
+        let mut defined = origins.filter(|&origin| !is_undefined(origin));
         let first = defined.next();
         if first.is_some_and(|first| !defined.all(|other| same_value(first, other))) {
             return false;

@@ -1,9 +1,10 @@
 //! Loads whose value is known, or of which only a part is wanted.
 
 use super::Folder;
-use crate::pointers::{base, is_read_only};
-use hlsl_dialect::{Hlsl, INITIAL, PART, SYMBOL, constant_index};
+use crate::pointers::{is_read_only, scalar_offset};
+use hlsl_dialect::{Hlsl, INITIAL, PART, SYMBOL, base_pointer};
 use hlsl_ir::{Op, Space, TypeKind, Value};
+use hlsl_resource_dialect::Handle;
 
 impl<'c> Folder<'_, 'c> {
     pub(super) fn fold_access(&mut self, op: Op<'c>) -> Option<Value<'c>> {
@@ -19,7 +20,7 @@ impl<'c> Folder<'_, 'c> {
     fn constant_contents(&mut self, pointer: Value<'c>) -> Option<Value<'c>> {
         let TypeKind::Pointer { pointee, space: Space::Constant } = pointer.ty().kind() else { return None };
         pointee.scalar()?;
-        let global = self.symbols.get(base(pointer).defined_by(Hlsl::AddressOf)?.get(SYMBOL))?;
+        let global = self.symbols.get(base_pointer(pointer).defined_by(Hlsl::AddressOf)?.get(SYMBOL))?;
         let start = scalar_offset(pointer)? as usize;
         Some(match global.try_get(INITIAL) {
             Some(bits) => self.builder.constant(pointee, &bits[start..][..pointee.scalar_count() as usize]),
@@ -32,8 +33,8 @@ impl<'c> Folder<'_, 'c> {
         let load = extract.operand(0).defined_by(Hlsl::Load)?;
         load.value().ty().members()?;
         // A texel is read whole.
-        let is_texel = |access: Op<'c>| hlsl_resource_dialect::Handle::of_value(access.operand(0)).kind.has_texels();
-        if base(load.operand(0)).defined_by(Hlsl::BufferElement).is_some_and(is_texel) {
+        let is_texel = |access: Op<'c>| Handle::of_value(access.operand(0)).kind.has_texels();
+        if base_pointer(load.operand(0)).defined_by(Hlsl::BufferElement).is_some_and(is_texel) {
             return None;
         }
         let pointer = self.builder.replace(load).member(load.operand(0), extract.get(PART));
@@ -54,17 +55,4 @@ impl<'c> Folder<'_, 'c> {
     fn load(&mut self, pointer: Value<'c>) -> Value<'c> {
         self.constant_contents(pointer).unwrap_or_else(|| self.builder.load(pointer))
     }
-}
-
-/// How many scalars of its variable come before what a pointer points to, if every step is constant and in range.
-fn scalar_offset(pointer: Value<'_>) -> Option<u64> {
-    let step = pointer.definition()?;
-    let part = match step.kind()? {
-        Hlsl::Member => step.get(PART),
-        Hlsl::Element => constant_index(step.operand(1))?,
-        _ => return Some(0),
-    };
-    let composite = step.operand(0).ty().pointee()?;
-    composite.part(part)?;
-    Some(scalar_offset(step.operand(0))? + composite.scalars_before(part))
 }

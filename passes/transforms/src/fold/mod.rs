@@ -20,7 +20,7 @@ use hlsl_language::{Options, Target};
 pub fn run(module: Module<'_>, options: &Options) -> Result {
     let symbols = module.symbols();
     for function in functions(module) {
-        while fold_within(&mut Builder::new(function), function, &symbols, Level::of(options)).0 {}
+        while fold_within(&mut Builder::new(function), function, &symbols, Level::of(options)).again {}
     }
     Ok(())
 }
@@ -44,12 +44,18 @@ impl Level {
     }
 }
 
-/// Folds all that is inside `op`, once. Gives whether it learnt something about operations that it had passed, so that
-/// folding again could do more, and what it met.
-pub fn fold_within<'c>(builder: &mut Builder<'c>, op: Op<'c>, symbols: &Symbols<'c>, level: Level) -> (bool, Census) {
+pub struct Outcome {
+    /// Something was learnt about operations that had been passed, so folding again could do more.
+    pub again: bool,
+    /// What was met on the way.
+    pub census: Census,
+}
+
+/// Folds all that is inside `op`, once.
+pub fn fold_within<'c>(builder: &mut Builder<'c>, op: Op<'c>, symbols: &Symbols<'c>, level: Level) -> Outcome {
     let mut folder = Folder { builder, symbols, level, again: false, census: Census::default() };
     op.blocks().for_each(|block| folder.visit_block(block));
-    (folder.again, folder.census)
+    Outcome { again: folder.again, census: folder.census }
 }
 
 struct Folder<'a, 'c> {

@@ -10,9 +10,9 @@
 
 mod write_back;
 
-use crate::pointers::{Storage, all_users, is_read_only, is_step, retype_steps};
-use crate::structure::{Symbols, ancestor_in, functions};
-use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, SYMBOL, constant_bits};
+use crate::pointers::{Storage, all_users, is_read_only};
+use crate::structure::{Symbols, ancestor_in, any_within, functions};
+use hlsl_dialect::{Builder, Hlsl, INITIAL, SPACE, constant_bits, is_step, retype_steps};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Effects, Module, Op, Result, Role, Space, Type, TypeKind, Value};
 use hlsl_language::Options;
@@ -20,13 +20,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(module: Module<'_>, _: &Options) -> Result {
     let (mut symbols, mut tables) = (module.symbols(), Tables::default());
-    functions(module)
-        .for_each(|function| _ = forward(&mut Builder::new(function), function, &mut symbols, &mut tables));
+    for function in functions(module) {
+        forward(&mut Builder::new(function), function, &mut symbols, &mut tables);
+    }
     Ok(())
 }
 
-/// The name of the global that was made for each constant.
-pub type Tables<'c> = FxHashMap<(Type<'c>, Vec<u64>), &'c str>;
+/// The global that was made for each constant.
+pub type Tables<'c> = FxHashMap<(Type<'c>, Vec<u64>), Op<'c>>;
 
 /// Gives whether anything changed. New globals are added to `symbols`.
 pub fn forward<'c>(
@@ -90,7 +91,7 @@ impl<'c> Forwarder<'_, 'c> {
     fn is_given_payload(&self, pointer: Value<'c>) -> bool {
         let is_payload = |value: Value<'c>| value.ty().space() == Some(Space::Payload);
         let writes = |op: Op<'c>| op.info().effects == Effects::Write && op.each_operand().any(is_payload);
-        is_payload(pointer) && self.function.try_walk(&mut |op| if writes(op) { Err(()) } else { Ok(()) }).is_ok()
+        is_payload(pointer) && !any_within(self.function, writes)
     }
 
     fn index_table(&mut self, index: Op<'c>) -> Option<()> {
@@ -102,20 +103,18 @@ impl<'c> Forwarder<'_, 'c> {
 
     /// A pointer, made before `user`, to a global that holds a constant.
     fn table(&mut self, user: Op<'c>, constant: Value<'c>) -> Option<Value<'c>> {
-        let (ty, bits) = (constant.ty(), constant_bits(constant)?);
-        let name = self.table_name(user, ty, bits);
-        let pointer = user.context().pointer(ty, Space::Constant);
-        Some(self.builder.replace(user).create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, name).value())
+        let global = self.table_global(user, constant.ty(), constant_bits(constant)?);
+        Some(self.builder.replace(user).address_of(global))
     }
 
-    fn table_name(&mut self, user: Op<'c>, ty: Type<'c>, bits: &[u64]) -> &'c str {
+    fn table_global(&mut self, user: Op<'c>, ty: Type<'c>, bits: &[u64]) -> Op<'c> {
         let mut names = (self.tables.len()..).map(|number| format!("table.{number}"));
-        self.tables.entry((ty, bits.to_vec())).or_insert_with(|| {
+        *self.tables.entry((ty, bits.to_vec())).or_insert_with(|| {
             let name = names.find(|name| !self.symbols.contains_key(name.as_str())).expect("names never run out");
             let global = hlsl_ir::Builder::new(self.function.before(), user.location()).create(Hlsl::Global, &[], &[]);
             global.with(NAME, &name).with(TYPE, ty).with(SPACE, Space::Constant).with(INITIAL, bits);
             self.symbols.insert(global.get(NAME), global);
-            global.get(NAME)
+            global
         })
     }
 }
@@ -124,15 +123,12 @@ impl<'c> Forwarder<'_, 'c> {
 fn is_unchanged<'c>(load: Op<'c>, last: Op<'c>) -> bool {
     let storage = Storage::of(load.operand(0));
     let is_local = matches!(storage, Some(Storage::Local(_)));
-    let mut check = |op: Op<'c>| {
-        let writes = match op.kind() {
-            Some(Hlsl::Store) => Storage::of(op.operand(0)) == storage,
-            Some(Hlsl::InlineSpirv) => true,
-            _ => !is_local && op.role() == Role::Plain && op.info().effects == Effects::Write,
-        };
-        if writes { Err(()) } else { Ok(()) }
+    let writes = |op: Op<'c>| match op.kind() {
+        Some(Hlsl::Store) => Storage::of(op.operand(0)) == storage,
+        Some(Hlsl::InlineSpirv) => true,
+        _ => !is_local && op.role() == Role::Plain && op.info().effects == Effects::Write,
     };
     let Some(end) = ancestor_in(load.parent_block(), last).map(Op::next) else { return false };
     let mut between = std::iter::successors(load.next(), |op| op.next()).take_while(|&op| Some(op) != end);
-    between.all(|op| check(op).and_then(|()| op.try_walk(&mut check)).is_ok())
+    !between.any(|op| writes(op) || any_within(op, writes))
 }

@@ -10,7 +10,7 @@
 //! Nothing may touch the original meanwhile, or leave before the copy is written back.
 
 use crate::pointers::{Storage, all_users};
-use crate::structure::{ancestor_in, is_defined_inside};
+use crate::structure::{ancestor_in, any_within, is_defined_inside};
 use hlsl_dialect::Hlsl;
 use hlsl_ir::{Op, Role, Space, Value};
 use rustc_hash::FxHashSet;
@@ -35,8 +35,9 @@ pub(super) fn remove<'c>(store: Op<'c>) -> Option<()> {
 
     let start = copy_in.map_or(Some(first), Op::next);
     let mut between = std::iter::successors(start, |op| op.next()).take_while(|&op| op != store);
-    let is_harmless =
-        |op: Op<'c>| !touches(op, original) && op.try_walk(&mut |nested| check_nested(nested, op, original)).is_ok();
+    let is_harmless = |op: Op<'c>| {
+        !touches(op, original) && !any_within(op, |nested| leaves(nested, op) || touches(nested, original))
+    };
     between.all(is_harmless).then_some(())?;
 
     if std::iter::successors(Some(copy), |op| op.next()).take_while(|&op| op != store).any(|op| op == original) {
@@ -56,12 +57,13 @@ fn loaded_by<'c>(store: Op<'c>, variable: Value<'c>) -> Option<Op<'c>> {
 }
 
 fn touches<'c>(op: Op<'c>, variable: Op<'c>) -> bool {
-    let may_be_inside = |pointer: Value<'c>| Storage::of(pointer).is_none_or(|it| it == Storage::Local(variable));
+    let may_be_inside =
+        |pointer: Value<'c>| Storage::of(pointer).is_none_or(|storage| storage == Storage::Local(variable));
     op.each_operand().any(|operand| operand.ty().space() == Some(Space::Function) && may_be_inside(operand))
         && !op.is_record()
 }
 
-fn check_nested<'c>(op: Op<'c>, construct: Op<'c>, variable: Op<'c>) -> Result<(), ()> {
-    let leaves = matches!(op.role(), Role::Break | Role::Continue) && !is_defined_inside(op.operand(0), construct);
-    if leaves || touches(op, variable) { Err(()) } else { Ok(()) }
+/// Whether an operation inside a construct jumps out of it.
+fn leaves<'c>(op: Op<'c>, construct: Op<'c>) -> bool {
+    matches!(op.role(), Role::Break | Role::Continue) && !is_defined_inside(op.operand(0), construct)
 }

@@ -1,7 +1,6 @@
 //! Reading and writing a part of a value, as a pointer into its variable would have.
 
-use crate::pointers::is_step;
-use hlsl_dialect::{Builder, Hlsl, PART, constant_index};
+use hlsl_dialect::{Builder, Hlsl, PART, constant_step, is_step};
 use hlsl_ir::{Op, Value, Values};
 use hlsl_language::{Constant, Intrinsic, Scalar};
 use smallvec::SmallVec;
@@ -33,7 +32,7 @@ pub fn write<'c>(builder: &mut Builder<'c>, whole: Value<'c>, path: &[Op<'c>], v
         write(builder, old, rest, value)
     };
     let ty = whole.ty();
-    match if step.is(Hlsl::Member) { Some(step.get(PART)) } else { constant_index(step.operand(1)) } {
+    match constant_step(*step) {
         Some(part) if ty.part(part).is_none() => whole,
         Some(part) => {
             let changed = changed_part(builder, part);
@@ -55,7 +54,7 @@ pub fn write<'c>(builder: &mut Builder<'c>, whole: Value<'c>, path: &[Op<'c>], v
 }
 
 fn write_component<'c>(builder: &mut Builder<'c>, vector: Value<'c>, index: Value<'c>, value: Value<'c>) -> Value<'c> {
-    let indices_type = vector.ty().with_scalar(index.ty().scalar().expect("an index is an integer"));
+    let indices_type = vector.ty().with_scalar(index.scalar());
     let lanes = builder.constant(indices_type, &[0, 1, 2, 3][..vector.ty().scalar_count() as usize]);
     let (indices, values) = (builder.splat(indices_type, index), builder.splat(vector.ty(), value));
     let is_here = builder.intrinsic(Intrinsic::Eq, &[indices, lanes]);

@@ -1,7 +1,7 @@
 //! Which variables can be promoted, and which of them each construct must carry.
 
 use crate::pointers::all_users;
-use hlsl_dialect::Hlsl;
+use hlsl_dialect::{Hlsl, base_pointer};
 use hlsl_ir::{Block, Op, Role, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
@@ -145,8 +145,7 @@ fn can_promote(user: Op<'_>) -> bool {
             let is_array = |ty: Type<'_>| matches!(ty.kind(), TypeKind::Array { .. });
             let holds_resources =
                 |pointer: Value<'_>| pointer.ty().pointee().is_some_and(|ty| ty.contains(&Type::is_handle));
-            !user.operand(0).ty().pointee().is_some_and(is_array)
-                || holds_resources(crate::pointers::base(user.operand(0)))
+            !user.operand(0).ty().pointee().is_some_and(is_array) || holds_resources(base_pointer(user.operand(0)))
         }
         _ => false,
     }

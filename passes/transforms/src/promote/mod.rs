@@ -13,10 +13,9 @@ mod access;
 mod analysis;
 mod records;
 
-use crate::pointers::is_step;
 use crate::structure::{append_results, functions};
 use analysis::Analysis;
-use hlsl_dialect::{Builder, Hlsl};
+use hlsl_dialect::{Builder, Hlsl, is_step};
 use hlsl_ir::control::Join;
 use hlsl_ir::{Block, Module, Op, Result, Role, Value, Values};
 use hlsl_language::Options;

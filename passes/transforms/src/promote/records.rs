@@ -5,9 +5,10 @@
 //! store %v, %a                                   =>     debug_variable %a name("x")
 //! ```
 
-use super::{Promoter, access};
+use super::Promoter;
+use crate::pointers::scalar_offset;
+use hlsl_dialect::Hlsl;
 use hlsl_dialect::records::{all_of, describe};
-use hlsl_dialect::{Hlsl, PART, constant_index};
 use hlsl_ir::debug::{Holding, Record};
 use hlsl_ir::{InsertionPoint, Op, Value};
 use rustc_hash::FxHashMap;
@@ -16,28 +17,18 @@ use rustc_hash::FxHashMap;
 /// parameters that it, or a part of it, has been passed to.
 pub type Names<'c> = FxHashMap<usize, Vec<(Record<'c>, u64)>>;
 
-/// How many scalars of a variable come before what a pointer points to, if that is constant.
-fn offset(pointer: Value<'_>) -> Option<u64> {
-    let before = |step: &Op<'_>| {
-        let whole = step.operand(0).ty().pointee()?;
-        let part = step.try_get(PART).or_else(|| constant_index(step.operand(1)))?;
-        whole.part(part).map(|_| whole.scalars_before(part))
-    };
-    access::path(pointer).iter().map(before).sum()
-}
-
 impl<'c> Promoter<'_, 'c> {
     pub(super) fn visit_record(&mut self, op: Op<'c>) {
         let Some((record, Holding::Memory(pointer))) = Record::of(op).map(|record| (record, record.holding())) else {
             return;
         };
-        let Some((&variable, start)) = self.analysis.pointers.get(&pointer).zip(offset(pointer)) else { return };
+        let Some((&variable, start)) = self.analysis.pointers.get(&pointer).zip(scalar_offset(pointer)) else { return };
         let names = self.names.entry(variable).or_default();
         // A parameter of an earlier call has gone out of scope, or is this one again.
-        let mut own = true;
+        let mut is_own = true;
         names.retain(|(other, _)| {
             let (ours, theirs) = (op.location(), other.op().location());
-            std::mem::take(&mut own) || ours != theirs && ours.is_in_call_of(theirs)
+            std::mem::take(&mut is_own) || ours != theirs && ours.is_in_call_of(theirs)
         });
         names.push((record, start));
         describe(record, op.before(), start as i64, self.current[variable].map(all_of));
@@ -46,7 +37,7 @@ impl<'c> Promoter<'_, 'c> {
 
     pub(super) fn record_store(&self, variable: usize, store: Op<'c>) {
         if self.names.contains_key(&variable) {
-            let part = offset(store.operand(0)).map(|start| (store.operand(1), start));
+            let part = scalar_offset(store.operand(0)).map(|start| (store.operand(1), start));
             self.record(variable, part, store, store.before());
         }
     }

@@ -1,8 +1,8 @@
 //! Which loops to unroll.
 
 use super::trip_count::{LastIteration, last_iteration};
-use crate::pointers::{all_users, base};
-use hlsl_dialect::{Hlsl, constant_bits, intrinsic_of};
+use crate::pointers::all_users;
+use hlsl_dialect::{Hlsl, base_pointer, constant_bits, intrinsic_of};
 use hlsl_ir::control::{NO_UNROLL, UNROLL};
 use hlsl_ir::{Block, Op, Space, Type, Value};
 use hlsl_language::{Intrinsic, Options, Target};
@@ -58,7 +58,7 @@ impl<'c> Contents<'c> {
             self.has_obstacle |= is_barrier(op) || (op.is(Hlsl::Loop) && !op.has(UNROLL));
             self.indexes_value |= is_dynamic(op, Hlsl::Index) && !op.value().ty().without_arrays().is_handle();
             if is_dynamic(op, Hlsl::Element) && op.value().ty().space() == Some(Space::Function) {
-                self.indexed_variables.push(base(op.value()));
+                self.indexed_variables.push(base_pointer(op.value()));
             }
             if op.role().is_construct() {
                 match known.get(&op) {
