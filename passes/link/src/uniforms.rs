@@ -6,14 +6,14 @@ use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Member, Module, Op, Result, Type, Use, Value};
 use hlsl_language::GLOBALS;
 use hlsl_resource_dialect::{DECLARATION, Handle, Resource};
+use rustc_hash::FxHashMap;
 
 pub(crate) fn globals_of(module: Module<'_>) -> Option<Op<'_>> {
     module.declarations(Resource::Declare).find(|op| op.get(NAME) == GLOBALS)
 }
 
-fn uniforms_of(globals: Op<'_>) -> Vec<Member<'_>> {
-    let members = Handle::of(globals.get(TYPE)).and_then(|handle| handle.element?.members());
-    members.into_iter().flat_map(|members| members.iter()).collect()
+fn uniforms_of(globals: Op<'_>) -> impl Iterator<Item = Member<'_>> {
+    Handle::of(globals.get(TYPE)).and_then(|handle| handle.element).into_iter().flat_map(Type::each_member)
 }
 
 impl<'c> Linker<'_, 'c> {
@@ -21,12 +21,13 @@ impl<'c> Linker<'_, 'c> {
         let buffers: Vec<_> = self.units.iter().filter_map(|unit| globals_of(unit.module)).collect();
         let mut all: Vec<(Member<'c>, Op<'c>)> = Vec::new();
         let mut places_of_each = Vec::new();
+        // Those of different namespaces may share a name, so each is known by how many namesakes come before it too.
+        let mut known = FxHashMap::default();
         for &buffer in &buffers {
-            let mut places = Vec::new();
+            let (mut places, mut namesakes) = (Vec::new(), FxHashMap::default());
             for uniform in uniforms_of(buffer) {
-                // Those of different namespaces may share a name, and are matched in order.
-                let is_namesake = |place: &usize| all[*place].0.name() == uniform.name() && !places.contains(place);
-                let place = (0..all.len()).find(is_namesake).unwrap_or(all.len());
+                let before = *namesakes.entry(uniform.name()).and_modify(|count| *count += 1).or_insert(0);
+                let place = *known.entry((uniform.name(), before)).or_insert(all.len());
                 match all.get(place) {
                     Some(&(earlier, _)) if earlier == uniform => {}
                     Some(&(_, other)) => {

@@ -48,10 +48,11 @@ fn stream_of(op: Op<'_>) -> Result<u32> {
 }
 
 pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
+    let symbols = &module.symbols();
+    let entry_points: FxHashMap<_, _> = module.declarations(Hlsl::EntryPoint).map(|op| (op.get(SYMBOL), op)).collect();
     for function in module.functions() {
-        let starts_here = |op: &Op<'_>| op.get(SYMBOL) == function.get(NAME);
-        let entry_point = module.declarations(Hlsl::EntryPoint).find(starts_here);
-        let mut lowering = Lowering { module, entry_point, symbols: module.symbols(), builder: Builder::new(function) };
+        let entry_point = entry_points.get(function.get(NAME)).copied();
+        let mut lowering = Lowering { module, entry_point, symbols, builder: Builder::new(function) };
         let (mut pointers, mut dispatches) = (Vec::new(), Vec::new());
         function.try_walk(&mut |op| {
             match op.kind() {
@@ -85,15 +86,15 @@ pub(crate) fn run(module: Module<'_>, _: &Options) -> Result {
     Ok(())
 }
 
-struct Lowering<'c> {
+struct Lowering<'a, 'c> {
     module: Module<'c>,
     /// The one that starts at the function.
     entry_point: Option<Op<'c>>,
-    symbols: FxHashMap<&'c str, Op<'c>>,
+    symbols: &'a FxHashMap<&'c str, Op<'c>>,
     builder: Builder<'c>,
 }
 
-impl<'c> Lowering<'c> {
+impl<'c> Lowering<'_, 'c> {
     /// The `hlsl.stage_memory` that a pointer comes from, and the `ui32` steps from there.
     fn trace(&mut self, pointer: Value<'c>) -> Option<(Op<'c>, Values<'c>)> {
         let op = pointer.definition()?;
@@ -171,10 +172,8 @@ impl<'c> Lowering<'c> {
     /// A whole `groupshared` variable becomes the payload itself. Anything else is copied into one.
     fn dispatch(&mut self, op: Op<'c>) {
         let pointer = op.operand(3);
-        let (ty, shared) = (
-            pointer.ty().pointee().expect("the payload is a pointer"),
-            pointer.ty().space() == Some(Space::Groupshared),
-        );
+        let ty = pointer.ty().pointee().expect("the payload is a pointer");
+        let shared = pointer.ty().space() == Some(Space::Groupshared);
         let owner = self.entry_point.and_then(owner_name);
         let whole = pointer.defined_by(Hlsl::AddressOf).filter(|&address| shared && !self.is_named_elsewhere(address));
         if let Some(name) = whole.map(|address| address.get(SYMBOL)) {
@@ -193,7 +192,8 @@ impl<'c> Lowering<'c> {
         if shared {
             builder.intrinsic_op(Intrinsic::GroupMemoryBarrierWithGroupSync, &[]);
         }
-        let names = &mut Names::new(self.symbols.keys().copied());
+        // Other functions may have declared their payloads since the symbols were gathered.
+        let names = &mut Names::new(self.module.symbols().into_keys());
         let (value, copy) = (builder.load(pointer), payload(self.module, builder, names, ty, owner));
         builder.store(copy, value);
         op.set_operand(3, copy);

@@ -44,6 +44,8 @@ fn lower<'c>(builder: &mut Builder<'c>, switch: Op<'c>) {
     let merged = builder.replace(switch).create_switch(Hlsl::Switch, selector, cases, default, chains.len(), &results);
     merged.with(BRANCH, switch.has(BRANCH)).with(FLATTEN, switch.has(FLATTEN));
 
+    let mut values = vec![Vec::new(); switch.block_count()];
+    switch.switch_cases().for_each(|(value, block)| values[block].push(value));
     for (chain, target) in chains.into_iter().zip(merged.blocks()) {
         builder.point = target.end();
         let mut entered = builder.boolean(false);
@@ -56,10 +58,10 @@ fn lower<'c>(builder: &mut Builder<'c>, switch: Op<'c>) {
             }
             entered = if index == switch.switch_default() {
                 let unlisted = builder.boolean(false);
-                let later = or_selects(builder, unlisted, switch, index + 1..chain.end);
+                let later = or_selects(builder, unlisted, selector, &values[index + 1..chain.end].concat());
                 builder.intrinsic(Intrinsic::Not, &[later])
             } else {
-                or_selects(builder, entered, switch, index..index + 1)
+                or_selects(builder, entered, selector, &values[index])
             };
             let guard = builder.create(Hlsl::If, &[entered], &[]);
             replace_terminator(terminator(block), Hlsl::Yield, None, &[]);
@@ -70,12 +72,10 @@ fn lower<'c>(builder: &mut Builder<'c>, switch: Op<'c>) {
     switch.replace_with(&merged.results());
 }
 
-/// Whether `condition` holds, or the selector has a value that one of these blocks lists.
-fn or_selects<'c>(builder: &mut Builder<'c>, condition: Value<'c>, switch: Op<'c>, blocks: Range<usize>) -> Value<'c> {
-    let selector = switch.operand(0);
-    let scalar = selector.ty().scalar().expect("the selector is an integer");
-    switch.switch_cases().filter(|(_, block)| blocks.contains(block)).fold(condition, |condition, (bits, _)| {
-        let value = builder.scalar(Constant::from_bits(scalar, bits));
+/// Whether `condition` holds, or the selector has one of these values.
+fn or_selects<'c>(builder: &mut Builder<'c>, condition: Value<'c>, selector: Value<'c>, values: &[u64]) -> Value<'c> {
+    values.iter().fold(condition, |condition, &bits| {
+        let value = builder.scalar(Constant::from_bits(selector.scalar(), bits));
         let matches = builder.intrinsic(Intrinsic::Eq, &[selector, value]);
         builder.intrinsic(Intrinsic::Or, &[condition, matches])
     })

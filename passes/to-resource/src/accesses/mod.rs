@@ -19,7 +19,7 @@ mod inline_spirv;
 mod texels;
 
 use address::{Address, Root};
-use hlsl_dialect::{Builder, Hlsl, STAGE, SYMBOL};
+use hlsl_dialect::{Builder, Hlsl, STAGE, SYMBOL, constant_bits};
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Module, Op, Result, Space, Type, Types, Value, Values};
 use hlsl_language::{Options, Scalar, Target};
@@ -158,16 +158,26 @@ impl<'c> Lowering<'c> {
             return;
         }
         let Some(stored) = memory_form(value.ty()).scalar() else {
-            for part in 0..value.ty().part_count().filter(|_| value.ty().scalar_count() > 0).unwrap_or(0) {
-                let (address, value) = (self.part(address, part), self.builder.extract(value, part));
-                self.store(&address, value);
-            }
-            return;
+            return self.store_parts(address, value);
         };
         let value = self.builder.cast(value, stored);
         match address.root {
             Root::Typed(handle) => self.write(handle, &address.path, value),
             _ => self.store_bytes(address, value),
+        }
+    }
+
+    fn store_parts(&mut self, address: &Address<'c>, whole: Value<'c>) {
+        if whole.ty().scalar_count() == 0 {
+            return;
+        }
+        // Extracting a member of a constant counts the scalars before it, so those are taken apart in one go.
+        let is_constant_struct = whole.ty().members().is_some() && constant_bits(whole).is_some();
+        let members = is_constant_struct.then(|| self.builder.parts(whole));
+        for part in 0..whole.ty().part_count().unwrap_or(0) {
+            let address = self.part(address, part);
+            let value = members.as_ref().map_or_else(|| self.builder.extract(whole, part), |all| all[part as usize]);
+            self.store(&address, value);
         }
     }
 
