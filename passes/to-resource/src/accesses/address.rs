@@ -68,7 +68,7 @@ impl<'c> Lowering<'c> {
             Hlsl::DeviceMemory => (Root::Device { alignment: op.get(ALIGNMENT) }, &[op.operand(0)]),
             _ => return None,
         };
-        let place = self.oriented(Place::new(pointer.ty().pointee()?, op.has(ROW_MAJOR)));
+        let place = self.oriented(root, Place::new(pointer.ty().pointee()?, op.has(ROW_MAJOR)));
         Some(Address { root, place, path: Values::from_slice(path), offset: 0 })
     }
 
@@ -81,8 +81,8 @@ impl<'c> Lowering<'c> {
         }
     }
 
-    fn oriented(&self, mut place: Place<'c>) -> Place<'c> {
-        place.row_major |= self.legacy_matrix_order;
+    fn oriented(&self, root: Root<'c>, mut place: Place<'c>) -> Place<'c> {
+        place.row_major |= self.legacy_matrix_order && matches!(root, Root::Bytes(_));
         place
     }
 
@@ -93,7 +93,7 @@ impl<'c> Lowering<'c> {
             return descend(base, index, Place::new(ty, false));
         };
         let (offset, place) = layout.part(base.place, part);
-        Address { place: self.oriented(place), offset: base.offset.wrapping_add(offset), ..base.clone() }
+        Address { place: self.oriented(base.root, place), offset: base.offset.wrapping_add(offset), ..base.clone() }
     }
 
     fn element(&mut self, base: &Address<'c>, index: Value<'c>) -> Address<'c> {

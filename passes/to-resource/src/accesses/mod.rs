@@ -72,6 +72,7 @@ struct Lowering<'c> {
     builder: Builder<'c>,
     byte_layout: Layout<'c>,
     device_layout: Layout<'c>,
+    /// Whether byte-address buffers hold all matrices row by row.
     legacy_matrix_order: bool,
     /// Whether the load that is being lowered gives a residency status.
     wants_status: bool,
