@@ -139,16 +139,22 @@ impl<'c> Builder<'c> {
 
 /// Values.
 impl<'c> Builder<'c> {
-    /// An intrinsic's operation, unfolded, with the results that its signature gives for these operands.
+    /// An intrinsic's operation, unfolded, with the results that its signature gives for these operands. Panics if they
+    /// do not fit it.
     #[track_caller]
     pub fn intrinsic_op(&mut self, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Op<'c> {
-        let numerics: SmallVec<[_; 4]> = operands.iter().filter_map(|operand| numeric_of(operand.ty())).collect();
-        let results = match intrinsic.row().signature.result_types(&numerics) {
-            Ok(results) => results,
+        match self.try_intrinsic_op(intrinsic, operands) {
+            Ok(op) => op,
             Err(complaint) => panic!("{intrinsic:?} {complaint}"),
-        };
+        }
+    }
+
+    #[inline]
+    fn try_intrinsic_op(&mut self, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Result<Op<'c>, String> {
+        let numerics: SmallVec<[_; 4]> = operands.iter().filter_map(|operand| numeric_of(operand.ty())).collect();
+        let results = intrinsic.row().signature.result_types(&numerics)?;
         let results: hlsl_ir::Types = results.into_iter().map(|result| numeric_type(self.context(), result)).collect();
-        self.mark_fast(self.create(IntrinsicOp(intrinsic), operands, &results))
+        Ok(self.mark_fast(self.create(IntrinsicOp(intrinsic), operands, &results)))
     }
 
     /// An operator or intrinsic with one result.
@@ -156,6 +162,12 @@ impl<'c> Builder<'c> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Value<'c> {
         let op = self.intrinsic_op(intrinsic, operands);
         self.folded(op)
+    }
+
+    /// As [`Self::intrinsic`], for operands that may not fit. The complaint reads on from the intrinsic's name.
+    pub fn try_intrinsic(&mut self, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Result<Value<'c>, String> {
+        let op = self.try_intrinsic_op(intrinsic, operands)?;
+        Ok(self.folded(op))
     }
 
     /// Converts each component.
@@ -177,6 +189,12 @@ impl<'c> Builder<'c> {
     /// A composite from its parts. For a scalar type, the one part itself.
     pub fn construct(&mut self, ty: Type<'c>, parts: &[Value<'c>]) -> Value<'c> {
         if ty.part_count().is_none() { parts[0] } else { self.make(Hlsl::Construct, parts, ty) }
+    }
+
+    /// A vector of scalars of one type, or the one scalar itself.
+    #[track_caller]
+    pub fn vector(&mut self, components: &[Value<'c>]) -> Value<'c> {
+        self.construct(self.context().vector(components[0].scalar(), components.len() as u32), components)
     }
 
     /// A part of a composite. Part 0 of a scalar is the scalar.

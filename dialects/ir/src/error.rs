@@ -38,12 +38,6 @@ pub struct Error {
     pub notes: Vec<Message>,
 }
 
-impl From<Message> for Error {
-    fn from(message: Message) -> Self {
-        Self { message, notes: Vec::new() }
-    }
-}
-
 impl Error {
     /// An error at a location, with a note for each call that was inlined to get there.
     pub fn new(location: Location<'_>, text: impl Into<String>) -> Self {
@@ -51,6 +45,11 @@ impl Error {
         let message = Message { position: chain.next(), text: text.into() };
         let notes = chain.map(|call| Message { position: Some(call), text: "called from here".to_owned() }).collect();
         Self { message, notes }
+    }
+
+    /// An error about input that is not yet IR, and so has no location.
+    pub fn at(position: Option<Position>, text: impl Into<String>) -> Self {
+        Self { message: Message { position, text: text.into() }, notes: Vec::new() }
     }
 
     /// A fault of the compiler's own, in a step such as a pass.

@@ -59,6 +59,16 @@ impl Scalar {
         self.is_signed_integer() || self.is_unsigned_integer()
     }
 
+    /// The signed integer as wide as an integer. Any other type stays as it is.
+    pub const fn signed(self) -> Self {
+        match self {
+            Self::U16 => Self::I16,
+            Self::U32 => Self::I32,
+            Self::U64 => Self::I64,
+            _ => self,
+        }
+    }
+
     /// The unsigned integer as wide as this type is in memory, where a `bool` takes 32 bits.
     pub const fn unsigned(self) -> Self {
         match self.bits() {
