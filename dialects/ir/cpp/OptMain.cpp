@@ -6,6 +6,9 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdlib>
 
 using namespace mlir;
 
@@ -101,6 +104,19 @@ struct LowerTo final : PassWrapper<LowerTo, OperationPass<>> {
   }
 };
 
+/// A reader that has gone away, as `head` does, is no error. LLVM's streams would report one as they are destroyed.
+void forgiveBrokenPipes() {
+  // Made before the handler is registered, they are destroyed after it has run.
+  static llvm::raw_fd_ostream *const streams[] = {&llvm::outs(), &llvm::errs()};
+  std::atexit([] {
+    for (llvm::raw_fd_ostream *stream : streams) {
+      stream->flush();
+      if (stream->error() == std::errc::broken_pipe)
+        stream->clear_error();
+    }
+  });
+}
+
 } // namespace
 
 extern "C" {
@@ -108,6 +124,7 @@ extern "C" {
 /// Registers the passes and reads the command line. Exits on a wrong one, and after `--help`.
 Arguments hlslOptParseArguments(const Host *given, MlirDialectRegistry registry, int count, char **arguments) {
   host = *given;
+  forgiveBrokenPipes();
   for (size_t index = 0; index < host.passCount; ++index)
     registerPass([index] { return std::make_unique<RustPass>(index); });
   PassRegistration<LowerTo>();
