@@ -27,6 +27,8 @@ use hlsl_resource_dialect::{Handle, Layout, OPERATION, Resource, Rules, memory_f
 
 /// The most scalars that one load or store may move. Each leaf becomes an operation.
 const MOST_SCALARS: u64 = 1 << 18;
+/// The most that all of a function's loads and stores of arrays and structs may move.
+const MOST_SCALARS_IN_ALL: u64 = 1 << 20;
 
 fn points_into_resource(value: Value<'_>) -> bool {
     value.ty().space() == Some(Space::Resource)
@@ -50,6 +52,7 @@ pub(crate) fn run(module: Module<'_>, options: &Options) -> Result {
             byte_layout: Layout::new(Rules::Structured, Target::Dxil, options),
             device_layout: Layout::new(Rules::vulkan(options.vulkan.layout, false), Target::Spirv, options),
             legacy_matrix_order: options.target == Target::Spirv && options.vulkan.legacy_buffer_matrix_order,
+            copied: 0,
             wants_status: false,
             status: None,
         };
@@ -74,6 +77,8 @@ struct Lowering<'c> {
     device_layout: Layout<'c>,
     /// Whether byte-address buffers hold all matrices row by row.
     legacy_matrix_order: bool,
+    /// How many scalars have been moved in arrays and structs.
+    copied: u64,
     /// Whether the load that is being lowered gives a residency status.
     wants_status: bool,
     /// That of the last leaf that was read.
@@ -95,9 +100,7 @@ impl<'c> Lowering<'c> {
             }
             return Ok(());
         }
-        if pointer.ty().pointee().is_some_and(|pointee| pointee.scalar_count() > MOST_SCALARS) {
-            return Err(op.error(format!("cannot copy more than {MOST_SCALARS} scalars to or from a resource at once")));
-        }
+        self.count_copy(op, pointer)?;
         self.builder.replace(op);
         let address =
             self.address_of(pointer).ok_or_else(|| op.error("this pointer does not resolve to one resource"))?;
@@ -121,6 +124,19 @@ impl<'c> Lowering<'c> {
         }
         op.replace_with(&results);
         Ok(())
+    }
+
+    fn count_copy(&mut self, access: Op<'c>, pointer: Value<'c>) -> Result {
+        let count = pointer.ty().pointee().filter(|ty| ty.scalar().is_none()).map_or(0, Type::scalar_count);
+        self.copied = self.copied.saturating_add(count);
+        let refuse = |most, of| Err(access.error(format!("cannot copy more than {most} scalars to or from {of}")));
+        if count > MOST_SCALARS {
+            refuse(MOST_SCALARS, "a resource at once")
+        } else if self.copied > MOST_SCALARS_IN_ALL {
+            refuse(MOST_SCALARS_IN_ALL, "resources in one function")
+        } else {
+            Ok(())
+        }
     }
 
     fn load(&mut self, address: &Address<'c>) -> Value<'c> {
