@@ -15,7 +15,7 @@
 // SHADERS: define void @fill()
 // RENAMED: define float @"\01?first@@YAMM@Z"
 // RENAMED: define float @"\01?second@@YAMM@Z"
-// ABSENT: error: there is no function 'hidden' to export
+// ABSENT: error: -exports names 'hidden', but there is no such function to export
 
 // RUN: %{listing} lib_6_3 | FileCheck %s --check-prefix=UNBOUND
 // UNBOUND: ; Output {{.*}} U0u4294967295,space4294967295

@@ -39,7 +39,10 @@ pub(super) fn select(module: Module<'_>, options: &Options) -> Result {
 fn add_export<'c>(module: Module<'c>, candidates: &[Op<'c>], export: &Export, options: &Options) -> Result {
     let is_named = |op: &&Op<'c>| [Some(op.get(ENTRY_NAME)), op.try_get(LINK_NAME)].contains(&Some(&export.function));
     if !candidates.iter().any(|op| is_named(&op)) {
-        return Err(Error::new(module.location(), format!("there is no function '{}' to export", export.function)));
+        return Err(Error::new(
+            module.location(),
+            format!("-exports names '{}', but there is no such function to export", export.function),
+        ));
     }
     for &original in candidates.iter().filter(is_named) {
         let link_name = original.try_get(LINK_NAME).map(|old| match old.find('@') {
