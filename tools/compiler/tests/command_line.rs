@@ -148,6 +148,7 @@ fn mistakes_are_explained() {
         ("-T cs_6_0 -D =1", "invalid value '=1' for -D: expected a macro name"),
         ("-T cs_6_0 -HV 2015", "invalid value '2015' for -HV: expected one of 2016, 2017, 2018, 2021, 202x"),
         ("-T cs_6_0 -recompile", "the flag -recompile is not supported yet"),
+        ("--batch a.cfg -MD", "a batch has no input for -MD to name its file after; use -MF"),
         ("-T cs_6_0 -Zpr -Zpc", "-Zpr and -Zpc cannot be combined"),
         ("-T cs_6_0 -enable-16bit-types", "-enable-16bit-types needs shader model 6.2 or newer"),
         ("-T cs_6_0 -Gec -HV 2021", "-Gec needs -HV 2016"),

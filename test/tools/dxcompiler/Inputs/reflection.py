@@ -2,6 +2,7 @@
 
 import ctypes
 import struct
+import threading
 from ctypes import byref, c_uint32, c_uint64, c_void_p
 
 import com
@@ -108,6 +109,24 @@ def test_a_function_of_a_library_has_the_resources_that_it_uses():
         ("vertex", 0x10063, 0, 0),
     ]
     assert description(member(library, 4, 0), 3, "P", 0) == ("Frame",)
+
+
+def test_a_small_stack_is_enough_for_the_deepest_type():
+    structs = "".join(f"struct S{depth} {{ S{depth - 1} x; }};" for depth in range(1, 250))
+    source = f"struct S0 {{ float x; }}; {structs} S249 s; float4 main() : SV_Target {{ return s{'.x' * 250}; }}"
+    listings = []
+
+    def work():
+        container = product(compile_source(source.encode(), "-T ps_6_0"))
+        reflect(container, SHADER)
+        product(create("Validator", "IDxcValidator").get(3, blob(container), 0))
+        listings.append(product(create("Compiler", "IDxcCompiler3").get(4, buffer(container), guid("IDxcResult"))))
+
+    threading.stack_size(64 << 10)
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+    assert b"struct.S249" in listings[0]
 
 
 com.run(globals())

@@ -115,6 +115,9 @@ impl Draft {
             ));
         }
         if self.default_dependency_file {
+            if batch.file.is_some() && files.dependencies.is_none() {
+                return Err(UsageError::Conflict("a batch has no input for -MD to name its file after; use -MF"));
+            }
             files.dependencies = files.dependencies.take().or_else(|| beside("d"));
         }
         Ok(())
