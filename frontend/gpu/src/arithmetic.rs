@@ -2,7 +2,6 @@
 
 use crate::kernel::Importer;
 use crate::syntax::{self, unsupported};
-use hlsl_dialect::numeric_of;
 use hlsl_ir::{Op, Result, Value};
 use hlsl_language::Intrinsic::{self, *};
 use hlsl_language::{Constant, Scalar};
@@ -30,9 +29,8 @@ const INTEGER_PREDICATES: [(Intrinsic, bool); 10] = [
     (Eq, false), (Ne, false), (Lt, true), (Le, true), (Gt, true), (Ge, true), (Lt, false), (Le, false), (Gt, false), (Ge, false),
 ];
 
-fn scalar_of(value: Value<'_>) -> Scalar {
-    value.ty().as_scalar().expect("vectors are taken apart")
-}
+/// The predicate `uno` of `arith.cmpf`.
+const UNORDERED: i64 = 14;
 
 impl<'c> Importer<'_, 'c> {
     pub fn element_wise(&mut self, op: Op<'c>, name: &str) -> Result<Vec<Value<'c>>> {
@@ -51,29 +49,20 @@ impl<'c> Importer<'_, 'c> {
 
     /// Applies an intrinsic, if it takes these types. What it gives is unsigned.
     pub fn apply(&mut self, op: Op<'c>, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Result<Value<'c>> {
-        let types: Vec<_> = operands.iter().filter_map(|operand| numeric_of(operand.ty())).collect();
-        if intrinsic.row().signature.result_types(&types).is_err() {
+        let Ok(result) = self.builder.try_intrinsic(intrinsic, operands) else {
             return unsupported(op, format_args!("'{}' of '{}'", op.name(), op.operand(0).ty()));
-        }
-        let result = self.builder.intrinsic(intrinsic, operands);
-        Ok(if scalar_of(result).is_integer() {
-            self.builder.cast(result, scalar_of(result).unsigned())
-        } else {
-            result
-        })
+        };
+        Ok(if result.scalar().is_integer() { self.builder.cast(result, result.scalar().unsigned()) } else { result })
     }
 
     /// The same bits as a signed integer. A true `i1` is then -1.
     pub fn signed(&mut self, value: Value<'c>) -> Value<'c> {
-        match scalar_of(value) {
+        match value.scalar() {
             Scalar::Bool => {
                 let [all, none] = [-1, 0].map(|number| self.builder.scalar(Constant::from_i64(Scalar::I32, number)));
                 self.builder.intrinsic(Select, &[value, all, none])
             }
-            Scalar::U16 => self.builder.cast(value, Scalar::I16),
-            Scalar::U32 => self.builder.cast(value, Scalar::I32),
-            Scalar::U64 => self.builder.cast(value, Scalar::I64),
-            _ => value,
+            scalar => self.builder.cast(value, scalar.signed()),
         }
     }
 
@@ -88,7 +77,7 @@ impl<'c> Importer<'_, 'c> {
     }
 
     fn literal(&mut self, like: Value<'c>, number: f64) -> Value<'c> {
-        self.builder.scalar(Constant::from_f64(scalar_of(like), number))
+        self.builder.scalar(Constant::from_f64(like.scalar(), number))
     }
 
     /// The operation `name` of upstream on scalars.
@@ -116,11 +105,7 @@ impl<'c> Importer<'_, 'c> {
             "cmpi" => {
                 let predicate = INTEGER_PREDICATES[syntax::number(op, "predicate").unwrap_or(0) as usize];
                 let widen = |value| {
-                    if result == scalar_of(value) && !predicate.1 {
-                        self.builder.cast(value, Scalar::U32)
-                    } else {
-                        value
-                    }
+                    if result == value.scalar() && !predicate.1 { self.builder.cast(value, Scalar::U32) } else { value }
                 };
                 let operands: Vec<_> = x.iter().copied().map(widen).collect();
                 self.apply_as(op, predicate, &operands)
@@ -129,7 +114,7 @@ impl<'c> Importer<'_, 'c> {
             "fma" => self.apply(op, if result == Scalar::F64 { Fma } else { Mad }, x),
             "minimumf" | "maximumf" => {
                 let extreme = self.apply(op, if name == "minimumf" { Min } else { Max }, x)?;
-                let (is_unordered, nan) = (self.compare_floats(op, 14, x)?, self.apply(op, Add, x)?);
+                let (is_unordered, nan) = (self.compare_floats(op, UNORDERED, x)?, self.apply(op, Add, x)?);
                 self.apply(op, Select, &[is_unordered, nan, extreme])
             }
             "ceildivui" | "ceildivsi" | "floordivsi" => self.rounded_quotient(op, name, x),
@@ -164,7 +149,7 @@ impl<'c> Importer<'_, 'c> {
             self.apply_as(op, (if rounds_up { Ge } else { Lt }, is_signed), &[signs, zero])?,
         ];
         let moves = self.apply(op, And, &conditions)?;
-        let step = self.builder.cast(moves, scalar_of(quotient));
+        let step = self.builder.cast(moves, quotient.scalar());
         self.apply(op, if rounds_up { Add } else { Sub }, &[quotient, step])
     }
 

@@ -41,10 +41,9 @@ impl<'c> Interface<'c> {
     pub fn declare(module: Module<'c>, launches: &[Launch<'c>]) -> Result<Self> {
         let mut this = Self::default();
         for launch in launches {
-            let arguments = launch.arguments.iter().filter(|(value, _)| !is_constant(*value));
-            arguments
-                .into_iter()
-                .try_for_each(|(value, name)| this.add_argument(module, launch.kernel, *value, name))?;
+            for (value, name) in launch.arguments.iter().filter(|(value, _)| !is_constant(*value)) {
+                this.add_argument(module, launch.kernel, *value, name)?;
+            }
             for axis in (0..3).filter(|_| launch.groups.is_none()) {
                 this.add_number(launch.kernel, groups_name(launch, axis), Scalar::U32)?;
             }

@@ -4,6 +4,11 @@ use crate::syntax::{self, constant_number, segment, unsupported};
 use hlsl_ir::{Attribute, Module, Op, Result, Value};
 use rustc_hash::FxHashMap;
 
+/// The groups of the operands of `gpu.launch_func`. A size has one for each axis.
+const GRID_SIZE: usize = 1;
+const BLOCK_SIZE: usize = 4;
+const ARGUMENTS: usize = 11;
+
 /// One run of a kernel, which becomes an entry point.
 pub struct Launch<'c> {
     pub name: String,
@@ -52,7 +57,8 @@ pub fn find(module: Module<'_>) -> Result<Vec<Launch<'_>>> {
     });
     let (mut launches, mut others) = (Vec::<Launch<'_>>::new(), FxHashMap::default());
     for &op in if sites.is_empty() { &kernels } else { &sites } {
-        let (kernel, values) = if sites.is_empty() { (op, parameters(op)) } else { (launched(op)?, segment(op, 11)) };
+        let (kernel, values) =
+            if sites.is_empty() { (op, parameters(op)) } else { (launched(op)?, segment(op, ARGUMENTS)) };
         let size = |first: usize, attribute| {
             let constants = [0, 1, 2].map(|axis| constant_number(*segment(op, first + axis).first()?));
             constants
@@ -67,7 +73,8 @@ pub fn find(module: Module<'_>) -> Result<Vec<Launch<'_>>> {
         let names = std::iter::once(own.to_owned()).chain((1..).map(|count| format!("{own}_{count}")));
         let name = names.into_iter().find(|name| launches.iter().all(|other| other.name != *name)).unwrap_or_default();
         let arguments = values.into_iter().map(|value| (value, name_of(value, &mut others))).collect();
-        let (threads, groups) = (size(4, "known_block_size").ok_or_else(unknown)?, size(1, "known_grid_size"));
+        let (threads, groups) =
+            (size(BLOCK_SIZE, "known_block_size").ok_or_else(unknown)?, size(GRID_SIZE, "known_grid_size"));
         launches.push(Launch { name, kernel, threads, groups, arguments });
     }
     Ok(launches)
@@ -90,7 +97,7 @@ fn launched(site: Op<'_>) -> Result<Op<'_>> {
     }
     let function = site.parent().filter(|parent| parent.name() == "func.func");
     let Some(scope) = function.and_then(Op::parent) else { return unsupported(site, "a launch inside control flow") };
-    let view = segment(site, 11).into_iter().filter_map(Value::definition).find(|op| {
+    let view = segment(site, ARGUMENTS).into_iter().filter_map(Value::definition).find(|op| {
         op.each_operand().any(|operand| operand.ty().to_string().starts_with("memref<"))
             && op.value().ty().to_string().starts_with("memref<")
     });

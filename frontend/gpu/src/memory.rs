@@ -2,7 +2,7 @@
 
 use crate::kernel::{Importer, Item};
 use crate::syntax::{self, MemoryType, segment, unsupported};
-use hlsl_dialect::{Hlsl, SPACE, SYMBOL, constant_index};
+use hlsl_dialect::{Hlsl, SPACE, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Space, Value};
 use hlsl_language::Intrinsic::{Add, Mul};
@@ -74,11 +74,7 @@ impl<'c> Importer<'_, 'c> {
         let pointer = if is_shared {
             let name = format!("shared.{}.{}", self.launch.name, value.position());
             let global = self.module.builder(op.location()).create(Hlsl::Global, &[], &[]);
-            global.with(NAME, &name).with(TYPE, array).set(SPACE, Space::Groupshared);
-            self.builder
-                .create(Hlsl::AddressOf, &[], &[context.pointer(array, Space::Groupshared)])
-                .with(SYMBOL, &name)
-                .value()
+            self.builder.address_of(global.with(NAME, &name).with(TYPE, array).with(SPACE, Space::Groupshared))
         } else {
             self.builder.variable(array)
         };

@@ -132,7 +132,9 @@ impl<'c> Importer<'_, 'c> {
                 }
             }
             let held = self.builder.variable(op.context().scalar(ty.scalar));
-            self.each(&operands[rank..]).first().inspect(|&&padding| self.builder.store(held, padding));
+            if let Some(&padding) = self.each(&operands[rank..]).first() {
+                self.builder.store(held, padding);
+            }
             let [then, _] = self.builder.branch(is_inside);
             self.inside(then, |this| {
                 let pointer = this.pointer(&memory, &indices, 0);

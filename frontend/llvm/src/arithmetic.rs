@@ -1,9 +1,9 @@
 //! LLVM's binary operators, comparisons and casts, on any width of integer.
 
-use crate::forms::{Form, signed};
+use crate::forms::Form;
 use crate::function::Importer;
 use crate::types::Number;
-use crate::values::{Item, scalar_of};
+use crate::values::Item;
 use crate::{Result, malformed};
 use hlsl_dxil::bitcode::{self, BITCAST, TypeId};
 use hlsl_ir::{Value, Values};
@@ -41,15 +41,15 @@ impl<'c> Importer<'_, '_, 'c> {
             return wide;
         }
         let raised = self.with_constant(Intrinsic::Shl, wide, spare);
-        let raised = self.builder.cast(raised, signed(scalar_of(wide)));
+        let raised = self.builder.cast(raised, wide.scalar().signed());
         let lowered = self.with_constant(Intrinsic::Shr, raised, spare);
-        self.builder.cast(lowered, scalar_of(wide))
+        self.builder.cast(lowered, wide.scalar())
     }
 
     /// The low bits of an integer.
     pub fn truncated(&mut self, value: Value<'c>, number: Number) -> Value<'c> {
         let mut value = self.builder.cast(value, number.scalar.unsigned());
-        if number.bits < scalar_of(value).bits() {
+        if number.bits < value.scalar().bits() {
             value = self.with_constant(Intrinsic::And, value, number.mask());
         }
         self.builder.cast(value, number.scalar)
@@ -57,7 +57,7 @@ impl<'c> Importer<'_, '_, 'c> {
 
     /// The bits of a number, as an unsigned integer.
     pub fn bits_of(&mut self, value: Value<'c>) -> Value<'c> {
-        match scalar_of(value) {
+        match value.scalar() {
             scalar if scalar.is_float() => self.builder.bitcast(value, scalar.unsigned()),
             scalar => self.builder.cast(value, scalar.unsigned()),
         }
@@ -89,7 +89,7 @@ impl<'c> Importer<'_, '_, 'c> {
 
     /// The inverse of [`Self::joined`].
     pub fn split(&mut self, value: Value<'c>, part: Number, count: u32) -> Values<'c> {
-        if (scalar_of(value), part.bits, count) == (Scalar::F64, 32, 2) {
+        if (value.scalar(), part.bits, count) == (Scalar::F64, 32, 2) {
             let words = self.builder.intrinsic_op(Intrinsic::SplitDouble, &[value]).results();
             return words.into_iter().map(|word| self.with_bits(word, part)).collect();
         }
@@ -216,12 +216,12 @@ impl<'c> Importer<'_, '_, 'c> {
             }
             (SIGN_EXTEND, false, false) | (FROM_SIGNED, false, true) => {
                 let extended = self.extended(value, from, true);
-                let extended = self.builder.cast(extended, signed(scalar_of(extended)));
-                let converted = self.builder.cast(extended, signed(to.scalar));
+                let extended = self.builder.cast(extended, extended.scalar().signed());
+                let converted = self.builder.cast(extended, to.scalar.signed());
                 if code == SIGN_EXTEND { self.truncated(converted, to) } else { converted }
             }
             (TO_SIGNED, true, false) => {
-                let converted = self.builder.cast(value, signed(to.scalar.unsigned()));
+                let converted = self.builder.cast(value, to.scalar.unsigned().signed());
                 self.truncated(converted, to)
             }
             _ => return Err(malformed("a cast does not suit its types")),

@@ -1,12 +1,11 @@
 //! The intrinsic table, read backwards: which row has a given form in DXIL.
 
 use crate::function::Importer;
-use crate::values::scalar_of;
 use crate::{Result, malformed};
 use hlsl_dx_dialect::Operation;
 use hlsl_ir::{Value, Values};
 use hlsl_language::intrinsic::{DxForm, Effects, Element, Extent};
-use hlsl_language::{Intrinsic, Keyword, Scalar, VulkanEnvironment};
+use hlsl_language::{Intrinsic, Scalar, VulkanEnvironment};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -24,12 +23,6 @@ pub(crate) struct Forms(FxHashMap<(Form, Scalar), (Intrinsic, Scalar)>);
 /// The type as the importer holds it.
 fn signless(scalar: Scalar) -> Scalar {
     if scalar.is_integer() { scalar.unsigned() } else { scalar }
-}
-
-/// The signed integer of the same width, or a float itself.
-pub(crate) fn signed(scalar: Scalar) -> Scalar {
-    let is_twin = |other: &Scalar| other.is_signed_integer() && scalar.is_integer() && other.bits() == scalar.bits();
-    Scalar::ALL.iter().copied().find(is_twin).unwrap_or(scalar)
 }
 
 impl Forms {
@@ -77,7 +70,7 @@ impl<'c> Importer<'_, '_, 'c> {
             let given = scalars.split_off(..length).filter(|_| (1..=4).contains(&length));
             let given = given.ok_or_else(|| refusal(format!("cannot take {length} values as '{}'", parameter.name)))?;
             let components: Values = given.iter().map(|&value| self.retyped(value, scalar)).collect::<Result<_>>()?;
-            operands.push(self.vector(&components));
+            operands.push(self.builder.vector(&components));
         }
         let types: SmallVec<[_; 4]> =
             operands.iter().filter_map(|operand| hlsl_dialect::numeric_of(operand.ty())).collect();
@@ -89,7 +82,7 @@ impl<'c> Importer<'_, '_, 'c> {
         let folds = op.result_count() == 1 && row.effects == Effects::Pure;
         let results = if folds { smallvec::smallvec![self.builder.folded(op)] } else { op.results() };
         let scalars: Values = results.into_iter().flat_map(|result| self.builder.flatten(result)).collect();
-        Ok(scalars.into_iter().map(|value| self.builder.cast(value, signless(scalar_of(value)))).collect())
+        Ok(scalars.into_iter().map(|value| self.builder.cast(value, signless(value.scalar()))).collect())
     }
 
     /// Applies a row that gives a scalar to scalars.
@@ -99,7 +92,7 @@ impl<'c> Importer<'_, '_, 'c> {
 
     /// Computes what has this form in DXIL.
     pub fn by_form(&mut self, form: Form, operands: &[Value<'c>]) -> Result<Value<'c>> {
-        let scalar = scalar_of(operands[0]);
+        let scalar = operands[0].scalar();
         let (intrinsic, generic) = self
             .unit
             .forms
@@ -110,7 +103,7 @@ impl<'c> Importer<'_, '_, 'c> {
 
     /// Applies an operator to a value and to a constant of its type.
     pub fn with_constant(&mut self, intrinsic: Intrinsic, value: Value<'c>, bits: u64) -> Value<'c> {
-        let constant = self.literal(scalar_of(value), bits);
+        let constant = self.literal(value.scalar(), bits);
         self.builder.intrinsic(intrinsic, &[value, constant])
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct Importer<'a, 'm, 'c> {
     pub globals: FxHashMap<u32, usize>,
     pub frame: Frame<'m, 'c>,
     /// The memory that stands for what the outermost function hands back.
-    pub copies: Vec<dxil::Copy<'c>>,
+    pub stand_ins: Vec<dxil::StandIn<'c>>,
     /// The functions whose bodies are being imported, outermost first.
     callers: Vec<u32>,
 }
@@ -81,7 +81,7 @@ impl<'m, 'c> Unit<'m, 'c> {
             objects: Vec::new(),
             globals: FxHashMap::default(),
             frame,
-            copies: Vec::new(),
+            stand_ins: Vec::new(),
             callers: vec![place],
         };
         importer.receive_arguments(place, parameters).and_then(|()| importer.body()).map_err(|complaint| {
@@ -170,7 +170,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 self.compare_exchange(pointer, expected, value).map(Item::from)
             }
             Instruction::Return(value) => self.leave(value).map(Item::nothing),
-            Instruction::Unreachable => Ok(Item::nothing(_ = self.builder.create(Hlsl::Unreachable, &[], &[]))),
+            Instruction::Unreachable => Ok(self.builder.create(Hlsl::Unreachable, &[], &[]).results().into()),
             Instruction::Phi { .. }
             | Instruction::Jump(_)
             | Instruction::Branch { .. }

@@ -12,6 +12,8 @@ use hlsl_ir::{Member, Type, Types, Value};
 use hlsl_language::{ResourceKind, Scalar};
 use hlsl_resource_dialect::*;
 
+/// The size of a register of a constant buffer.
+pub(crate) const REGISTER_BYTES: u32 = 16;
 /// The most registers that a constant buffer can have. Nothing says how many a texture buffer has.
 const MOST_REGISTERS: u32 = 4096;
 
@@ -35,8 +37,8 @@ impl<'c> Unit<'_, 'c> {
             handle.element = Some(memory_form(context.vector(scalar, properties.components)));
             handle.samples = if kind.is_multisampled() { properties.samples } else { 0 };
         } else if kind.is_constant_block() {
-            let count =
-                Some(properties.size.div_ceil(16)).filter(|&count| count > 0 && kind == ResourceKind::ConstantBuffer);
+            let count = Some(properties.size.div_ceil(REGISTER_BYTES))
+                .filter(|&count| count > 0 && kind == ResourceKind::ConstantBuffer);
             let registers = context.array(context.vector(Scalar::U32, 4), count.or(Some(MOST_REGISTERS)));
             handle.element = Some(context.structure("Registers", [Member::new("registers", registers, [])]));
         } else if kind.is_structured() {

@@ -56,11 +56,6 @@ impl<'c> From<Reference<'c>> for Item<'c> {
     }
 }
 
-/// The type of a value of the importer's, all of which are scalars.
-pub(crate) fn scalar_of(value: Value<'_>) -> Scalar {
-    value.ty().scalar().expect("the value is a number")
-}
-
 impl<'c> Importer<'_, '_, 'c> {
     pub fn item(&mut self, value: bitcode::Value) -> Result<Item<'c>> {
         match value.id {
@@ -134,7 +129,7 @@ impl<'c> Importer<'_, '_, 'c> {
         } else {
             self.unit.types.leaves(ty)?
         };
-        match numbers.iter().map(|&number| scalar_of(number)).eq(expected.iter().map(|leaf| leaf.number.scalar)) {
+        match numbers.iter().map(|&number| number.scalar()).eq(expected.iter().map(|leaf| leaf.number.scalar)) {
             true => Ok(()),
             false => Err(malformed("an instruction does not give the type that it declares")),
         }
@@ -162,7 +157,7 @@ impl<'c> Importer<'_, '_, 'c> {
     }
 
     pub fn retyped(&mut self, value: Value<'c>, scalar: Scalar) -> Result<Value<'c>> {
-        match scalar_of(value) {
+        match value.scalar() {
             own if own.is_float() == scalar.is_float() => Ok(self.builder.cast(value, scalar)),
             own => Err(malformed(format!("a {own} stands where a {scalar} is needed"))),
         }
@@ -179,12 +174,6 @@ impl<'c> Importer<'_, '_, 'c> {
         }
     }
 
-    /// A scalar or a vector of these components.
-    pub fn vector(&mut self, components: &[Value<'c>]) -> Value<'c> {
-        let ty = self.unit.context().vector(scalar_of(components[0]), components.len() as u32);
-        self.builder.construct(ty, components)
-    }
-
     pub fn select(
         &mut self,
         condition: bitcode::Value,
@@ -198,8 +187,8 @@ impl<'c> Importer<'_, '_, 'c> {
         }
         let (conditions, then, otherwise) = (self.numbers(condition)?, self.numbers(then)?, self.numbers(otherwise)?);
         let choices = conditions.iter().cycle().zip(then).zip(otherwise);
-        let select = |((&condition, then), otherwise)| {
-            self.compute(Intrinsic::Select, scalar_of(then), &[condition, then, otherwise])
+        let select = |((&condition, then), otherwise): ((_, Value<'c>), _)| {
+            self.compute(Intrinsic::Select, then.scalar(), &[condition, then, otherwise])
         };
         choices.map(select).collect::<Result<Values>>().map(Item::from)
     }
@@ -250,9 +239,9 @@ impl<'c> Importer<'_, '_, 'c> {
         index: bitcode::Value,
     ) -> Result<Values<'c>> {
         let (components, value, index) = (self.numbers(vector)?, self.scalar(value)?, self.word(index)?);
-        let replace = |(old, place)| {
+        let replace = |(old, place): (Value<'c>, _)| {
             let is_it = self.with_constant(Intrinsic::Eq, index, place);
-            self.compute(Intrinsic::Select, scalar_of(old), &[is_it, value, old])
+            self.compute(Intrinsic::Select, old.scalar(), &[is_it, value, old])
         };
         components.into_iter().zip(0..).map(replace).collect()
     }

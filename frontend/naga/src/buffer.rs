@@ -3,7 +3,7 @@
 use crate::Expression;
 use crate::function::Function;
 use crate::place::{Bytes, Place, stride_of};
-use crate::types::{ROW, scalar_of};
+use crate::types::ROW;
 use hlsl_dialect::Hlsl;
 use hlsl_ir::{OpKind, Result, Type, Value, Values};
 use hlsl_language::{AtomicOperation, Intrinsic as I, Scalar};
@@ -118,7 +118,7 @@ impl<'c> Function<'_, 'c, '_> {
         function: AtomicFunction,
         mut value: Value<'c>,
     ) -> Result<Value<'c>> {
-        if scalar_of(value).bits() == 64 {
+        if value.scalar().bits() == 64 {
             self.unit.demand(6, "a 64-bit atomic operation")?;
         }
         let (operation, comparison) = match function {
@@ -126,7 +126,7 @@ impl<'c> Function<'_, 'c, '_> {
             AtomicFunction::Exchange { compare: Some(old) } => {
                 (AtomicOperation::CompareExchange, Some(self.value(old)?))
             }
-            _ if scalar_of(value).is_float() => return Err(self.unit.unsupported("atomic arithmetic on floats")),
+            _ if value.scalar().is_float() => return Err(self.unit.unsupported("atomic arithmetic on floats")),
             AtomicFunction::Add => (AtomicOperation::Add, None),
             AtomicFunction::Subtract => {
                 value = self.apply(I::Neg, &[value]);

@@ -4,7 +4,6 @@ use crate::Expression;
 use crate::function::Function;
 use crate::place::{Place, stride_of};
 use crate::text::variant_name;
-use crate::types::scalar_of;
 use hlsl_ir::{Result, Type, Value, Values};
 use hlsl_language::Intrinsic as I;
 use naga::{DerivativeAxis, DerivativeControl, Expression as E, RelationalFunction, TypeInner, UnaryOperator};
@@ -114,7 +113,7 @@ impl<'c> Function<'_, 'c, '_> {
             }
             E::Splat { size, value } => {
                 let value = self.constant(&all[value])?;
-                self.builder.splat(self.unit.context.vector(scalar_of(value), size.into()), value)
+                self.builder.splat(self.unit.context.vector(value.scalar(), size.into()), value)
             }
             _ => return Err(self.unit.unsupported(format!("{} in a constant", variant_name(expression)))),
         })

@@ -2,7 +2,7 @@
 
 use crate::Expression;
 use crate::unit::{Body, Unit, name_or};
-use hlsl_dialect::{self as hlsl, Builder, Hlsl, numeric_of};
+use hlsl_dialect::{self as hlsl, Builder, Hlsl};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Block, Op, Result, Type, Value, Values};
@@ -145,11 +145,8 @@ impl<'c> Function<'_, 'c, '_> {
 
     /// For an intrinsic that may lack one of the types that naga allows.
     pub(crate) fn try_apply(&mut self, intrinsic: Intrinsic, operands: &[Value<'c>]) -> Result<Value<'c>> {
-        let numerics: Vec<_> = operands.iter().filter_map(|operand| numeric_of(operand.ty())).collect();
-        match intrinsic.row().signature.result_types(&numerics) {
-            Ok(_) => Ok(self.apply(intrinsic, operands)),
-            Err(_) => Err(self.unit.unsupported(format!("{intrinsic:?} of {}", operands[0].ty()))),
-        }
+        let result = self.builder.try_intrinsic(intrinsic, operands);
+        result.map_err(|_| self.unit.unsupported(format!("{intrinsic:?} of {}", operands[0].ty())))
     }
 
     /// A number with the type of `like`.
@@ -170,11 +167,5 @@ impl<'c> Function<'_, 'c, '_> {
     /// Gives a scalar the shape of `like`. Any other value stays as it is.
     pub(crate) fn spread(&mut self, value: Value<'c>, like: Value<'c>) -> Value<'c> {
         value.ty().as_scalar().map_or(value, |scalar| self.builder.splat(like.ty().with_scalar(scalar), value))
-    }
-
-    /// A scalar or vector of these scalars.
-    pub(crate) fn vector(&mut self, components: &[Value<'c>]) -> Value<'c> {
-        let ty = self.unit.context.vector(crate::types::scalar_of(components[0]), components.len() as u32);
-        self.builder.construct(ty, components)
     }
 }

@@ -141,7 +141,7 @@ impl<'c, 'm> Interface<'c, 'm> {
         let ty = function.unit.ty(variable.ty)?;
         let built_in = if let Binding::BuiltIn(built_in) = *variable.binding { Some(built_in) } else { None };
         if let Some(value) = built_in.and_then(|built_in| self.computed(function, built_in, ty)) {
-            return Ok(function.builder.cast(value, ty.scalar().expect("these built-in values are numbers")));
+            return Ok(function.builder.cast(value, ty.expect_scalar()));
         }
         let value = self.member(function.unit, variable, ty, None).map(|member| self.parameter(member))?;
         Ok(match built_in {
@@ -169,7 +169,7 @@ impl<'c, 'm> Interface<'c, 'm> {
             BuiltIn::WorkGroupSize => function.builder.constant(ty, &self.entry.workgroup_size.map(u64::from)),
             BuiltIn::NumWorkGroups => {
                 let counts = [0, 1, 2].map(|word| self.special_constant(function, word));
-                function.vector(&counts)
+                function.builder.vector(&counts)
             }
             BuiltIn::BaseVertex => self.special_constant(function, 0),
             BuiltIn::BaseInstance => self.special_constant(function, 1),
@@ -204,7 +204,7 @@ impl<'c, 'm> Interface<'c, 'm> {
                 }
                 // An array would take a register for each distance, and there are only two.
                 Binding::BuiltIn(BuiltIn::ClipDistances | BuiltIn::CullDistance) => {
-                    function.builder.parts(value).chunks(4).map(|row| function.vector(row)).collect()
+                    function.builder.parts(value).chunks(4).map(|row| function.builder.vector(row)).collect()
                 }
                 _ => vec![value],
             };

@@ -29,7 +29,7 @@ mod unit;
 pub use naga;
 pub use pipeline::{Pipeline, Register};
 
-use hlsl_ir::{OwnedModule, Result};
+use hlsl_ir::{Error, OwnedModule, Result};
 use hlsl_language::{Options, Stage};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::borrow::Cow;
@@ -52,7 +52,7 @@ pub fn import_spirv(words: &[u32], pipeline: &Pipeline, options: &Options) -> Re
     use naga::front::spv;
     let reading = spv::Options { adjust_coordinate_space: false, strict_capabilities: false, ..Default::default() };
     let module = spv::Frontend::new(words.iter().copied(), &reading).parse();
-    let module = module.map_err(|error| refusal(format!("cannot read the SPIR-V: {}", describe(&error))))?;
+    let module = module.map_err(|error| Error::at(None, format!("cannot read the SPIR-V: {}", describe(&error))))?;
     import_module(&module, "", "", pipeline, options)
 }
 
@@ -76,7 +76,7 @@ pub fn import_module(
         let entry = Some((entry.stage, entry.name.as_str()));
         // This leaves only the chosen entry point.
         let resolved = naga::back::pipeline_constants::process_overrides(module, &info, entry, &values);
-        (resolved.map_err(|error| refusal(describe(&error)))?, 0)
+        (resolved.map_err(|error| Error::at(None, describe(&error)))?, 0)
     };
     let owned = OwnedModule::new();
     unit::Unit::new(owned.module(), &module, &info, &text, pipeline, options).import(index)?;
@@ -84,10 +84,6 @@ pub fn import_module(
         owned.module().verify()?;
     }
     Ok(owned)
-}
-
-fn refusal(text: String) -> hlsl_ir::Error {
-    hlsl_ir::Error { message: hlsl_ir::Message { position: None, text }, notes: Vec::new() }
 }
 
 fn stage_of(entry: &naga::EntryPoint) -> Option<Stage> {
@@ -109,14 +105,14 @@ fn choose_entry_point(module: &naga::Module, pipeline: &Pipeline) -> Result<usiz
     let names = |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| all[index].name.as_str())).join(", ");
     match fitting[..] {
         [only] => Ok(only),
-        [] if all.is_empty() => Err(refusal("there is no entry point".to_owned())),
+        [] if all.is_empty() => Err(Error::at(None, "there is no entry point")),
         [] => {
             let stage = pipeline.profile.map(|profile| format!(" for {profile}")).unwrap_or_default();
             let name = pipeline.entry_point.as_ref().map(|name| format!(" '{name}'")).unwrap_or_default();
             let known = names(&Vec::from_iter(0..all.len()));
-            Err(refusal(format!("there is no entry point{name}{stage}; the module has {known}")))
+            Err(Error::at(None, format!("there is no entry point{name}{stage}; the module has {known}")))
         }
         _ => (fitting.iter().copied().find(|&index| all[index].name == "main"))
-            .ok_or_else(|| refusal(format!("choose an entry point with -E: {}", names(&fitting)))),
+            .ok_or_else(|| Error::at(None, format!("choose an entry point with -E: {}", names(&fitting)))),
     }
 }

@@ -1,7 +1,6 @@
 //! The built-in functions of numbers.
 
 use crate::function::Function;
-use crate::types::scalar_of;
 use hlsl_ir::{Result, Type, Value, Values};
 use hlsl_language::{Intrinsic as I, Scalar};
 use naga::MathFunction as M;
@@ -31,7 +30,7 @@ impl<'c> Function<'_, 'c, '_> {
         let x = operands[0];
         if let Some(intrinsic) = twin(function) {
             let value = self.try_apply(intrinsic, operands)?;
-            return Ok(self.builder.cast(value, ty.scalar().expect("the result is numeric")));
+            return Ok(self.builder.cast(value, ty.expect_scalar()));
         }
         Ok(match function {
             // The intrinsic is undefined on Vulkan where the bounds cross.
@@ -61,7 +60,7 @@ impl<'c> Function<'_, 'c, '_> {
                 let fraction = self.apply(I::Sub, &[x, whole]);
                 self.builder.construct(ty, &[fraction, whole])
             }
-            M::Frexp if scalar_of(x) != Scalar::F64 => self.frexp(x, ty),
+            M::Frexp if x.scalar() != Scalar::F64 => self.frexp(x, ty),
             M::Ldexp => self.ldexp(x, operands[1])?,
             M::Outer => {
                 let weights = self.builder.parts(operands[1]).into_iter();
@@ -79,7 +78,7 @@ impl<'c> Function<'_, 'c, '_> {
 
     fn sign(&mut self, x: Value<'c>) -> Value<'c> {
         let sign = self.apply(I::Sign, &[x]);
-        self.builder.cast(sign, scalar_of(x))
+        self.builder.cast(sign, x.scalar())
     }
 
     /// `log(x + sqrt(x * x + offset))`.
@@ -96,7 +95,7 @@ impl<'c> Function<'_, 'c, '_> {
         let single = self.builder.cast(x, Scalar::F32);
         let (split, sign) = (self.builder.intrinsic_op(I::Frexp, &[single]), self.sign(single));
         let fraction = self.apply(I::Mul, &[split.result(0), sign]);
-        let parts = [self.builder.cast(fraction, scalar_of(x)), self.builder.cast(split.result(1), Scalar::I32)];
+        let parts = [self.builder.cast(fraction, x.scalar()), self.builder.cast(split.result(1), Scalar::I32)];
         self.builder.construct(ty, &parts)
     }
 
@@ -106,7 +105,7 @@ impl<'c> Function<'_, 'c, '_> {
         let rest = self.apply(I::Sub, &[exponent, half]);
         let was_fast = std::mem::replace(&mut self.builder.fast, false);
         let product = [half, rest].into_iter().try_fold(x, |product, step| {
-            let step = self.builder.cast(step, scalar_of(x));
+            let step = self.builder.cast(step, x.scalar());
             self.try_apply(I::Ldexp, &[product, step])
         });
         self.builder.fast = was_fast;
@@ -117,7 +116,7 @@ impl<'c> Function<'_, 'c, '_> {
     fn inverse(&mut self, matrix: Value<'c>) -> Result<Value<'c>> {
         let (determinant, elements) = (self.try_apply(I::Determinant, &[matrix])?, self.builder.flatten(matrix));
         let size = elements.len().isqrt();
-        let smaller = self.unit.context.matrix(scalar_of(matrix), size as u32 - 1, size as u32 - 1);
+        let smaller = self.unit.context.matrix(matrix.scalar(), size as u32 - 1, size as u32 - 1);
         let mut inverse = Vec::new();
         for (column, row) in (0..size * size).map(|index| (index / size, index % size)) {
             let kept = (0..size * size).filter(|index| index / size != row && index % size != column);

@@ -2,7 +2,6 @@
 
 use crate::Expression;
 use crate::function::Function;
-use crate::types::scalar_of;
 use hlsl_ir::{Result, Value};
 use hlsl_language::{Constant, Intrinsic as I};
 use naga::{BinaryOperator as B, ScalarKind};
@@ -14,7 +13,7 @@ impl<'c> Function<'_, 'c, '_> {
             return self.try_apply(I::MatMul, &[right, left]);
         }
         let (left, right) = (self.spread(left, right), self.spread(right, left));
-        let scalar = scalar_of(left);
+        let scalar = left.scalar();
         let intrinsic = match operator {
             B::Add => I::Add,
             B::Subtract => I::Sub,
@@ -43,7 +42,7 @@ impl<'c> Function<'_, 'c, '_> {
 
     /// Where a quotient does not exist, WGSL gives the dividend and no remainder, as dividing by 1 does.
     fn safe_divisor(&mut self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
-        let scalar = scalar_of(divisor);
+        let scalar = divisor.scalar();
         let mut is_undefined = self.with(I::Eq, divisor, 0);
         if scalar.is_signed_integer() {
             let least = self.builder.filled(dividend.ty(), Constant::from_bits(scalar, 1 << (scalar.bits() - 1)));

@@ -1,14 +1,13 @@
 //! The built-in functions of bits: counting, fields, packing and reinterpreting.
 
 use crate::function::Function;
-use crate::types::scalar_of;
 use hlsl_ir::{Type, Value, Values};
 use hlsl_language::{Intrinsic as I, Scalar};
 use naga::MathFunction as M;
 
 impl<'c> Function<'_, 'c, '_> {
     pub(crate) fn bit_function(&mut self, function: M, operands: &[Value<'c>]) -> Option<Value<'c>> {
-        let (x, scalar) = (operands[0], scalar_of(operands[0]));
+        let (x, scalar) = (operands[0], operands[0].scalar());
         Some(match function {
             M::FirstTrailingBit | M::FirstLeadingBit => {
                 let place =
@@ -77,7 +76,7 @@ impl<'c> Function<'_, 'c, '_> {
 
     /// The offset and width of a field, cut to fit in `x`, and with its type.
     fn field(&mut self, x: Value<'c>, offset: Value<'c>, count: Value<'c>) -> [Value<'c>; 2] {
-        let scalar = scalar_of(x);
+        let scalar = x.scalar();
         let offset = self.with(I::Min, offset, scalar.bits());
         let room = self.subtract_from(scalar.bits(), offset);
         [offset, self.apply(I::Min, &[count, room])].map(|number| {
@@ -94,7 +93,7 @@ impl<'c> Function<'_, 'c, '_> {
 
     fn extract_bits(&mut self, x: Value<'c>, offset: Value<'c>, count: Value<'c>) -> Value<'c> {
         let [offset, count] = self.field(x, offset, count);
-        let down = self.subtract_from(scalar_of(x).bits(), count);
+        let down = self.subtract_from(x.scalar().bits(), count);
         let up = self.apply(I::Sub, &[down, offset]);
         let raised = self.apply(I::Shl, &[x, up]);
         let field = self.apply(I::Shr, &[raised, down]);
@@ -102,16 +101,16 @@ impl<'c> Function<'_, 'c, '_> {
     }
 
     fn insert_bits(&mut self, x: Value<'c>, new: Value<'c>, offset: Value<'c>, count: Value<'c>) -> Value<'c> {
-        let [bits, new] = [x, new].map(|value| self.builder.cast(value, scalar_of(x).unsigned()));
+        let [bits, new] = [x, new].map(|value| self.builder.cast(value, x.scalar().unsigned()));
         let [offset, count] = self.field(bits, offset, count);
-        let (ones, down) = (self.number(bits, -1.0), self.subtract_from(scalar_of(x).bits(), count));
+        let (ones, down) = (self.number(bits, -1.0), self.subtract_from(x.scalar().bits(), count));
         let low = self.apply(I::Shr, &[ones, down]);
         let low = self.unless_empty(count, low);
         let [mask, new] = [low, new].map(|value| self.apply(I::Shl, &[value, offset]));
         let differences = self.apply(I::Xor, &[bits, new]);
         let changes = self.apply(I::And, &[differences, mask]);
         let changed = self.apply(I::Xor, &[bits, changes]);
-        self.builder.cast(changed, scalar_of(x))
+        self.builder.cast(changed, x.scalar())
     }
 
     /// Unsigned pieces of `width` bits as one integer, the first lowest.
@@ -134,7 +133,7 @@ impl<'c> Function<'_, 'c, '_> {
     fn unpack(&mut self, packed: Value<'c>, count: u32, scalar: Scalar) -> Value<'c> {
         let (width, packed) = (32 / count, self.builder.cast(packed, scalar));
         let raised: Values = (1..=count).map(|index| self.with(I::Shl, packed, 32 - index * width)).collect();
-        let raised = self.vector(&raised);
+        let raised = self.builder.vector(&raised);
         self.with(I::Shr, raised, 32 - width)
     }
 
@@ -156,7 +155,7 @@ impl<'c> Function<'_, 'c, '_> {
 
     /// `bitcast`, which may split or join components.
     pub(crate) fn reinterpret(&mut self, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-        let (from, to) = (scalar_of(value), ty.scalar().expect("the result is numeric"));
+        let (from, to) = (value.scalar(), ty.expect_scalar());
         if from.bits() == to.bits() {
             return self.builder.bitcast(value, to);
         }
@@ -170,7 +169,7 @@ impl<'c> Function<'_, 'c, '_> {
                 components.push(self.builder.cast(shifted, to.unsigned()));
             }
         }
-        let bits = self.vector(&components);
+        let bits = self.builder.vector(&components);
         self.builder.bitcast(bits, to)
     }
 }

@@ -3,7 +3,7 @@
 use crate::Expression;
 use crate::function::Function;
 use crate::text::variant_name;
-use hlsl_dialect::{self as hlsl, Hlsl, constant_index};
+use hlsl_dialect::{Hlsl, constant_index};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Value, Values};
 use hlsl_language::{Intrinsic as I, Scalar};
@@ -90,7 +90,7 @@ impl<'c> Function<'_, 'c, '_> {
     pub(crate) fn global(&mut self, handle: Handle<GlobalVariable>) -> Result<Place<'c>> {
         let declaration = self.unit.global(handle)?;
         if declaration.is(Hlsl::Global) {
-            return Ok(Place::Value(self.address_of(declaration)));
+            return Ok(Place::Value(self.builder.address_of(declaration)));
         }
         if !declaration.get(TYPE).is_handle() {
             return Ok(Place::Array(declaration));
@@ -98,11 +98,6 @@ impl<'c> Function<'_, 'c, '_> {
         let is_opaque = self.unit.source.global_variables[handle].space == AddressSpace::Handle;
         let handle = self.handle(declaration, None).value();
         Ok(if is_opaque { Place::Value(handle) } else { Place::Buffer(Bytes::start(handle)) })
-    }
-
-    pub(crate) fn address_of(&mut self, global: Op<'c>) -> Value<'c> {
-        let pointer = self.unit.context.pointer(global.get(TYPE), global.get(hlsl::SPACE));
-        self.builder.create(Hlsl::AddressOf, &[], &[pointer]).with(hlsl::SYMBOL, global.get(NAME)).value()
     }
 
     pub(crate) fn handle(&mut self, declaration: Op<'c>, index: Option<Value<'c>>) -> Op<'c> {

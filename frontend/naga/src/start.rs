@@ -20,7 +20,7 @@ impl<'c> Function<'_, 'c, '_> {
                 continue;
             }
             let declaration = self.unit.global(handle)?;
-            let pointer = self.address_of(declaration);
+            let pointer = self.builder.address_of(declaration);
             if let Some(initial) = global.init {
                 let initial = self.constant(&module.global_expressions[initial])?;
                 self.builder.store(pointer, initial);

@@ -3,7 +3,6 @@
 use crate::Expression;
 use crate::function::Function;
 use crate::text::variant_name;
-use crate::types::scalar_of;
 use hlsl_dialect::Hlsl;
 use hlsl_ir::{Block, Result, Value};
 use hlsl_language::{Constant, Intrinsic as I};
@@ -136,7 +135,7 @@ impl<'c> Function<'_, 'c, '_> {
                         continue;
                     }
                 };
-                values.push((Constant::from_i64(scalar_of(selector), value).bits(), block));
+                values.push((Constant::from_i64(selector.scalar(), value).bits(), block));
             }
         }
         let op = self.builder.create_switch(Hlsl::Switch, selector, values, default, clauses.len(), &[]);

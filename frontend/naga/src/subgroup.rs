@@ -2,7 +2,6 @@
 
 use crate::Expression;
 use crate::function::Function;
-use crate::types::scalar_of;
 use hlsl_ir::{Result, Value};
 use hlsl_language::Intrinsic as I;
 use naga::{CollectiveOperation, Direction, GatherMode, SubgroupOperation as S};
@@ -50,7 +49,7 @@ impl<'c> Function<'_, 'c, '_> {
             (S::Mul, false) => I::WavePrefixProduct,
             _ => return Err(self.unit.unsupported(format!("a subgroup scan with {operation:?}"))),
         };
-        let (scalar, is_bitwise) = (scalar_of(value), matches!(operation, S::And | S::Or | S::Xor));
+        let (scalar, is_bitwise) = (value.scalar(), matches!(operation, S::And | S::Or | S::Xor));
         let operand = self.builder.cast(value, if is_bitwise { scalar.unsigned() } else { scalar });
         let mut result = self.try_apply(intrinsic, &[operand])?;
         if extent == CollectiveOperation::InclusiveScan {

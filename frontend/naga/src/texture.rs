@@ -2,7 +2,6 @@
 
 use crate::Expression;
 use crate::function::Function;
-use crate::types::scalar_of;
 use crate::unit::Unit;
 use hlsl_ir::{Op, Result, Type, Value};
 use hlsl_language::{Access, Intrinsic as I, Normalization, ResourceKind as K, Scalar};
@@ -65,7 +64,7 @@ impl<'c> Function<'_, 'c, '_> {
             let value = self.builder.cast(value, scalar);
             components.extend(self.builder.parts(value));
         }
-        Ok(self.vector(&components))
+        Ok(self.builder.vector(&components))
     }
 
     pub(crate) fn read_texture(&mut self, expression: &E, ty: Type<'c>) -> Result<Value<'c>> {
@@ -80,7 +79,7 @@ impl<'c> Function<'_, 'c, '_> {
                     return Ok(red);
                 }
                 let (zero, one) = (self.number(red, 0.0), self.number(red, 1.0));
-                Ok(self.vector(&[red, zero, zero, one]))
+                Ok(self.builder.vector(&[red, zero, zero, one]))
             }
             _ => self.sample(expression, ty),
         }
@@ -172,7 +171,7 @@ impl<'c> Function<'_, 'c, '_> {
         if let Some(function) = atomic {
             return self.atomic_operation(Resource::Atomic, (texture, Some(coordinate)), function, value).map(drop);
         }
-        if scalar_of(value).bits() == 64 {
+        if value.scalar().bits() == 64 {
             self.unit.demand(6, "a texture of 64-bit integers")?;
         }
         let texel = if texel_of(texture) == value.ty() { value } else { self.builder.extract(value, 0) };

@@ -117,8 +117,3 @@ impl<'c> Unit<'c, '_> {
         Handle::new(ResourceKind::ConstantBuffer, Access::Read, Some(block)).ty(context)
     }
 }
-
-/// The scalar type of a value that validation has found to be a scalar, vector or matrix.
-pub(crate) fn scalar_of(value: hlsl_ir::Value<'_>) -> Scalar {
-    value.ty().scalar().expect("the value is numeric")
-}

@@ -8,7 +8,7 @@ use crate::host::on_large_stack;
 use crate::pipeline::{self, guard, lower_and_write};
 use crate::{Error, Includes, Output, Settings, Source};
 use hlsl_dxil::Container;
-use hlsl_ir::{Attribute, Message, Module, OwnedModule, Printing};
+use hlsl_ir::{Attribute, Module, OwnedModule, Printing};
 use hlsl_language::{Denormals, Options, Target};
 use hlsl_link::Unit;
 
@@ -129,7 +129,7 @@ fn read<'c>(beside: Module<'c>, source: Source<'c>, settings: &Settings) -> hlsl
             let text = format!("'{name}' is not a unit that this release can read: {}", error.message.text);
             // Bytecode has no lines.
             let position = error.message.position.filter(|position| position.line > 0);
-            return Err(hlsl_ir::Error { message: Message { position, text }, notes: Vec::new() });
+            return Err(hlsl_ir::Error::at(position, text));
         }
     };
     if let Some(version) = module.attribute(VERSION_ATTRIBUTE).filter(|version| version.as_number() != Some(VERSION)) {

@@ -1,11 +1,10 @@
 //! Accesses to buffers by offsets, and atomic operations.
 
 use super::calls::Invocation;
-use crate::forms::signed;
 use crate::function::{Call, Importer};
 use crate::reference::{Base, Offset, Reference};
+use crate::resources::REGISTER_BYTES;
 use crate::types::{Leaf, Leaves};
-use crate::values::scalar_of;
 use crate::{Result, malformed};
 use hlsl_dx_dialect::{AtomicOperation as Code, Operation};
 use hlsl_dxil::bitcode;
@@ -14,7 +13,6 @@ use hlsl_language::{AtomicOperation, Keyword, ResourceKind, Scalar};
 
 /// The field of a load that is its residency status.
 pub(super) const STATUS: usize = 4;
-const REGISTER: u32 = 16;
 
 impl<'m, 'c> Importer<'_, 'm, 'c> {
     pub(super) fn buffer_operation(&mut self, invocation: Invocation<'m>) -> Result<Option<Values<'c>>> {
@@ -53,7 +51,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         };
         match kind {
             ResourceKind::ByteAddressBuffer => pointer.offset = self.advance(Offset::ZERO, index, 1),
-            _ if kind.is_constant_block() => pointer.offset = self.advance(Offset::ZERO, index, REGISTER),
+            _ if kind.is_constant_block() => pointer.offset = self.advance(Offset::ZERO, index, REGISTER_BYTES),
             _ => {
                 pointer.element = index;
                 pointer.offset = offset.map_or(Offset::ZERO, |offset| self.advance(Offset::ZERO, offset, 1));
@@ -130,10 +128,10 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         };
         let mut value = self.scalar(invocation.get("value"))?;
         if matches!(code, Some(Code::SignedMinimum | Code::SignedMaximum)) {
-            value = self.builder.cast(value, signed(scalar_of(value)));
+            value = self.builder.cast(value, value.scalar().signed());
         }
         let comparison =
-            invocation.find("expected").map(|expected| self.typed(expected, scalar_of(value))).transpose()?;
+            invocation.find("expected").map(|expected| self.typed(expected, value.scalar())).transpose()?;
         let mut resource = self.reference(invocation.get("resource"))?;
         let mut view = resource.view()?;
         if !view.handle.kind.has_texels() {
@@ -141,7 +139,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
             return self.atomic(&pointer, operation, value, comparison);
         }
         // Nothing but the operation says that a texel of a heap has 64 bits.
-        if view.declaration.is_none() && scalar_of(value).bits() == 64 {
+        if view.declaration.is_none() && value.scalar().bits() == 64 {
             view.handle.element = Some(self.unit.context().scalar(Scalar::U64));
             resource.bases[0] = Base::Resource(view);
         }

@@ -1,9 +1,9 @@
 //! Finds what a call of `dx.op.*` is. Its row in the `dx` dialect names its arguments, and the intrinsic table says
 //! which row has it as its form.
 
-use crate::forms::{Form, signed};
+use crate::forms::Form;
 use crate::function::{Call, Importer};
-use crate::values::{Item, scalar_of};
+use crate::values::Item;
 use crate::{Result, malformed};
 use hlsl_dx_dialect::{Kind, Operation};
 use hlsl_dxil::bitcode::{self, ValueId};
@@ -97,7 +97,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
 
     /// A number as another type: converted among its kind, and else with the same bits.
     pub fn reinterpreted(&mut self, value: Value<'c>, scalar: Scalar) -> Value<'c> {
-        match (scalar_of(value).is_float(), scalar.is_float()) {
+        match (value.scalar().is_float(), scalar.is_float()) {
             (true, false) => {
                 let bits = self.bits_of(value);
                 self.builder.cast(bits, scalar)
@@ -134,7 +134,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         if components.is_empty() {
             return Err(malformed(format!("'{}' cannot take this resource", invocation.call.name.escape_debug())));
         }
-        Ok(self.vector(&components))
+        Ok(self.builder.vector(&components))
     }
 
     /// An operation that stands for an intrinsic.
@@ -147,7 +147,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 kind => {
                     operands.push(self.scalar(argument)?);
                     overload =
-                        overload.or(operands.last().filter(|_| kind == Kind::Overloaded).map(|&last| scalar_of(last)));
+                        overload.or(operands.last().filter(|_| kind == Kind::Overloaded).map(|&last| last.scalar()));
                 }
             }
         }
@@ -157,7 +157,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 operands.extend(immediates.iter().map(|&flags| self.builder.uint(flags.into())));
                 (Intrinsic::Barrier, scalar)
             }
-            Some(intrinsic @ (Intrinsic::PackClampU8 | Intrinsic::PackClampS8)) => (intrinsic, signed(scalar)),
+            Some(intrinsic @ (Intrinsic::PackClampU8 | Intrinsic::PackClampS8)) => (intrinsic, scalar.signed()),
             Some(intrinsic @ (Intrinsic::Dot2Add | Intrinsic::Dot4AddI8Packed | Intrinsic::Dot4AddU8Packed)) => {
                 // DXIL takes the sum first.
                 operands.rotate_left(1);

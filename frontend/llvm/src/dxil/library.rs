@@ -27,7 +27,7 @@ pub(super) fn link_name(function: &bitcode::Function) -> &str {
 
 /// Memory that stands for a parameter or for the result while a function runs.
 #[derive(Clone)]
-pub(crate) struct Copy<'c> {
+pub(crate) struct StandIn<'c> {
     memory: Reference<'c>,
     ty: TypeId,
     /// Where it goes in the end, unless it is the result.
@@ -213,7 +213,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                     if let Some(value) = home.map(|home| self.builder.load(home)).or(argument) {
                         self.store_value(&memory, ty, value)?;
                     }
-                    self.copies.extend((is_result || home.is_some()).then(|| Copy {
+                    self.stand_ins.extend((is_result || home.is_some()).then(|| StandIn {
                         memory: memory.clone(),
                         ty,
                         home,
@@ -229,7 +229,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     /// Copies what the outermost function has written to its caller, and gives any result that it has in memory.
     pub fn hand_back(&mut self) -> Result<Option<Value<'c>>> {
         let mut result = None;
-        for Copy { memory, ty, home } in self.copies.clone() {
+        for StandIn { memory, ty, home } in self.stand_ins.clone() {
             let value = self.load_value(&memory, ty)?;
             match home {
                 Some(home) => self.builder.store(home, value),

@@ -10,7 +10,7 @@ mod textures;
 mod unlisted;
 
 pub(crate) use calls::{PREFIX, is_convergent};
-pub(crate) use library::Copy;
+pub(crate) use library::StandIn;
 
 use crate::reference::{Base, View};
 use crate::resources::Registers;

@@ -4,7 +4,6 @@ use super::buffers::STATUS;
 use super::calls::Invocation;
 use crate::function::Importer;
 use crate::types::Number;
-use crate::values::scalar_of;
 use crate::{Result, malformed};
 use hlsl_dialect::constant_bits;
 use hlsl_dx_dialect::{Kind, Operation};
@@ -64,7 +63,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     fn fields_of(&mut self, invocation: Invocation<'m>, read: Op<'c>) -> Result<Values<'c>> {
         let mut fields = self.builder.flatten(read.value());
         let overload = self.unit.types.leaves(invocation.call.result()?)?.first().map(|leaf| leaf.number.bits);
-        if scalar_of(read.value()).bits() == 64 && overload == Some(32) {
+        if read.value().scalar().bits() == 64 && overload == Some(32) {
             fields = fields.into_iter().flat_map(|wide| self.split(wide, Number::WORD, 2)).collect();
         }
         let lacking = self.fields_used() & 0b1111 & (!0 << fields.len().min(STATUS));
@@ -98,12 +97,12 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         let names = if invocation.find("r").is_some() { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
         let (mut given, scalar) =
             (self.concatenated(&names.map(|name| invocation.get(name)))?, texel.scalar().unwrap_or(Scalar::U32));
-        if scalar.bits() == 64 && given.iter().all(|&word| scalar_of(word).bits() == 32) {
+        if scalar.bits() == 64 && given.iter().all(|&word| word.scalar().bits() == 32) {
             given = given.chunks(2).map(|words| self.joined(words, 32, Number::of(scalar))).collect();
         }
         let given = given.get(..texel.scalar_count() as usize).ok_or_else(|| malformed("a store lacks a component"))?;
         let components: Values = given.iter().map(|&value| self.reinterpreted(value, scalar)).collect();
-        operands.push(self.vector(&components));
+        operands.push(self.builder.vector(&components));
         let sample = self.gathered(invocation, &["sample"], Scalar::U32)?;
         let optional = [("sample", kind.is_multisampled().then_some(sample))];
         Ok(self.builder.create_with_optional(Resource::StoreTexel, &operands, &optional, &[]).results())

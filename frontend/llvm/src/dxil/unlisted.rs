@@ -4,7 +4,7 @@
 use crate::function::{Call, Importer};
 use crate::reference::Offset;
 use crate::types::Number;
-use crate::values::{Item, scalar_of};
+use crate::values::Item;
 use crate::{Result, malformed};
 use hlsl_dialect::{Hlsl, Ray};
 use hlsl_dxil::bitcode::{self, TypeId};
@@ -99,7 +99,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 _ => {
                     let components: Values =
                         given.iter().map(|&component| self.scalar(component)).collect::<Result<_>>()?;
-                    self.vector(&components)
+                    self.builder.vector(&components)
                 }
             });
         }
@@ -114,7 +114,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     }
 
     fn legacy_arithmetic(&mut self, opcode: u32, operands: &[Value<'c>]) -> Result<Values<'c>> {
-        let scalar = operands.first().map_or(U32, |&first| scalar_of(first));
+        let scalar = operands.first().map_or(U32, |&first| first.scalar());
         Ok(match (opcode, operands) {
             (IS_NORMAL, &[x]) => smallvec![self.is_normal(x)?],
             (SIGNED_MULTIPLY | UNSIGNED_MULTIPLY, &[x, y]) => {
@@ -139,7 +139,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 smallvec![self.compute(Sub, scalar, operands)?, self.compute(Lt, scalar, operands)?]
             }
             (SIGNED_FIELD | UNSIGNED_FIELD, &[width, offset, value]) if scalar.is_integer() => {
-                let generic = if opcode == SIGNED_FIELD { crate::forms::signed(scalar) } else { scalar };
+                let generic = if opcode == SIGNED_FIELD { scalar.signed() } else { scalar };
                 smallvec![self.extract_field(generic, width, offset, value)?]
             }
             (INSERT_FIELD, &[width, offset, value, into]) if scalar.is_integer() => {
@@ -158,7 +158,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     }
 
     fn is_normal(&mut self, x: Value<'c>) -> Result<Value<'c>> {
-        let scalar = scalar_of(x);
+        let scalar = x.scalar();
         let least = if scalar == F32 { f32::MIN_POSITIVE.to_bits().into() } else { 0x0400 };
         let magnitude = self.compute(Abs, scalar, &[x])?;
         let tests = [self.with_constant(Ge, magnitude, least), self.compute(Intrinsic::IsFinite, scalar, &[x])?];
@@ -167,7 +167,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
 
     /// Ones in so many of the lowest bits. Like a shift, it heeds only the low bits of the count.
     fn field_mask(&mut self, width: Value<'c>) -> Result<Value<'c>> {
-        let (scalar, one) = (scalar_of(width), self.literal(scalar_of(width), 1));
+        let (scalar, one) = (width.scalar(), self.literal(width.scalar(), 1));
         let above = self.compute(Shl, scalar, &[one, width])?;
         Ok(self.with_constant(Sub, above, 1))
     }

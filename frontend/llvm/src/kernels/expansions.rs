@@ -1,10 +1,8 @@
 //! The intrinsics that no row of the table matches. LLVM's optimiser makes most of them from plain arithmetic.
 
 use crate::Result;
-use crate::forms::signed;
 use crate::function::{Call, Importer};
 use crate::types::Number;
-use crate::values::scalar_of;
 use hlsl_ir::{Value, Values};
 use hlsl_language::Intrinsic::{self, *};
 use hlsl_language::{Constant, Scalar};
@@ -68,12 +66,12 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         }
         let (operands, wide) =
             (operands.map(|value| self.extended(value, number, is_signed)), number.scalar.unsigned());
-        let result = self.compute(intrinsic, if is_signed { signed(wide) } else { wide }, &operands)?;
-        Ok(if scalar_of(result) == Scalar::Bool { result } else { self.truncated(result, number) })
+        let result = self.compute(intrinsic, if is_signed { wide.signed() } else { wide }, &operands)?;
+        Ok(if result.scalar() == Scalar::Bool { result } else { self.truncated(result, number) })
     }
 
     fn choice(&mut self, condition: Value<'c>, then: Value<'c>, otherwise: Value<'c>) -> Result<Value<'c>> {
-        self.compute(Select, scalar_of(then), &[condition, then, otherwise])
+        self.compute(Select, then.scalar(), &[condition, then, otherwise])
     }
 
     /// The result of an operation such as `uadd`, and whether it overflows.
@@ -159,7 +157,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     }
 
     fn expand_float(&mut self, stem: &str, operands: &[Value<'c>]) -> Result<Option<Value<'c>>> {
-        let scalar = scalar_of(operands[0]);
+        let scalar = operands[0].scalar();
         let literal = |value: f64| Constant::from_f64(scalar, value).bits();
         Ok(Some(match (stem, operands) {
             ("copysign", &[x, y]) => self.copy_sign(x, y)?,
@@ -177,7 +175,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
                 self.compute(Exp2, scalar, &[exponent])?
             }
             ("ldexp" | "powi", &[x, integer]) => {
-                let integer = self.retyped(integer, signed(scalar_of(integer)))?;
+                let integer = self.retyped(integer, integer.scalar().signed())?;
                 let exponent = self.builder.cast(integer, scalar);
                 if stem == "ldexp" {
                     return self.compute(Ldexp, scalar, &[x, exponent]).map(Some);
@@ -198,7 +196,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     }
 
     fn copy_sign(&mut self, magnitude: Value<'c>, sign: Value<'c>) -> Result<Value<'c>> {
-        let (scalar, bits) = (scalar_of(magnitude), [magnitude, sign].map(|value| self.bits_of(value)));
+        let (scalar, bits) = (magnitude.scalar(), [magnitude, sign].map(|value| self.bits_of(value)));
         let top = 1 << (scalar.bits() - 1);
         let parts = [self.with_constant(And, bits[0], top - 1), self.with_constant(And, bits[1], top)];
         let bits = self.compute(Or, scalar.unsigned(), &parts)?;
@@ -208,7 +206,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
     /// Each class is a range of a float's bits. From the lowest bit of `classes` up, they are: signalling and quiet NaNs,
     /// and then infinity, normal numbers, subnormal numbers and zero, first negative and then back out positive.
     fn is_in_classes(&mut self, x: Value<'c>, classes: u32) -> Value<'c> {
-        let scalar = scalar_of(x);
+        let scalar = x.scalar();
         let (sign, infinity) = (1u64 << (scalar.bits() - 1), Constant::from_f64(scalar, f64::INFINITY).bits());
         let normal = infinity & infinity.wrapping_neg();
         let nans = [(infinity + 1, infinity + normal / 2 - 1), (infinity + normal / 2, sign - 1)];

@@ -2,7 +2,6 @@
 
 use super::resources;
 use crate::Result;
-use crate::forms::signed;
 use crate::function::{Call, Importer};
 use crate::types::Number;
 use crate::values::Item;
@@ -142,7 +141,7 @@ impl<'m, 'c> Importer<'_, 'm, 'c> {
         let first = arguments.first().map(|first| first.ty);
         let number = first.map_or(Ok(Number::WORD), |ty| self.unit.types.number(ty))?;
         let intrinsic = if intrinsic == Fma && number.bits < 64 { Mad } else { intrinsic };
-        let generic = if is_signed { signed(number.scalar) } else { number.scalar };
+        let generic = if is_signed { number.scalar.signed() } else { number.scalar };
         let mut operands = Vec::new();
         for &argument in &arguments {
             let numbers = self.numbers(argument)?.into_iter();

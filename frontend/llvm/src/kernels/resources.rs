@@ -1,6 +1,5 @@
 //! `target("dx.…")` types, `llvm.dx.resource.*` and `!hlsl.cbs`.
 
-use crate::forms::signed;
 use crate::function::{Call, Importer};
 use crate::reference::{Base, Reference, View};
 use crate::resources::Registers;
@@ -63,7 +62,7 @@ impl<'m, 'c> Unit<'m, 'c> {
                 let (scalar, count) = (self.types.number(texel)?.scalar, self.types.leaf_count(texel) as u32);
                 let (scalar, components) =
                     if scalar == Scalar::F64 { (Scalar::U32, count.saturating_mul(2)) } else { (scalar, count) };
-                let component = Some(if is(2) && count == components { signed(scalar) } else { scalar });
+                let component = Some(if is(2) && count == components { scalar.signed() } else { scalar });
                 ResourceProperties {
                     component,
                     components,
@@ -122,30 +121,24 @@ impl<'m, 'c> Unit<'m, 'c> {
 
     /// The call whose handle is stored to a global.
     fn initializer_of(&self, global: ValueId) -> Option<Call<'m>> {
-        let source = self.source;
-        (0..source.functions.len() as u32).filter_map(|function| crate::outline::definition(source, function)).find_map(
-            |(body, parameters)| {
-                let stored =
-                    body.instructions.iter().find_map(|(instruction, _)| match *instruction {
-                        Instruction::Store {
-                            pointer, value: bitcode::Value { id: ValueId::Local(local), .. }, ..
-                        } if pointer.id == global => Some(local),
-                        _ => None,
-                    })?;
-                let mut results = body.instructions.iter().filter(|(_, result)| result.is_some());
-                match results.nth((stored as usize).checked_sub(parameters.len())?)? {
-                    (
-                        Instruction::Call {
-                            callee: bitcode::Value { id: ValueId::Function(callee), .. },
-                            arguments,
-                            ..
-                        },
-                        result,
-                    ) => Some(Call { name: &source.functions[*callee as usize].name, arguments, result: *result }),
-                    _ => None,
-                }
+        (0..self.source.functions.len() as u32).find_map(|function| self.initializer_in(function, global))
+    }
+
+    fn initializer_in(&self, function: u32, global: ValueId) -> Option<Call<'m>> {
+        let (body, parameters) = crate::outline::definition(self.source, function)?;
+        let stored = body.instructions.iter().find_map(|(instruction, _)| match *instruction {
+            Instruction::Store { pointer, value, .. } if pointer.id == global => match value.id {
+                ValueId::Local(local) => Some(local as usize),
+                _ => None,
             },
-        )
+            _ => None,
+        })?;
+        // The locals are the parameters, and then the instructions that have results.
+        let mut locals = body.instructions.iter().filter(|(_, result)| result.is_some());
+        let (instruction, result) = locals.nth(stored.checked_sub(parameters.len())?)?;
+        let Instruction::Call { callee, arguments, .. } = instruction else { return None };
+        let ValueId::Function(callee) = callee.id else { return None };
+        Some(Call { name: &self.source.functions[callee as usize].name, arguments, result: *result })
     }
 
     /// Each node of `!hlsl.cbs` lists the global of a handle, and then one for each member that is not padding.

@@ -1,10 +1,9 @@
 //! `atomicrmw` and `cmpxchg`, on groupshared memory and on buffers.
 
 use super::cells::Cells;
-use crate::forms::signed;
 use crate::function::Importer;
 use crate::reference::{Base, Offset, Reference};
-use crate::values::{Item, scalar_of};
+use crate::values::Item;
 use crate::{Result, malformed};
 use hlsl_dialect::Hlsl;
 use hlsl_dxil::bitcode;
@@ -50,7 +49,7 @@ impl<'c> Importer<'_, '_, 'c> {
         let mut access = |this: &mut Self, pointer: &Reference<'c>| {
             let (operation, operand) = match modification {
                 Modification::Direct(operation) => (operation, operand),
-                Modification::Signed(operation) => (operation, this.builder.cast(operand, signed(scalar_of(operand)))),
+                Modification::Signed(operation) => (operation, this.builder.cast(operand, operand.scalar().signed())),
                 Modification::Subtract => (AtomicOperation::Add, this.builder.intrinsic(Intrinsic::Neg, &[operand])),
                 Modification::Repeated(intrinsic) => {
                     return this.modify_repeatedly(pointer, intrinsic, operand).map(Item::from);
@@ -59,7 +58,7 @@ impl<'c> Importer<'_, '_, 'c> {
             this.atomic(pointer, operation, operand, None).map(Item::from)
         };
         let old = self.for_each_base(&pointer, &mut access)?.scalar()?;
-        Ok(self.builder.cast(old, scalar_of(operand)))
+        Ok(self.builder.cast(old, operand.scalar()))
     }
 
     pub fn compare_exchange(
@@ -69,7 +68,7 @@ impl<'c> Importer<'_, '_, 'c> {
         value: bitcode::Value,
     ) -> Result<Values<'c>> {
         let (pointer, value) = (self.reference(pointer)?, self.atomic_operand(value)?);
-        let expected = self.typed(expected, scalar_of(value))?;
+        let expected = self.typed(expected, value.scalar())?;
         let mut access = |this: &mut Self, pointer: &Reference<'c>| {
             this.atomic(pointer, AtomicOperation::CompareExchange, value, Some(expected)).map(Item::from)
         };
@@ -90,7 +89,7 @@ impl<'c> Importer<'_, '_, 'c> {
         intrinsic: Intrinsic,
         operand: Value<'c>,
     ) -> Result<Value<'c>> {
-        let scalar = scalar_of(operand);
+        let scalar = operand.scalar();
         // A first guess that is wrong only costs the round that would have read the value.
         let (guess, zero) =
             (self.builder.variable(self.unit.context().scalar(scalar.unsigned())), self.literal(scalar.unsigned(), 0));
@@ -154,7 +153,7 @@ impl<'c> Importer<'_, '_, 'c> {
             }
             Cells::Buffer(handle, element) => {
                 let place = [&[handle][..], &self.path(element, offset)].concat();
-                self.create_atomic(Resource::Atomic, &place, scalar_of(value).unsigned(), operation, values)
+                self.create_atomic(Resource::Atomic, &place, value.scalar().unsigned(), operation, values)
             }
             Cells::Constants(_) => Err(malformed("a constant buffer is written to")),
         }
@@ -169,7 +168,7 @@ impl<'c> Importer<'_, '_, 'c> {
         operation: AtomicOperation,
         values: [Option<Value<'c>>; 2],
     ) -> Result<Value<'c>> {
-        let own = values[0].map_or(stored, scalar_of);
+        let own = values[0].map_or(stored, Value::scalar);
         if own.bits() != stored.bits() {
             return Err(format!(
                 "a {}-bit atomic operation on memory that holds other sizes too is not supported",

@@ -2,15 +2,12 @@
 
 use crate::function::Importer;
 use crate::reference::{Base, Offset, Reference};
+use crate::resources::REGISTER_BYTES;
 use crate::types::{Leaf, Number};
-use crate::values::scalar_of;
 use crate::{Result, malformed};
 use hlsl_ir::{Space, Value, Values};
 use hlsl_language::{AtomicOperation, Intrinsic, ResourceKind, Scalar};
 use hlsl_resource_dialect::{Handle, Resource};
-
-/// The bytes in a register of a constant buffer.
-const REGISTER: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Cells<'c> {
@@ -70,7 +67,7 @@ impl<'c> Importer<'_, '_, 'c> {
                     self.builder.value(Resource::LoadTexel, &[handle, pointer.element], texel),
                 );
                 self.builder.store(copy, value);
-                (Cells::Array(copy, Number::of(scalar_of(value))), pointer.offset)
+                (Cells::Array(copy, Number::of(value.scalar())), pointer.offset)
             }
             _ if kind.is_constant_block() => (Cells::Constants(handle), pointer.offset),
             _ => return Err(malformed(format!("a {kind} is accessed as a buffer"))),
@@ -114,7 +111,8 @@ impl<'c> Importer<'_, '_, 'c> {
             let values = values.split_off(..run.len()).ok_or_else(|| malformed("a store lacks a value"))?;
             if let (Cells::Buffer(handle, element), false) = (cells, number.is_narrow()) {
                 let stored: Values = values.iter().map(|&value| self.builder.cast(value, number.stored())).collect();
-                let operands = [&[handle, self.vector(&stored)][..], &self.path(element, start.plus(offset))].concat();
+                let operands =
+                    [&[handle, self.builder.vector(&stored)][..], &self.path(element, start.plus(offset))].concat();
                 self.builder.create(Resource::Store, &operands, &[]);
             } else {
                 run.iter()
@@ -152,9 +150,9 @@ impl<'c> Importer<'_, '_, 'c> {
                 return self.builder.load(pointer);
             }
             Cells::Constants(handle) => {
-                let byte = self.remainder(offset, REGISTER);
+                let byte = self.remainder(offset, REGISTER_BYTES);
                 let component = self.with_constant(Intrinsic::Shr, byte, 2);
-                smallvec::smallvec![handle, self.builder.uint(0), self.in_units(offset, REGISTER), component]
+                smallvec::smallvec![handle, self.builder.uint(0), self.in_units(offset, REGISTER_BYTES), component]
             }
             Cells::Buffer(handle, element) => {
                 let word = self.word_at(offset);

@@ -10,11 +10,10 @@ mod objects;
 
 pub(crate) use objects::{Object, Storage};
 
-use crate::forms::signed;
 use crate::function::Importer;
 use crate::outline::Mark;
 use crate::reference::{Base, Offset, Reference, Slot};
-use crate::values::{Item, scalar_of};
+use crate::values::Item;
 use crate::{Result, malformed};
 use hlsl_dxil::bitcode::{self, Address, Type, TypeId};
 use hlsl_language::Scalar;
@@ -35,7 +34,7 @@ impl<'c> Importer<'_, '_, 'c> {
             ty = if position == 0 { ty } else { self.unit.types.part(ty, 0).ok_or_else(no_part)?.0 };
             let (number, index) = (self.unit.types.number(index.ty)?, self.scalar(index)?);
             let index = self.extended(index, number, true);
-            let index = self.retyped(index, signed(scalar_of(index)))?;
+            let index = self.retyped(index, index.scalar().signed())?;
             let index = self.builder.cast(index, Scalar::U32);
             pointer.offset = self.advance(pointer.offset, index, self.unit.types.size(ty));
         }

@@ -5,9 +5,9 @@ use crate::reference::{Base, Reference, Slot};
 use crate::types::Number;
 use crate::unit::Unit;
 use crate::{Result, malformed};
-use hlsl_dialect::{Hlsl, INITIAL, OWNER, SPACE, SYMBOL};
+use hlsl_dialect::{Hlsl, INITIAL, OWNER, SPACE};
 use hlsl_dxil::bitcode::{self, Constant, Instruction, Type, TypeId};
-use hlsl_ir::property::{NAME, TYPE};
+use hlsl_ir::property::TYPE;
 use hlsl_ir::{Member, Op, Space, Value};
 use std::collections::BTreeMap;
 
@@ -73,8 +73,9 @@ impl<'c> Unit<'_, 'c> {
         })
     }
 
-    fn declare_storage(&mut self, name: &str, storage: Storage<'c>, space: Space) -> Storage<'c> {
-        Storage { global: Some(self.declare(Hlsl::Global, name).with(TYPE, storage.ty).with(SPACE, space)), ..storage }
+    fn declare_storage(&mut self, name: &str, storage: Storage<'c>, space: Space) -> (Storage<'c>, Op<'c>) {
+        let global = self.declare(Hlsl::Global, name).with(TYPE, storage.ty).with(SPACE, space);
+        (Storage { global: Some(global), ..storage }, global)
     }
 
     /// Declares a mesh shader's payload, of its type if the code names that.
@@ -86,8 +87,8 @@ impl<'c> Unit<'_, 'c> {
             None if size % 4 == 2 => self.cells(Number::of(hlsl_language::Scalar::U16), size, true),
             None => self.cells(Number::WORD, size, true),
         };
-        let storage = self.declare_storage("payload", storage, Space::Payload);
-        storage.global.inspect(|global| _ = global.with_optional(OWNER, self.owner(entry_point)));
+        let (storage, global) = self.declare_storage("payload", storage, Space::Payload);
+        global.with_optional(OWNER, self.owner(entry_point));
         Ok(storage)
     }
 
@@ -103,8 +104,8 @@ impl<'c> Unit<'_, 'c> {
         let link_name = (global.initializer.is_none() && self.options.profile.is_library()).then_some(name);
         // DXC's names are mangled, as `?name@@type`.
         let name = name.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(name);
-        let storage = self.declare_storage(name, self.storage(global.ty, 1, space)?, space);
-        storage.global.inspect(|global| _ = global.with_optional(hlsl_dialect::LINK_NAME, link_name));
+        let (storage, declaration) = self.declare_storage(name, self.storage(global.ty, 1, space)?, space);
+        declaration.with_optional(hlsl_dialect::LINK_NAME, link_name);
         if let Some(initializer) = global.initializer.filter(|_| space != Space::Groupshared) {
             let size = storage.cell.size as usize;
             let mut bytes = vec![0; size * storage.ty.scalar_count() as usize];
@@ -114,7 +115,7 @@ impl<'c> Unit<'_, 'c> {
                 .map(|cell| cell.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
                 .collect();
             let initial = Some(&cells[..]).filter(|cells| cells.iter().any(|&bits| bits != 0));
-            storage.global.inspect(|global| _ = global.with_optional(INITIAL, initial));
+            declaration.with_optional(INITIAL, initial);
         }
         self.globals.insert(place, storage);
         Ok(storage)
@@ -154,10 +155,7 @@ impl<'c> Importer<'_, '_, 'c> {
     /// Makes memory known to the function, and gives a pointer to its start.
     pub fn add_object(&mut self, storage: Storage<'c>) -> Reference<'c> {
         let whole = self.builder.at(self.function.block(0).start(), |builder| match storage.global {
-            Some(global) => {
-                let pointer = builder.context().pointer(storage.ty, global.get(SPACE));
-                builder.create(Hlsl::AddressOf, &[], &[pointer]).with(SYMBOL, global.get(NAME)).value()
-            }
+            Some(global) => builder.address_of(global),
             None => builder.variable(storage.ty),
         });
         self.objects.push(Object { storage, whole, slots: BTreeMap::new() });

@@ -34,7 +34,7 @@ use crate::host::on_large_stack;
 use crate::pipeline::{self, guard};
 use crate::{Error, Includes, Output, Settings, Source};
 use hlsl_dxil::assembly::Assembly;
-use hlsl_ir::{Message, OwnedModule, Position};
+use hlsl_ir::{OwnedModule, Position};
 use hlsl_language::Target;
 
 /// What a translation gives.
@@ -85,7 +85,7 @@ pub fn from_hlsl(
 /// profile, 16-bit types and shader flags.
 pub fn from_dxil(source: Source<'_>, settings: &Settings, format: Format) -> Result<Output, Error> {
     translate(source, settings, format, || {
-        hlsl_llvm::import_dxil(source.contents, &settings.options).map_err(|text| refusal(None, text))
+        hlsl_llvm::import_dxil(source.contents, &settings.options).map_err(|text| hlsl_ir::Error::at(None, text))
     })
 }
 
@@ -100,9 +100,10 @@ pub fn from_llvm(
     translate(source, settings, format, || {
         let assembly = Assembly::read(source.contents).map_err(|error| {
             let position = error.place.map(|(line, column)| Position { file: source.name.to_owned(), line, column });
-            refusal(position, error.message)
+            hlsl_ir::Error::at(position, error.message)
         })?;
-        hlsl_llvm::import_kernels(&assembly, selection, &settings.options).map_err(|text| refusal(None, text))
+        hlsl_llvm::import_kernels(&assembly, selection, &settings.options)
+            .map_err(|text| hlsl_ir::Error::at(None, text))
     })
 }
 
@@ -119,10 +120,6 @@ pub fn from_gpu(
         let kernel = selection.kernel.as_deref();
         hlsl_gpu::import(source.contents, source.name, kernel, selection.profile, &settings.options)
     })
-}
-
-fn refusal(position: Option<Position>, text: String) -> hlsl_ir::Error {
-    hlsl_ir::Error { message: Message { position, text }, notes: Vec::new() }
 }
 
 /// Takes the module of an importer on to a format. An error without a place at least names the source.

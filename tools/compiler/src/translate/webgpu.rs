@@ -1,10 +1,10 @@
 //! The ways in from WGSL, from SPIR-V and from naga's IR.
 
-use super::{Format, Pipeline, naga, refusal, translate};
+use super::{Format, Pipeline, naga, translate};
 use crate::{Error, Output, Settings, Source};
 
 fn text_of(source: Source<'_>) -> hlsl_ir::Result<&str> {
-    str::from_utf8(source.contents).map_err(|error| refusal(None, format!("the text is not UTF-8: {error}")))
+    str::from_utf8(source.contents).map_err(|error| hlsl_ir::Error::at(None, format!("the text is not UTF-8: {error}")))
 }
 
 /// Translates one entry point of WGSL. The profile is the pipeline's, and 16-bit types are on if the shader has them.
@@ -45,7 +45,7 @@ pub fn from_spirv(
 ) -> Result<Output, Error> {
     translate(Source { contents: b"", ..source }, settings, format, || {
         let (words, []) = source.contents.as_chunks() else {
-            return Err(refusal(None, "cannot read the SPIR-V: it ends in the middle of a word".to_owned()));
+            return Err(hlsl_ir::Error::at(None, "cannot read the SPIR-V: it ends in the middle of a word"));
         };
         let words: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
         hlsl_naga::import_spirv(&words, pipeline, &settings.options)
