@@ -72,8 +72,23 @@ impl<'c> Importer<'_, 'c> {
         (intrinsic, is_signed): (Intrinsic, bool),
         operands: &[Value<'c>],
     ) -> Result<Value<'c>> {
-        let operands: Vec<_> = operands.iter().map(|&it| if is_signed { self.signed(it) } else { it }).collect();
+        let prepare = |&value: &Value<'c>| match value.scalar() {
+            _ if is_signed => self.signed(value),
+            // HLSL has no arithmetic on `bool`.
+            Scalar::Bool if !matches!(intrinsic, And | Or | Xor | Select) => self.builder.cast(value, Scalar::U32),
+            _ => value,
+        };
+        let operands: Vec<_> = operands.iter().map(prepare).collect();
         self.apply(op, intrinsic, &operands)
+    }
+
+    /// Converts as `trunci` does: an `i1` is the lowest bit, where HLSL's `bool` would be any.
+    fn truncated(&mut self, mut value: Value<'c>, scalar: Scalar) -> Value<'c> {
+        if scalar == Scalar::Bool && value.scalar() != Scalar::Bool {
+            let one = self.literal(value, 1.0);
+            value = self.builder.intrinsic(And, &[value, one]);
+        }
+        self.builder.cast(value, scalar)
     }
 
     fn literal(&mut self, like: Value<'c>, number: f64) -> Value<'c> {
@@ -84,13 +99,10 @@ impl<'c> Importer<'_, 'c> {
     pub fn compute(&mut self, op: Op<'c>, name: &str, x: &[Value<'c>], result: Scalar) -> Result<Value<'c>> {
         if let Some(&(_, intrinsic, is_signed)) = DIRECT.iter().find(|row| row.0 == name) {
             let value = self.apply_as(op, (intrinsic, is_signed), x)?;
-            return Ok(self.builder.cast(value, result));
+            return Ok(self.truncated(value, result));
         }
         match name {
-            "trunci" | "index_cast" | "index_castui" if result == Scalar::Bool => {
-                let one = self.literal(x[0], 1.0);
-                self.apply(op, And, &[x[0], one]).map(|bit| self.builder.cast(bit, result))
-            }
+            "trunci" | "index_cast" | "index_castui" if result == Scalar::Bool => Ok(self.truncated(x[0], result)),
             "extui" | "trunci" | "extf" | "uitofp" | "fptoui" | "index_castui" => Ok(self.builder.cast(x[0], result)),
             "truncf" if op.upstream_attribute("roundingmode").is_none() => Ok(self.builder.cast(x[0], result)),
             "extsi" | "sitofp" | "index_cast" => {
@@ -104,11 +116,7 @@ impl<'c> Importer<'_, 'c> {
             "bitcast" => Ok(self.builder.bitcast(x[0], result)),
             "cmpi" => {
                 let predicate = INTEGER_PREDICATES[syntax::number(op, "predicate").unwrap_or(0) as usize];
-                let widen = |value| {
-                    if result == value.scalar() && !predicate.1 { self.builder.cast(value, Scalar::U32) } else { value }
-                };
-                let operands: Vec<_> = x.iter().copied().map(widen).collect();
-                self.apply_as(op, predicate, &operands)
+                self.apply_as(op, predicate, x)
             }
             "cmpf" => self.compare_floats(op, syntax::number(op, "predicate").unwrap_or(0), x),
             "fma" => self.apply(op, if result == Scalar::F64 { Fma } else { Mad }, x),
