@@ -112,7 +112,13 @@ fn each_program(folder: &Folder) -> [(&'static str, &'static str); 4] {
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     folder.write("a.cfg", "good.hlsl -T cs");
-    let others = ["hlslc --batch a.cfg --out-dir built", "hlslc --help", "hlsl-translate --help", "hlsl-run --help"];
+    let others = [
+        "hlslc --batch a.cfg --out-dir built",
+        "hlslc --help",
+        "hlsl-opt --help",
+        "hlsl-translate --help",
+        "hlsl-run --help",
+    ];
     for line in each_program(&folder).map(|(line, _)| line).into_iter().chain(others) {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
