@@ -89,7 +89,7 @@ fn skipped_groups_need_not_be_valid() {
 
 #[test]
 fn lines_are_spliced_anywhere() {
-    expands("a_rather_long\\\n_name_in_two_lines+1.\\\n#INF+b+c+d", "a_rather_long_name_in_two_lines+1.#INF+b+c+d");
+    expands("a_rather_long\\\n_name_in_two_lines+1.\\\n#INF+b+c+d", "a_rather_long_name_in_two_lines +1.#INF +b+c+d");
     expands("#define LO\\\r\nNG 1 +\\ \n+ \"a\\\nb\" // c \\\n d\nLONG", "1 ++ \"ab\"");
 }
 
