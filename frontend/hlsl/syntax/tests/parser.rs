@@ -188,6 +188,11 @@ fn newer_syntax_needs_a_newer_version() {
 }
 
 #[test]
+fn a_long_block_is_not_a_deep_one() {
+    reads("namespace N { typedef int T; }", &("N::T a; ".repeat(5000) + "N::T b, c"), "declares 2");
+}
+
+#[test]
 fn nesting_is_bounded() {
     let check = || {
         for piece in

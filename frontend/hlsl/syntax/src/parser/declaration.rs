@@ -21,9 +21,8 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn declarations(&mut self, context: Context, close: Kind) -> &'a [Declaration<'a>] {
         let mut declarations = Vec::new();
         self.repeat_until(close, |parser| {
-            let depth = parser.depth;
             let attributes = parser.attributes()?;
-            parser.declaration(context, attributes, &mut declarations).map(|()| parser.depth = depth)
+            parser.declaration(context, attributes, &mut declarations)
         });
         self.slice(&declarations)
     }

@@ -261,8 +261,9 @@ impl<'a, 'p> Parser<'a, 'p> {
     fn repeat_until(&mut self, close: Kind, mut rule: impl FnMut(&mut Self) -> Parsed<()>) {
         while !self.at(close) && !self.at(Kind::End) {
             let (start, depth) = (self.position, self.depth);
-            if rule(self).is_err() {
-                self.depth = depth;
+            let outcome = rule(self);
+            self.depth = depth;
+            if outcome.is_err() {
                 self.recover(start);
             }
         }
