@@ -7,7 +7,7 @@ use hlsl_ir::control::RESULT;
 use hlsl_ir::property::NAME;
 use hlsl_ir::{Type, TypeKind, Value, Values};
 use hlsl_language::intrinsic::Emits;
-use hlsl_language::{AtomicOperation, Intrinsic, Scalar};
+use hlsl_language::{AtomicOperation, Intrinsic};
 use hlsl_resource_dialect::{self as resource, Resource};
 use hlsl_sema::tree::{self, Direction, Expression, ExpressionKind, FunctionId, GlobalId, Temporary};
 
@@ -98,7 +98,7 @@ impl<'c> Emitter<'_, 'c, '_> {
             }
             Convert(operand) => {
                 let operand = self.value(operand);
-                self.at(span).cast(operand, scalar_of(ty))
+                self.at(span).cast(operand, ty.expect_scalar())
             }
             Splat(operand) => {
                 let operand = self.value(operand);
@@ -147,18 +147,18 @@ impl<'c> Emitter<'_, 'c, '_> {
                 }
             }
             Swizzle { components, .. } => self.swizzle(whole, components, ty),
-            BitField { offset, width, .. } => self.read_bits(whole, offset, width, scalar_of(ty)),
+            BitField { offset, width, .. } => self.read_bits(whole, offset, width, ty.expect_scalar()),
             _ => whole,
         }
     }
 
     fn uniform(&mut self, global: GlobalId, ty: Type<'c>, expression: &Expression<'_>) -> Value<'c> {
         let declaration = self.module.global(global);
-        let (builder, name) = (self.at(expression.span), declaration.get(NAME));
+        let builder = self.at(expression.span);
         if declaration.is(Resource::Declare) {
-            builder.create(Resource::Handle, &[], &[ty]).with(resource::DECLARATION, name).value()
+            builder.handle(declaration)
         } else {
-            builder.create(Hlsl::Specialized, &[], &[ty]).with(hlsl::SYMBOL, name).value()
+            builder.create(Hlsl::Specialized, &[], &[ty]).with(hlsl::SYMBOL, declaration.get(NAME)).value()
         }
     }
 
@@ -178,7 +178,7 @@ impl<'c> Emitter<'_, 'c, '_> {
             _ => intrinsic,
         };
         match (intrinsic, ty, outputs) {
-            (Intrinsic::Bitcast, Some(ty), _) => Some(builder.bitcast(operands[0], scalar_of(ty))),
+            (Intrinsic::Bitcast, Some(ty), _) => Some(builder.bitcast(operands[0], ty.expect_scalar())),
             (_, Some(_), []) => Some(builder.intrinsic(intrinsic, &operands)),
             _ => {
                 let mut results = builder.intrinsic_op(intrinsic, &operands).results().into_iter();
@@ -251,8 +251,4 @@ impl<'c> Emitter<'_, 'c, '_> {
             self.at(expression.span).create_with_optional(Hlsl::Atomic, &[pointer, value], &comparison, &[value.ty()]);
         op.with(resource::OPERATION, operation).value()
     }
-}
-
-pub(crate) fn scalar_of(ty: Type<'_>) -> Scalar {
-    ty.scalar().expect("the checker has found the type to be numeric")
 }

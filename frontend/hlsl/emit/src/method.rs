@@ -1,6 +1,5 @@
 //! The methods of resources.
 
-use crate::expression::scalar_of;
 use crate::function::Emitter;
 use hlsl_dialect::Hlsl;
 use hlsl_ir::{Op, Space, Type, Types, Value, Values};
@@ -59,7 +58,9 @@ impl<'c> Emitter<'_, 'c, '_> {
         let texel = handle.texel();
         let result = match (call.method, texel) {
             (_, Some(texel)) if gives_texel => Some(texel),
-            (Method::Gather { .. } | Method::GatherRaw, Some(texel)) => ty.map(|ty| ty.with_scalar(scalar_of(texel))),
+            (Method::Gather { .. } | Method::GatherRaw, Some(texel)) => {
+                ty.map(|ty| ty.with_scalar(texel.expect_scalar()))
+            }
             _ => ty,
         };
         let results: Types<'c> =
@@ -74,7 +75,7 @@ impl<'c> Emitter<'_, 'c, '_> {
         Some(match texel {
             _ if op.value().ty() == ty => op.value(),
             Some(_) if gives_texel => self.builder.texel_to_element(handle, op.value()),
-            _ => self.builder.cast(op.value(), scalar_of(ty)),
+            _ => self.builder.cast(op.value(), ty.expect_scalar()),
         })
     }
 

@@ -1,6 +1,5 @@
 //! The parts of a value: swizzles, bit-fields and `precise` members.
 
-use crate::expression::scalar_of;
 use crate::function::Emitter;
 use hlsl_dialect::{Hlsl, decoration};
 use hlsl_ir::{Member, Type, TypeKind, Value, Values};
@@ -51,7 +50,7 @@ impl<'c> Emitter<'_, 'c, '_> {
 
     /// `value operation number`, for a scalar integer.
     fn with_number(&mut self, operation: Intrinsic, value: Value<'c>, number: u64) -> Value<'c> {
-        let number = self.builder.scalar(Constant::from_u64(scalar_of(value.ty()), number));
+        let number = self.builder.scalar(Constant::from_u64(value.scalar(), number));
         self.builder.intrinsic(operation, &[value, number])
     }
 
@@ -69,7 +68,7 @@ impl<'c> Emitter<'_, 'c, '_> {
 
     /// The word with a bit-field replaced by the low bits of `value`.
     pub(crate) fn write_bits(&mut self, word: Value<'c>, offset: u32, width: u32, value: Value<'c>) -> Value<'c> {
-        let value = self.builder.cast(value, scalar_of(word.ty()));
+        let value = self.builder.cast(value, word.scalar());
         let value = self.with_number(Intrinsic::And, value, mask(width));
         let value = self.with_number(Intrinsic::Shl, value, offset.into());
         let others = self.with_number(Intrinsic::And, word, !(mask(width) << offset));

@@ -3,10 +3,8 @@
 //! A swizzle or a bit-field has no address, so a place is a pointer and a [`View`] of what it points to. A write never
 //! touches the other components of memory that other threads can see.
 
-use crate::expression::scalar_of;
 use crate::function::Emitter;
 use hlsl_dialect::{self as hlsl, Hlsl, constant_index, decoration};
-use hlsl_ir::property::NAME;
 use hlsl_ir::{Space, Type, TypeKind, Value, Values};
 use hlsl_language::{Intrinsic, Scalar, Stage};
 use hlsl_resource_dialect::{ALIGNMENT, Handle};
@@ -109,7 +107,7 @@ impl<'c> Emitter<'_, 'c, '_> {
                 }
             }
             BitField { base, offset, width } => Place {
-                view: View::Bits { offset, width, scalar: scalar_of(self.ty(expression.ty)) },
+                view: View::Bits { offset, width, scalar: self.ty(expression.ty).expect_scalar() },
                 ..self.place(base)
             },
             Record { records, index } => Place::new(self.node_record(records, index, expression), false, false),
@@ -127,11 +125,8 @@ impl<'c> Emitter<'_, 'c, '_> {
 
     fn global(&mut self, id: GlobalId, expression: &Expression<'_>) -> Place<'c> {
         let (declaration, global) = (self.module.global(id), self.program.global(id));
-        let space = declaration.get(hlsl::SPACE);
-        let ty = self.module.context.pointer(self.ty(global.ty), space);
-        let address =
-            self.at(expression.span).create(Hlsl::AddressOf, &[], &[ty]).with(hlsl::SYMBOL, declaration.get(NAME));
-        Place::new(address.value(), matches!(space, Space::Private | Space::Constant), global.precise)
+        let is_one_value = matches!(declaration.get(hlsl::SPACE), Space::Private | Space::Constant);
+        Place::new(self.at(expression.span).address_of(declaration), is_one_value, global.precise)
     }
 
     fn place_in_resource(&mut self, expression: &Expression<'_>) -> Place<'c> {

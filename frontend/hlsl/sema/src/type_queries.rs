@@ -160,9 +160,7 @@ impl Checker<'_, '_> {
                 (self.types.spirv[id.index()].size.into(), self.types.spirv[id.index()].alignment.into())
             }
             _ => self.arithmetic(ty).map_or((0, 1), |numeric| {
-                let is_widened = numeric.basic == Basic::Bool
-                    || (numeric.basic.is_minimum_precision() && !self.options.native_16bit);
-                let bytes = if is_widened { 4 } else { u64::from(numeric.basic.scalar().bits() / 8) };
+                let bytes = u64::from(numeric.basic.scalar().stored_size(self.options.native_16bit));
                 (bytes * u64::from(numeric.count()), bytes)
             }),
         }
