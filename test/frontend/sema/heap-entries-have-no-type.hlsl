@@ -6,6 +6,8 @@
 
 RWStructuredBuffer<float> Out;
 
+_Static_assert(!std::is_same<__decltype(1.0), float>::value, "a template still tells a literal from a float");
+
 #ifdef WRONG
 template <typename T> void take(T value) {}
 void wrong() {

@@ -26,6 +26,18 @@ pub(crate) struct Qualified {
     pub(crate) globally_coherent: bool,
 }
 
+impl Qualified {
+    /// With `int` or `float` for the type of a literal.
+    pub(crate) fn concrete(self) -> Self {
+        match self.ty.numeric() {
+            Some(Numeric { basic, form }) if basic.is_literal() => {
+                Self { ty: Type::new(basic.concrete(), form), ..self }
+            }
+            _ => self,
+        }
+    }
+}
+
 impl From<Type> for Qualified {
     fn from(ty: Type) -> Self {
         Self {
@@ -45,6 +57,11 @@ pub(crate) const LARGEST_TYPE: u64 = 1 << 28;
 
 impl<'a> Checker<'a, '_> {
     pub(crate) fn resolve_type(&mut self, syntax: &ast::Type<'a>) -> Checked<Qualified> {
+        self.resolve_exact_type(syntax).map(Qualified::concrete)
+    }
+
+    /// Keeps the type of a literal, which `__decltype` gives and which only the argument of a template can be.
+    pub(crate) fn resolve_exact_type(&mut self, syntax: &ast::Type<'a>) -> Checked<Qualified> {
         let mut result = match syntax.kind {
             ast::TypeKind::Void => Type::VOID.into(),
             ast::TypeKind::Numeric(name) => self.numeric_type(name, syntax.span)?.into(),
@@ -55,7 +72,8 @@ impl<'a> Checker<'a, '_> {
             }
             ast::TypeKind::Decltype(expression) => {
                 let ty = self.unevaluated(expression)?;
-                self.declarable(ty, syntax.span)?.into()
+                self.refuse_descriptor(ty, syntax.span)?;
+                ty.into()
             }
         };
         if !syntax.modifiers.is_empty() {
@@ -66,17 +84,16 @@ impl<'a> Checker<'a, '_> {
         }
         for dimension in syntax.dimensions.iter().rev() {
             let length = dimension.map(|length| self.array_length(length)).transpose()?;
-            result.ty = self.array_of(result.ty, length, syntax.span)?;
+            result.ty = self.array_of(result.concrete().ty, length, syntax.span)?;
         }
         Ok(result)
     }
 
-    /// The type that a variable would have to hold a value, which may be a literal or an entry of a heap.
-    pub(crate) fn declarable(&mut self, ty: Type, span: Span) -> Checked<Type> {
+    pub(crate) fn refuse_descriptor(&mut self, ty: Type, span: Span) -> Checked<()> {
         if self.is_descriptor(ty) {
             return self.error(span, "an entry of a descriptor heap has no type until it is converted to a resource");
         }
-        Ok(ty.numeric().map_or(ty, |numeric| Type::new(numeric.basic.concrete(), numeric.form)))
+        Ok(())
     }
 
     /// Resolves the type of something that holds a value.

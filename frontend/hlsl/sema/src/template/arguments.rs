@@ -9,6 +9,8 @@ use hlsl_language::Constant;
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{self, TemplateParameterKind};
 
+const NOT_A_TYPE: &str = "template argument for template type parameter must be a type";
+
 impl<'a> Checker<'a, '_> {
     /// A name is looked up more than once, so lists that nest are remembered, or each level would double the time.
     pub(crate) fn template_arguments(&mut self, syntax: &'a [ast::TemplateArgument<'a>]) -> Checked<Vec<Argument>> {
@@ -32,7 +34,7 @@ impl<'a> Checker<'a, '_> {
                     {
                         Ok(Argument::Template(id))
                     }
-                    _ => self.resolve_type(ty).map(Argument::Type),
+                    _ => self.resolve_exact_type(ty).map(Argument::Type),
                 };
             }
         };
@@ -60,8 +62,8 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Qualified> {
         match argument {
             None => Ok(default.into()),
-            Some(Argument::Type(qualified)) => Ok(*qualified),
-            Some(_) => self.error(span, "template argument for template type parameter must be a type"),
+            Some(Argument::Type(qualified)) => Ok(qualified.concrete()),
+            Some(_) => self.error(span, NOT_A_TYPE),
         }
     }
 
@@ -123,9 +125,10 @@ impl<'a> Checker<'a, '_> {
             (TemplateParameterKind::Template, _) => {
                 self.error(span, "template argument for template template parameter must be a template")
             }
-            (TemplateParameterKind::Type, _) => {
-                let qualified = self.type_argument(Some(&argument), Type::VOID, span)?;
-                let plain = Qualified { is_const: qualified.is_const, ..self.declarable(qualified.ty, span)?.into() };
+            (TemplateParameterKind::Type, Argument::Value(..) | Argument::Template(_)) => self.error(span, NOT_A_TYPE),
+            (TemplateParameterKind::Type, Argument::Type(qualified)) => {
+                self.refuse_descriptor(qualified.ty, span)?;
+                let plain = Qualified { is_const: qualified.is_const, ..qualified.ty.into() };
                 if qualified.orientation.is_some() && self.is_row_major(qualified) != self.is_row_major(plain) {
                     self.warn(
                         span,
