@@ -29,6 +29,10 @@ macro_rules! instructions {
                 }
             }
 
+            pub fn of_opcode(opcode: $opcodes) -> Option<Self> {
+                Self::ALL.iter().copied().find(|instruction| instruction.opcode() == opcode)
+            }
+
             /// The instruction with this name in the grammar, without any `Op`.
             pub fn named(name: &str) -> Option<Self> {
                 match name {
@@ -119,9 +123,11 @@ instructions! {
 
     pure(X, arithmetic::floats) => FNegate;
     pure(XY, arithmetic::floats) => FAdd FSub FMul FDiv FRem;
-    pure(X, arithmetic::integers) => SNegate Not BitCount BitReverse;
-    pure(XY, arithmetic::integers) => IAdd ISub IMul SDiv UDiv SRem UMod BitwiseAnd BitwiseOr BitwiseXor
-        ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic;
+    pure(X, arithmetic::integers) => SNegate Not;
+    pure(X, arithmetic::bit_operation) => BitCount;
+    pure(X, arithmetic::integers) => BitReverse;
+    pure(XY, arithmetic::integers) => IAdd ISub IMul SDiv UDiv SRem UMod BitwiseAnd BitwiseOr BitwiseXor;
+    pure(XY, arithmetic::bit_operation) => ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic;
     pure(X, arithmetic::booleans) => LogicalNot;
     pure(XY, arithmetic::booleans) => LogicalAnd LogicalOr LogicalEqual LogicalNotEqual;
     pure(X, arithmetic::float_test) => IsNan IsInf;

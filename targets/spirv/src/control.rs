@@ -3,6 +3,7 @@
 //! Code that nothing reaches is left out. SPIR-V still wants the merge block and the continue target of a construct,
 //! so those are written in the one form that it allows for them.
 
+use crate::limits;
 use crate::types::literal;
 use crate::writer::{Id, Words, Writer};
 use hlsl_ir::control::{BRANCH, FLATTEN, Join, NO_UNROLL, UNROLL};
@@ -47,6 +48,8 @@ fn lone_loop_exit(block: Block<'_>) -> Option<Op<'_>> {
 impl<'c> Writer<'c, '_> {
     /// Writes a region into the open block, and closes it.
     pub fn region(&mut self, block: Block<'c>) -> Result {
+        self.check_limit(limits::NESTED_CONSTRUCTS, self.depth)?;
+        self.depth += 1;
         for op in block.ops() {
             self.location = op.location();
             self.describe(op)?;
@@ -77,6 +80,7 @@ impl<'c> Writer<'c, '_> {
                 break;
             }
         }
+        self.depth -= 1;
         Ok(())
     }
 
@@ -163,6 +167,7 @@ impl<'c> Writer<'c, '_> {
     fn switch(&mut self, op: Op<'c>) -> Result {
         let (selector, merge) = (self.value(op.operand(0))?, self.expect(Join::Results(op)));
         let scalar = op.operand(0).ty().as_scalar().ok_or_else(|| op.error("a selector needs a sign"))?;
+        self.check_limit(limits::CASES, op.switch_cases().count())?;
         let labels: Words = op.blocks().map(|_| self.fresh()).collect();
         let mut operands = Words::from_slice(&[selector, labels[op.switch_default()]]);
         let mut is_listed = vec![false; labels.len()];

@@ -1,13 +1,15 @@
 //! Entry points, global variables, specialization constants and functions.
 
-use crate::requirements;
+use crate::decorations::{Target, built_in_of, suits_stage};
 use crate::types::literal;
 use crate::writer::{Id, Words, Writer, string};
+use crate::{limits, requirements};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Attribute, Module, Op, Result};
 use hlsl_language::Scalar;
 use hlsl_spirv_dialect::*;
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, Op as Code};
+use rspirv::dr::Operand;
+use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, Op as Code};
 use std::mem;
 
 fn annotations<'c, K: Copy + std::fmt::Debug + std::str::FromStr>(
@@ -23,11 +25,16 @@ impl<'c> Writer<'c, '_> {
                 let id = self.fresh();
                 self.symbols.insert(name, (op, id));
                 self.name(id, name);
+                self.location = op.location();
+                self.check_size()?;
             }
         }
         // Functions go to a section of their own, so no order of declarations can put a use before its definition.
+        let mut variables = 0;
         for op in module.body().ops() {
             self.location = op.location();
+            variables += usize::from(op.is(Spirv::GlobalVariable));
+            self.check_limit(limits::GLOBAL_VARIABLES, variables)?;
             match op.kind() {
                 Some(Spirv::EntryPoint) => self.entry_point(op)?,
                 Some(Spirv::GlobalVariable) => self.global_variable(op)?,
@@ -35,7 +42,10 @@ impl<'c> Writer<'c, '_> {
                 Some(Spirv::Func) => self.function(op)?,
                 _ => return Err(not_lowered(op)),
             }
+            self.location = op.location();
+            self.check_size()?;
         }
+        self.settle_needs(module)?;
         self.require_for_acceleration_structures()?;
         self.location = module.location();
         match self.entry_points.words.is_empty() {
@@ -48,8 +58,7 @@ impl<'c> Writer<'c, '_> {
     /// Both ray queries and ray-tracing pipelines bring the type. A module with neither takes what it is allowed to.
     fn require_for_acceleration_structures(&mut self) -> Result {
         let (pipelines, has) = (self.requirements.ray_tracing(), |it| self.requirements.capabilities.contains(&it));
-        let is_declared = self.types.contains_key(&SpirvType::AccelerationStructure.ty(self.context));
-        if !is_declared || has(pipelines) || has(Capability::RayQueryKHR) {
+        if !self.has_acceleration_structures || has(pipelines) || has(Capability::RayQueryKHR) {
             return Ok(());
         }
         self.require([if self.requirements.allows("SPV_KHR_ray_query") { Capability::RayQueryKHR } else { pipelines }])
@@ -68,7 +77,7 @@ impl<'c> Writer<'c, '_> {
         for name in op.get(INTERFACE).as_list().into_iter().flat_map(|names| names.iter()) {
             let (variable, id) = self.symbol(name.as_text().unwrap_or_default())?;
             if matches!(variable.get(STORAGE), Storage::Input | Storage::Output) {
-                self.require_built_in(variable, model)?;
+                self.require_for_stage(variable, model)?;
             } else if self.requirements.version < 4 {
                 continue;
             }
@@ -86,63 +95,38 @@ impl<'c> Writer<'c, '_> {
         Ok(())
     }
 
-    /// What a built-in needs depends on the stage that has it.
-    fn require_built_in(&mut self, variable: Op<'c>, model: ExecutionModel) -> Result {
+    /// What an input or an output can be decorated with, and what a built-in needs, depend on the stage that has it.
+    fn require_for_stage(&mut self, variable: Op<'c>, model: ExecutionModel) -> Result {
         self.location = variable.location();
-        let decorations = annotations::<Decoration>(variable.try_get(DECORATIONS));
-        let built_in = decorations.iter().find_map(built_in_of);
-        self.require(
-            built_in.and_then(|built_in| requirements::of_built_in(built_in, model, self.requirements.version)),
-        )
+        let (decorations, storage) = (annotations::<Decoration>(variable.try_get(DECORATIONS)), variable.get(STORAGE));
+        if let Some(Annotation { kind, .. }) = decorations.iter().find(|it| !suits_stage(it.kind, model, storage)) {
+            return Err(self.error(format!("'{kind:?}' cannot decorate an {storage} of the stage {model:?}")));
+        }
+        let Some(built_in) = decorations.iter().find_map(built_in_of) else { return Ok(()) };
+        let capability = requirements::of_built_in(built_in, model, self.requirements.version);
+        if capability.is_none() {
+            self.need_enumerant("this built-in", &Operand::BuiltIn(built_in));
+        }
+        self.require(capability)
     }
 
     fn global_variable(&mut self, op: Op<'c>) -> Result {
         let ((_, id), ty, storage) = (self.symbol(op.get(NAME))?, op.get(TYPE), op.get(STORAGE));
         self.require_storage(ty, storage)?;
+        if matches!(storage, Storage::TileImage | Storage::HitObjectAttribute) {
+            self.need_enumerant("this storage class", &Operand::StorageClass(storage.class()));
+        }
         if matches!(SpirvType::of(ty), Some(SpirvType::Array { length: None, .. })) {
             self.require([Capability::RuntimeDescriptorArray])?;
         }
         let pointer = self.type_id(storage.pointer(ty))?;
         let initial = op.try_get(INITIAL).map(|bits| self.initializer(ty, bits)).transpose()?;
-        self.globals.add_parts(Code::Variable, &[&[pointer, id, storage.class() as u32], initial.as_slice()]);
-        self.describe_global(op, id)?;
-        annotations(op.try_get(DECORATIONS)).iter().try_for_each(|decoration| self.decoration(id, decoration))
-    }
-
-    pub fn decoration(&mut self, id: Id, decoration: &Annotation<'c, Decoration>) -> Result {
-        self.decorate_part(id, None, decoration)
-    }
-
-    /// Decorates an id, or a member of the struct that it is.
-    pub fn decorate_part(&mut self, id: Id, member: Option<u32>, decoration: &Annotation<'c, Decoration>) -> Result {
-        use Decoration::{AlignmentId, MaxByteOffsetId, UniformId};
-        let (capability, extension) = requirements::of_decoration(decoration.kind);
-        self.require(capability)?;
-        self.require_extension(extension)?;
-        let head: Words = [Some(id), member, Some(decoration.kind as u32)].into_iter().flatten().collect();
-        let [plain, textual] = match member {
-            None => [Code::Decorate, Code::DecorateString],
-            Some(_) => [Code::MemberDecorate, Code::MemberDecorateString],
-        };
-        match (built_in_of(decoration), decoration.text) {
-            (Some(built_in), _) => self.decorations.add_parts(plain, &[&head, &[built_in as u32]]),
-            (_, Some(name)) if decoration.kind == Decoration::CounterBuffer => {
-                let (_, counter) = self.symbol(name)?;
-                self.decorations.add_parts(Code::DecorateId, &[&head, &[counter]]);
-            }
-            (_, Some(text)) => {
-                self.require_extension(requirements::of_decoration(Decoration::UserSemantic).1)?;
-                self.decorations.add_parts(textual, &[&head, &string(text), &decoration.numbers]);
-            }
-            _ if matches!(decoration.kind, UniformId | AlignmentId | MaxByteOffsetId) && member.is_none() => {
-                let word = self.context.scalar(Scalar::U32);
-                let ids = decoration.numbers.iter().map(|&number| self.constant(word, &mut &[number.into()][..]));
-                let ids = ids.collect::<Result<Words>>()?;
-                self.decorations.add_parts(Code::DecorateId, &[&head, &ids]);
-            }
-            _ => self.decorations.add_parts(plain, &[&head, &decoration.numbers]),
+        // The constants of a decoration must come before what it decorates.
+        for decoration in annotations(op.try_get(DECORATIONS)) {
+            self.decoration(id, Target::Variable(storage), &decoration)?;
         }
-        Ok(())
+        self.globals.add_parts(Code::Variable, &[&[pointer, id, storage.class() as u32], initial.as_slice()]);
+        self.describe_global(op, id)
     }
 
     fn spec_constant(&mut self, op: Op<'c>) -> Result {
@@ -172,10 +156,6 @@ impl<'c> Writer<'c, '_> {
         self.functions.add(Code::FunctionEnd, &[]);
         Ok(())
     }
-}
-
-fn built_in_of(decoration: &Annotation<'_, Decoration>) -> Option<BuiltIn> {
-    decoration.text.filter(|_| decoration.kind == Decoration::BuiltIn)?.parse().ok()
 }
 
 pub(crate) fn not_lowered(op: Op<'_>) -> hlsl_ir::Error {

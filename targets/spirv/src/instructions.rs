@@ -1,14 +1,17 @@
 //! The instructions inside a block. All rows are written by one rule: ids, then literals, then image operands.
 
 use crate::declarations::not_lowered;
-use crate::requirements;
 use crate::types::{descriptor, is_uniform_buffer};
 use crate::writer::{Id, Words, Writer, string};
+use crate::{limits, requirements};
 use hlsl_ir::{Op, Result, Value};
 use hlsl_spirv_dialect::*;
 use spirv::{
     Capability, Decoration, Dim, ImageFormat, ImageOperands, MemoryAccess, NonsemanticDebugprintfOp, Op as Code,
 };
+
+/// The length of an `OpVariable` with no initializer.
+const VARIABLE_WORDS: usize = 4;
 
 impl<'c> Writer<'c, '_> {
     /// The id of a value. Those that stand outside functions are written when they are first used.
@@ -34,6 +37,11 @@ impl<'c> Writer<'c, '_> {
         if let Some(instruction) = op.kind::<Core>() {
             self.require_for(op, instruction)?;
             let operands = self.operands(op)?;
+            match instruction {
+                Core::CompositeConstruct => self.check_limit(limits::PARTS, operands.len())?,
+                Core::AccessChain => self.check_limit(limits::INDICES, operands.len() - 1)?,
+                _ => {}
+            }
             return self.write(op, instruction.opcode(), &[], &operands);
         }
         if let Some(instruction) = op.kind::<Glsl>() {
@@ -47,6 +55,7 @@ impl<'c> Writer<'c, '_> {
             Some(Spirv::Variable) => {
                 let result = self.result(op)?;
                 self.locals.add_parts(Code::Variable, &[&result, &[Storage::Function.class() as u32]]);
+                self.check_limit(limits::LOCAL_VARIABLES, self.locals.words.len() / VARIABLE_WORDS)?;
             }
             Some(Spirv::Inline) => self.inline_instruction(op)?,
             Some(Spirv::DebugPrintf) => self.print(op)?,

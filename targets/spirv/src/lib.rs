@@ -5,8 +5,10 @@
 mod control;
 mod debug;
 mod declarations;
+mod decorations;
 mod inline;
 mod instructions;
+mod limits;
 mod linkage;
 mod listing;
 mod read;

@@ -1,5 +1,6 @@
 //! Functions that other modules can be linked with.
 
+use crate::limits;
 use crate::writer::{Id, Words, Writer, string};
 use hlsl_ir::control::RESULT;
 use hlsl_ir::{Op, Result};
@@ -21,6 +22,7 @@ impl<'c> Writer<'c, '_> {
         self.decorate(id, Decoration::LinkageAttributes, &operands);
 
         let parameters = op.block(0).arguments();
+        self.check_limit(limits::PARAMETERS, parameters.len())?;
         let result = op.try_get(RESULT).map(|ty| self.type_id(ty)).transpose()?.unwrap_or_else(|| self.void().0);
         let types = parameters.iter().map(|parameter| self.type_id(parameter.ty())).collect::<Result<Words>>()?;
         let ty = self.function_type(result, &types);

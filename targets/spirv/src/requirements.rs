@@ -7,13 +7,24 @@ use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-/// An extension, and the minor version of SPIR-V that took it in.
-#[derive(Clone, Copy)]
-pub(crate) struct Extension(&'static str, u32);
+pub(crate) type Extension = &'static str;
 
-const NEVER: u32 = u32::MAX;
-pub(crate) const NON_SEMANTIC: Extension = Extension("SPV_KHR_non_semantic_info", 6);
-pub(crate) const STORAGE_BUFFER: Extension = Extension("SPV_KHR_storage_buffer_storage_class", 3);
+pub(crate) const NON_SEMANTIC: Extension = "SPV_KHR_non_semantic_info";
+pub(crate) const STORAGE_BUFFER: Extension = "SPV_KHR_storage_buffer_storage_class";
+pub(crate) const HLSL_FUNCTIONALITY: Extension = "SPV_GOOGLE_hlsl_functionality1";
+
+/// The minor version of SPIR-V that took an extension in, if one has.
+fn core_since(extension: &str) -> Option<u32> {
+    Some(match extension {
+        STORAGE_BUFFER | "SPV_KHR_16bit_storage" | "SPV_KHR_variable_pointers" => 3,
+        "SPV_KHR_shader_draw_parameters" | "SPV_KHR_device_group" | "SPV_KHR_multiview" => 3,
+        HLSL_FUNCTIONALITY | "SPV_KHR_float_controls" | "SPV_KHR_no_integer_wrap_decoration" => 4,
+        "SPV_KHR_8bit_storage" | "SPV_KHR_vulkan_memory_model" | "SPV_KHR_physical_storage_buffer" => 5,
+        "SPV_EXT_descriptor_indexing" => 5,
+        NON_SEMANTIC | "SPV_EXT_demote_to_helper_invocation" | "SPV_KHR_integer_dot_product" => 6,
+        _ => return None,
+    })
+}
 
 /// What a module has been found to need.
 pub(crate) struct Requirements<'o> {
@@ -21,7 +32,7 @@ pub(crate) struct Requirements<'o> {
     pub version: u32,
     pub capabilities: BTreeSet<Capability>,
     pub extensions: BTreeSet<Cow<'static, str>>,
-    options: &'o VulkanOptions,
+    pub options: &'o VulkanOptions,
 }
 
 impl<'o> Requirements<'o> {
@@ -30,18 +41,40 @@ impl<'o> Requirements<'o> {
         Self { version, capabilities: [Shader].into(), extensions: BTreeSet::new(), options }
     }
 
+    /// Declares a capability that the compiler's own code needs, and its extension.
     pub fn capability(&mut self, capability: Capability) -> Result<(), String> {
         if !self.capabilities.insert(capability) {
             return Ok(());
         }
-        if capability == GroupNonUniform && self.options.environment == VulkanEnvironment::Vulkan10 {
-            return Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned());
+        self.check_version(capability)?;
+        extension_of(capability).map_or(Ok(()), |extension| self.extension(extension))
+    }
+
+    pub fn check_version(&self, capability: Capability) -> Result<(), String> {
+        match capability {
+            GroupNonUniform if self.options.environment == VulkanEnvironment::Vulkan10 => {
+                Err("wave operations need Vulkan 1.1; pass -fspv-target-env=vulkan1.1 or later".to_owned())
+            }
+            RayTracingKHR => self.since(4, "SPV_KHR_ray_tracing"),
+            ShaderLayer | ShaderViewportIndex => self.since(5, &format!("the capability {capability:?}")),
+            BindlessTextureNV | GraphARM => {
+                Err(format!("the capability {capability:?} needs declarations that are not supported yet"))
+            }
+            UniformDecoration => self.since(6, "the capability UniformDecoration"),
+            _ => Ok(()),
         }
-        let Some(extension @ Extension(name, _)) = extension_of(capability) else { return Ok(()) };
-        if matches!(capability, MeshShadingEXT | RayTracingKHR) && self.version < 4 {
-            return Err(format!("{name} needs SPIR-V 1.4; pass -fspv-target-env=vulkan1.1spirv1.4 or later"));
-        }
-        self.extension(extension)
+    }
+
+    /// Refuses `what` before a minor version of SPIR-V.
+    pub fn since(&self, version: u32, what: &str) -> Result<(), String> {
+        let environment = match version {
+            _ if self.version >= version => return Ok(()),
+            ..=3 => VulkanEnvironment::Vulkan11,
+            4 => VulkanEnvironment::Vulkan11Spirv14,
+            5 => VulkanEnvironment::Vulkan12,
+            _ => VulkanEnvironment::Vulkan13,
+        };
+        Err(format!("{what} needs SPIR-V 1.{version}; pass -fspv-target-env={environment} or later"))
     }
 
     /// The capability of ray-tracing pipelines. Their two extensions share the execution models and storage classes.
@@ -53,52 +86,73 @@ impl<'o> Requirements<'o> {
         self.options.extensions.is_empty() || self.options.lists_extension(extension)
     }
 
-    pub fn extension(&mut self, Extension(name, core_since): Extension) -> Result<(), String> {
-        if self.version >= core_since {
+    pub fn has_extension(&self, name: &str) -> bool {
+        core_since(name).is_some_and(|version| self.version >= version) || self.extensions.contains(name)
+    }
+
+    pub fn extension(&mut self, name: Extension) -> Result<(), String> {
+        if self.has_extension(name) {
             return Ok(());
         }
+        self.check_extension_version(name)?;
         if !self.allows(name) {
             return Err(format!("this needs the extension {name}, which -fspv-extension does not allow"));
         }
         self.extensions.insert(name.into());
         Ok(())
     }
+
+    /// Declares an extension that the source names, whatever the options allow.
+    pub fn named_extension(&mut self, name: &str) -> Result<(), String> {
+        self.extensions.insert(name.to_owned().into());
+        self.check_extension_version(name)
+    }
+
+    fn check_extension_version(&self, name: &str) -> Result<(), String> {
+        match name {
+            "SPV_KHR_vulkan_memory_model" => self.since(3, name),
+            "SPV_EXT_mesh_shader" | "SPV_KHR_workgroup_memory_explicit_layout" => self.since(4, name),
+            "SPV_NV_linear_swept_spheres" | "SPV_NV_cluster_acceleration_structure" => self.since(4, name),
+            "SPV_NV_shader_invocation_reorder" | "SPV_EXT_shader_invocation_reorder" => self.since(4, name),
+            _ => Ok(()),
+        }
+    }
 }
 
-fn extension_of(capability: Capability) -> Option<Extension> {
+pub(crate) fn extension_of(capability: Capability) -> Option<Extension> {
     Some(match capability {
         StorageBuffer16BitAccess
         | UniformAndStorageBuffer16BitAccess
         | StoragePushConstant16
-        | StorageInputOutput16 => Extension("SPV_KHR_16bit_storage", 3),
-        DrawParameters => Extension("SPV_KHR_shader_draw_parameters", 3),
-        VulkanMemoryModel => Extension("SPV_KHR_vulkan_memory_model", 5),
-        DeviceGroup => Extension("SPV_KHR_device_group", 3),
-        MultiView => Extension("SPV_KHR_multiview", 3),
+        | StorageInputOutput16 => "SPV_KHR_16bit_storage",
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => "SPV_KHR_8bit_storage",
+        DrawParameters => "SPV_KHR_shader_draw_parameters",
+        DeviceGroup => "SPV_KHR_device_group",
+        MultiView => "SPV_KHR_multiview",
         DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE | RoundingModeRTZ => {
-            Extension("SPV_KHR_float_controls", 4)
+            "SPV_KHR_float_controls"
         }
-        ShaderNonUniform | RuntimeDescriptorArray => Extension("SPV_EXT_descriptor_indexing", 5),
-        PhysicalStorageBufferAddresses => Extension("SPV_KHR_physical_storage_buffer", 5),
-        DemoteToHelperInvocation => Extension("SPV_EXT_demote_to_helper_invocation", 6),
-        ShaderViewportIndexLayerEXT => Extension("SPV_EXT_shader_viewport_index_layer", NEVER),
-        Int64ImageEXT => Extension("SPV_EXT_shader_image_int64", NEVER),
-        StencilExportEXT => Extension("SPV_EXT_shader_stencil_export", NEVER),
-        FragmentFullyCoveredEXT => Extension("SPV_EXT_fragment_fully_covered", NEVER),
-        FragmentBarycentricKHR => Extension("SPV_KHR_fragment_shader_barycentric", NEVER),
-        FragmentShadingRateKHR => Extension("SPV_KHR_fragment_shading_rate", NEVER),
-        SampleMaskPostDepthCoverage => Extension("SPV_KHR_post_depth_coverage", NEVER),
-        ShaderClockKHR => Extension("SPV_KHR_shader_clock", NEVER),
-        QuadControlKHR => Extension("SPV_KHR_quad_control", NEVER),
-        ShaderViewportMaskNV => Extension("SPV_NV_viewport_array2", NEVER),
-        GroupNonUniformPartitionedEXT => Extension("SPV_NV_shader_subgroup_partitioned", NEVER),
-        RayQueryKHR => Extension("SPV_KHR_ray_query", NEVER),
-        RayTracingKHR => Extension("SPV_KHR_ray_tracing", NEVER),
-        RayTracingNV => Extension("SPV_NV_ray_tracing", NEVER),
-        MeshShadingEXT => Extension("SPV_EXT_mesh_shader", NEVER),
-        MeshShadingNV => Extension("SPV_NV_mesh_shader", NEVER),
+        ShaderNonUniform | RuntimeDescriptorArray => "SPV_EXT_descriptor_indexing",
+        PhysicalStorageBufferAddresses => "SPV_KHR_physical_storage_buffer",
+        DemoteToHelperInvocation => "SPV_EXT_demote_to_helper_invocation",
+        ShaderViewportIndexLayerEXT => "SPV_EXT_shader_viewport_index_layer",
+        Int64ImageEXT => "SPV_EXT_shader_image_int64",
+        StencilExportEXT => "SPV_EXT_shader_stencil_export",
+        FragmentFullyCoveredEXT => "SPV_EXT_fragment_fully_covered",
+        FragmentBarycentricKHR => "SPV_KHR_fragment_shader_barycentric",
+        FragmentShadingRateKHR => "SPV_KHR_fragment_shading_rate",
+        SampleMaskPostDepthCoverage => "SPV_KHR_post_depth_coverage",
+        ShaderClockKHR => "SPV_KHR_shader_clock",
+        QuadControlKHR => "SPV_KHR_quad_control",
+        ShaderViewportMaskNV => "SPV_NV_viewport_array2",
+        GroupNonUniformPartitionedEXT => "SPV_NV_shader_subgroup_partitioned",
+        RayQueryKHR => "SPV_KHR_ray_query",
+        RayTracingKHR => "SPV_KHR_ray_tracing",
+        RayTracingNV => "SPV_NV_ray_tracing",
+        MeshShadingEXT => "SPV_EXT_mesh_shader",
+        MeshShadingNV => "SPV_NV_mesh_shader",
         FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
-            Extension("SPV_EXT_fragment_shader_interlock", NEVER)
+            "SPV_EXT_fragment_shader_interlock"
         }
         _ => return None,
     })
@@ -142,24 +196,14 @@ pub(crate) fn of_instruction(instruction: Core) -> &'static [Capability] {
     }
 }
 
-/// As [`of_instruction`], for inline SPIR-V. The source says what an instruction of an extension needs.
+/// As [`of_instruction`], for inline SPIR-V. Where this has none, the grammar says.
 pub(crate) fn of_opcode(code: spirv::Op) -> &'static [Capability] {
     use spirv::Op as Code;
     match code {
-        Code::GroupNonUniformBroadcast
-        | Code::GroupNonUniformInverseBallot
-        | Code::GroupNonUniformBallotBitExtract
-        | Code::GroupNonUniformBallotFindLSB
-        | Code::GroupNonUniformBallotFindMSB => of_instruction(Core::GroupNonUniformBallot),
-        Code::GroupNonUniformShuffleXor => of_instruction(Core::GroupNonUniformShuffle),
-        Code::GroupNonUniformShuffleUp | Code::GroupNonUniformShuffleDown => {
-            &[GroupNonUniform, GroupNonUniformShuffleRelative]
-        }
         Code::GroupNonUniformLogicalAnd | Code::GroupNonUniformLogicalOr | Code::GroupNonUniformLogicalXor => {
             of_instruction(Core::GroupNonUniformIAdd)
         }
-        Code::FwidthFine | Code::FwidthCoarse => &[DerivativeControl],
-        _ => Core::named(&format!("{code:?}")).map_or(&[], of_instruction),
+        _ => Core::of_opcode(code).map_or(&[], of_instruction),
     }
 }
 
@@ -237,21 +281,19 @@ pub(crate) fn of_decoration(decoration: Decoration) -> (Option<Capability>, Opti
         Decoration::Stream => (Some(GeometryStreams), None),
         Decoration::Sample => (Some(SampleRateShading), None),
         Decoration::PerVertexKHR => (Some(FragmentBarycentricKHR), None),
-        Decoration::UserSemantic | Decoration::CounterBuffer => {
-            (None, Some(Extension("SPV_GOOGLE_hlsl_functionality1", 4)))
-        }
-        Decoration::UserTypeGOOGLE => (None, Some(Extension("SPV_GOOGLE_user_type", NEVER))),
+        Decoration::UserSemantic | Decoration::CounterBuffer => (None, Some(HLSL_FUNCTIONALITY)),
+        Decoration::UserTypeGOOGLE => (None, Some("SPV_GOOGLE_user_type")),
         _ => (None, None),
     }
 }
 
 pub(crate) fn of_mode(mode: ExecutionMode, model: ExecutionModel) -> (Option<Capability>, Option<Extension>) {
     use ExecutionMode as M;
-    let early_and_late = Some(Extension("SPV_AMD_shader_early_and_late_fragment_tests", NEVER));
+    let early_and_late = Some("SPV_AMD_shader_early_and_late_fragment_tests");
     // The older extension is for compute shaders only.
     let derivatives = match model {
-        ExecutionModel::GLCompute => Some(Extension("SPV_NV_compute_shader_derivatives", NEVER)),
-        _ => Some(Extension("SPV_KHR_compute_shader_derivatives", NEVER)),
+        ExecutionModel::GLCompute => Some("SPV_NV_compute_shader_derivatives"),
+        _ => Some("SPV_KHR_compute_shader_derivatives"),
     };
     let capability = match mode {
         M::DerivativeGroupQuadsKHR => return (Some(ComputeDerivativeGroupQuadsKHR), derivatives),
@@ -269,7 +311,7 @@ pub(crate) fn of_mode(mode: ExecutionMode, model: ExecutionModel) -> (Option<Cap
         M::RoundingModeRTE => RoundingModeRTE,
         M::RoundingModeRTZ => RoundingModeRTZ,
         M::RequireFullQuadsKHR | M::QuadDerivativesKHR => QuadControlKHR,
-        M::MaximallyReconvergesKHR => return (None, Some(Extension("SPV_KHR_maximal_reconvergence", NEVER))),
+        M::MaximallyReconvergesKHR => return (None, Some("SPV_KHR_maximal_reconvergence")),
         M::EarlyAndLateFragmentTestsAMD => return (None, early_and_late),
         M::StencilRefUnchangedFrontAMD
         | M::StencilRefGreaterFrontAMD

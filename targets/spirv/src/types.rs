@@ -1,7 +1,9 @@
 //! Types and constants, each written once.
 
-use crate::requirements;
+use crate::decorations::Target;
 use crate::writer::{Id, Words, Writer, string};
+use crate::{limits, requirements};
+use hlsl_ir::inline_spirv::TypeOperand;
 use hlsl_ir::{Result, Type};
 use hlsl_language::Scalar;
 use hlsl_spirv_dialect::{Image, SpirvType, Storage, StructMember, part_of};
@@ -20,11 +22,23 @@ pub(crate) fn literal(scalar: Scalar, bits: u64) -> Words {
     }
 }
 
-/// Whether there is a number of 16 bits anywhere inside.
-fn has_16_bits(ty: Type<'_>) -> bool {
+/// The widths of all numbers inside, as one mask: each is a power of two.
+fn widths(ty: Type<'_>) -> u32 {
+    if let Some(scalar) = ty.scalar() {
+        return scalar.bits();
+    }
     match SpirvType::of(ty) {
-        Some(SpirvType::Struct { members, .. }) => members.iter().any(|member| has_16_bits(member.ty)),
-        _ => ty.scalar().map_or_else(|| part_of(ty, 0).is_some_and(has_16_bits), |scalar| scalar.bits() == 16),
+        Some(SpirvType::Struct { members, .. }) => members.iter().fold(0, |mask, member| mask | widths(member.ty)),
+        Some(SpirvType::Inline(inline)) => match (Code::from_u32(inline.opcode), inline.operands.first()) {
+            (Some(Code::TypeInt | Code::TypeFloat), Some(&TypeOperand::Word(width))) if width.is_power_of_two() => {
+                width
+            }
+            (Some(Code::TypeVector | Code::TypeMatrix | Code::TypeArray), Some(&TypeOperand::Type(part))) => {
+                widths(part)
+            }
+            _ => 0,
+        },
+        _ => part_of(ty, 0).map_or(0, widths),
     }
 }
 
@@ -60,16 +74,29 @@ impl<'c> Writer<'c, '_> {
         self.globals.add_raw(code, &[&[id], &operands]);
         self.constants.extend((!is_decorated).then_some((key, id)));
         self.types.insert(ty, id);
+        self.check_struct_limits(id, &view, &operands)?;
         match view {
             SpirvType::Array { stride: Some(stride), .. } => self.decorate(id, Decoration::ArrayStride, &[stride]),
             SpirvType::Struct { name, decorations, members } => {
                 self.name(id, name);
-                decorations.iter().try_for_each(|decoration| self.decoration(id, decoration))?;
+                decorations.iter().try_for_each(|decoration| self.decoration(id, Target::Struct, decoration))?;
                 members.iter().zip(0..).try_for_each(|(member, index)| self.member(id, index, member))?;
             }
             _ => {}
         }
         Ok(id)
+    }
+
+    /// `operands` are those of the instruction that declares a type.
+    fn check_struct_limits(&mut self, id: Id, view: &SpirvType<'c>, operands: &[Id]) -> Result {
+        let (own, parts) = match view {
+            SpirvType::Struct { .. } => (1, operands),
+            SpirvType::Array { .. } => (0, &operands[..1]),
+            _ => return Ok(()),
+        };
+        let depth = own + parts.iter().filter_map(|part| self.struct_depths.get(part)).max().unwrap_or(&0);
+        self.struct_depths.insert(id, depth);
+        self.check_limit(limits::MEMBERS, parts.len()).and(self.check_limit(limits::NESTED_STRUCTS, depth))
     }
 
     fn type_operands(&mut self, view: &SpirvType<'c>) -> Result<(u32, Words)> {
@@ -115,7 +142,10 @@ impl<'c> Writer<'c, '_> {
                 let shape = [dimension as u32, DEPTH_UNKNOWN, arrayed.into(), multisampled.into()];
                 (Code::TypeImage, [component].into_iter().chain(shape).chain([sampled, format as u32]).collect())
             }
-            SpirvType::AccelerationStructure => (Code::TypeAccelerationStructureKHR, smallvec![]),
+            SpirvType::AccelerationStructure => {
+                self.has_acceleration_structures = true;
+                (Code::TypeAccelerationStructureKHR, smallvec![])
+            }
             SpirvType::RayQuery => {
                 self.require([Capability::RayQueryKHR])?;
                 (Code::TypeRayQueryKHR, smallvec![])
@@ -134,29 +164,34 @@ impl<'c> Writer<'c, '_> {
         if !member.name.is_empty() {
             self.names.add_parts(Code::MemberName, &[&[id, index], &string(member.name)]);
         }
-        member.decorations.iter().try_for_each(|decoration| self.decorate_part(id, Some(index), decoration))
+        member.decorations.iter().try_for_each(|decoration| self.decoration(id, Target::Member(index), decoration))
     }
 
     /// Requires what it takes to keep a value of a type in a storage class.
     pub fn require_storage(&mut self, ty: Type<'c>, storage: Storage) -> Result {
+        use Capability::*;
         self.require_extension((storage == Storage::StorageBuffer).then_some(requirements::STORAGE_BUFFER))?;
-        let capability = match storage {
-            Storage::Input | Storage::Output => Capability::StorageInputOutput16,
-            Storage::PushConstant => Capability::StoragePushConstant16,
-            Storage::Uniform
-            | Storage::StorageBuffer
-            | Storage::PhysicalStorageBuffer
-            | Storage::ShaderRecordBuffer => Capability::StorageBuffer16BitAccess,
-            _ => return Ok(()),
+        let found = match storage {
+            Storage::Input | Storage::Output | Storage::PushConstant | Storage::Uniform | Storage::StorageBuffer => {
+                widths(ty)
+            }
+            Storage::PhysicalStorageBuffer | Storage::ShaderRecordBuffer => widths(ty),
+            _ => 0,
         };
-        if !has_16_bits(ty) {
-            return Ok(());
-        }
-        self.require([if is_uniform_buffer(ty, storage) {
-            Capability::UniformAndStorageBuffer16BitAccess
-        } else {
-            capability
-        }])
+        let [has_bytes, has_halves] = [8, 16].map(|width| found & width != 0);
+        let (for_bytes, for_halves) = match storage {
+            _ if !has_bytes && !has_halves => return Ok(()),
+            Storage::Input | Storage::Output if has_bytes => {
+                return Err(self.error("Vulkan has no inputs or outputs of 8 bits"));
+            }
+            Storage::Input | Storage::Output => return self.require([StorageInputOutput16]),
+            Storage::PushConstant => (StoragePushConstant8, StoragePushConstant16),
+            _ if is_uniform_buffer(ty, storage) => {
+                (UniformAndStorageBuffer8BitAccess, UniformAndStorageBuffer16BitAccess)
+            }
+            _ => (StorageBuffer8BitAccess, StorageBuffer16BitAccess),
+        };
+        self.require(has_bytes.then_some(for_bytes).into_iter().chain(has_halves.then_some(for_halves)))
     }
 
     /// `OpTypeVoid`, and the type of a function that gives it.
@@ -175,6 +210,7 @@ impl<'c> Writer<'c, '_> {
         let Some(scalar) = ty.as_scalar() else {
             let parts = (0..).map_while(|index| part_of(ty, index)).map(|part| self.constant(part, bits));
             let parts = parts.collect::<Result<Words>>()?;
+            self.check_limit(limits::PARTS, parts.len())?;
             return self.unique(Code::ConstantComposite, ty, &parts);
         };
         match (scalar, bits.split_off_first().copied().unwrap_or(0)) {

@@ -1,6 +1,8 @@
 //! The sections of a module as they grow, and how they are put together.
 
 use crate::control::Joins;
+use crate::inline::Needs;
+use crate::limits::{self, LONGEST_INSTRUCTION};
 use crate::requirements::Requirements;
 use hlsl_ir::{Context, Error, Location, Module, Op, Result, Type, Value};
 use hlsl_language::Options;
@@ -10,9 +12,6 @@ use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Code};
 
 pub(crate) type Id = u32;
 pub(crate) type Words = SmallVec<[u32; 12]>;
-
-/// An instruction's length shares a word with its opcode.
-const LONGEST: usize = u16::MAX as usize;
 
 #[derive(Default)]
 pub(crate) struct Section {
@@ -42,7 +41,7 @@ impl Section {
 
     pub fn add_raw(&mut self, opcode: u32, parts: &[&[u32]]) {
         let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
-        self.overflowed |= length > LONGEST;
+        self.overflowed |= length > LONGEST_INSTRUCTION;
         self.words.push((length as u32) << 16 | opcode);
         parts.iter().for_each(|part| self.words.extend_from_slice(part));
     }
@@ -51,6 +50,13 @@ impl Section {
         self.overflowed |= other.overflowed;
         self.words.extend(other.words);
     }
+}
+
+fn too_long(location: Location<'_>) -> Error {
+    Error::new(
+        location,
+        format!("a name, a string or an instruction needs more than SPIR-V's {LONGEST_INSTRUCTION} words"),
+    )
 }
 
 /// A literal string: its bytes, and then zeros to the end of a word.
@@ -66,6 +72,8 @@ pub(crate) struct Writer<'c, 'o> {
     /// What is being written, for errors.
     pub location: Location<'c>,
     pub requirements: Requirements<'o>,
+    pub needs: Needs<'c>,
+    pub has_acceleration_structures: bool,
     last_id: Id,
 
     pub imports: Section,
@@ -93,6 +101,10 @@ pub(crate) struct Writer<'c, 'o> {
     pub joins: Joins<'c>,
     /// The label of the block that is open.
     pub block: Option<Id>,
+    /// How many constructs are around that block.
+    pub depth: usize,
+    /// How many structs deep each struct is, and each array of structs.
+    pub struct_depths: FxHashMap<Id, usize>,
     pub debug: crate::debug::Debug<'c>,
 }
 
@@ -103,6 +115,8 @@ impl<'c, 'o> Writer<'c, 'o> {
             options,
             location: module.location(),
             requirements: Requirements::new(&options.vulkan),
+            needs: Needs::default(),
+            has_acceleration_structures: false,
             last_id: 0,
             imports: Section::default(),
             entry_points: Section::default(),
@@ -123,6 +137,8 @@ impl<'c, 'o> Writer<'c, 'o> {
             values: FxHashMap::default(),
             joins: Joins::default(),
             block: None,
+            depth: 0,
+            struct_depths: FxHashMap::default(),
             debug: Default::default(),
         }
     }
@@ -165,6 +181,15 @@ impl<'c, 'o> Writer<'c, 'o> {
         id
     }
 
+    /// Checks the limits on all that has been written. An error is about the declaration that was written last.
+    pub fn check_size(&self) -> Result {
+        let Self { entry_points, strings, names, decorations, globals, functions, .. } = self;
+        if [entry_points, strings, names, decorations, globals, functions].iter().any(|section| section.overflowed) {
+            return Err(too_long(self.location));
+        }
+        self.check_limit(limits::IDS, self.last_id as usize)
+    }
+
     pub fn finish(mut self) -> Result<Vec<u32>> {
         self.finish_sources();
         self.globals.append(std::mem::take(&mut self.debug.declarations));
@@ -186,8 +211,7 @@ impl<'c, 'o> Writer<'c, 'o> {
             all.append(section);
         }
         if all.overflowed {
-            let text = format!("a constant, a name or a switch needs more than SPIR-V's {LONGEST} words");
-            return Err(Error::new(self.location, text));
+            return Err(too_long(self.location));
         }
         Ok(all.words)
     }

@@ -70,7 +70,7 @@ spirv.func @main() {
 
 spirv.func @main() {
   %s = spirv.Undef : ui32
-  // expected-error @below {{needs ui32 constants}}
+  // expected-error @below {{needs constants}}
   spirv.MemoryBarrier %s, %s : ui32, ui32
   spirv.return
 }

@@ -75,10 +75,10 @@ spirv.func @main() {
 // -----
 
 spirv.func @main() {
-  %b = spirv.Undef : i1
+  %b = spirv.Undef : vector<3xi1>
   %v = spirv.Undef : vector<2xf32>
   // expected-error @below {{needs its condition to be vector<2xi1>}}
-  %0 = spirv.Select %b, %v, %v : i1, vector<2xf32>, vector<2xf32> -> vector<2xf32>
+  %0 = spirv.Select %b, %v, %v : vector<3xi1>, vector<2xf32>, vector<2xf32> -> vector<2xf32>
   spirv.return
 }
 

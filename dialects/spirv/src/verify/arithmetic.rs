@@ -32,7 +32,24 @@ pub fn floats(op: Op<'_>) -> Verdict {
 }
 
 pub fn integers(op: Op<'_>) -> Verdict {
-    element_wise(op, Scalars::INTEGER)
+    let is_unsigned = matches!(op.kind(), Some(Core::UDiv | Core::UMod));
+    element_wise(op, if is_unsigned { Scalars::UNSIGNED } else { Scalars::INTEGER })
+}
+
+/// The last operand, which is counted or is the amount of a shift, may have any width.
+pub fn bit_operation(op: Op<'_>) -> Verdict {
+    let last = op.operand(op.operand_count() - 1);
+    alike(op.operands().into_iter().take(op.operand_count() - 1).chain(op.results()), Scalars::INTEGER)?;
+    let lanes = |value| lanes_of(value, Scalars::INTEGER).map(|(_, lanes)| lanes);
+    require!(lanes(last)? == lanes(op.value())?, "cannot mix {} and {}", last.ty(), op.value().ty());
+    Ok(())
+}
+
+/// Requires a value, which the complaint calls `what`, to be an integer of 32 bits, of either sign.
+pub fn word(what: &str, value: Value<'_>) -> Verdict {
+    let is_word = matches!(value.ty().as_scalar(), Some(Scalar::I32 | Scalar::U32));
+    require!(is_word, "needs its {what} to be an integer of 32 bits, not {}", value.ty());
+    Ok(())
 }
 
 pub fn booleans(op: Op<'_>) -> Verdict {
@@ -77,8 +94,11 @@ pub fn refract(op: Op<'_>) -> Verdict {
 
 pub fn select(op: Op<'_>) -> Verdict {
     let ty = op.value().ty();
-    lanes_of(op.value(), Scalars::ANY)?;
-    has_type("condition", op.operand(0), ty.with_scalar(Scalar::Bool))?;
+    // From SPIR-V 1.4 on, one condition may choose between any two values.
+    if op.operand(0).ty().as_scalar() != Some(Scalar::Bool) {
+        lanes_of(op.value(), Scalars::ANY)?;
+        has_type("condition", op.operand(0), ty.with_scalar(Scalar::Bool))?;
+    }
     has_type("x", op.operand(1), ty).and(has_type("y", op.operand(2), ty))
 }
 
@@ -105,13 +125,23 @@ pub fn bitcast(op: Op<'_>) -> Verdict {
 
 pub fn half_packing(op: Op<'_>) -> Verdict {
     let (operand, result) = (op.operand(0), op.value());
-    let (floats, word) = if op.is(crate::Glsl::PackHalf2x16) { (operand, result) } else { (result, operand) };
+    let (floats, packed) = if op.is(crate::Glsl::PackHalf2x16) { (operand, result) } else { (result, operand) };
     has_type("floats", floats, op.context().vector(Scalar::F32, 2))?;
-    has_type("word", word, op.context().scalar(Scalar::U32))
+    word("packed value", packed)
 }
 
 pub fn across_lanes(op: Op<'_>) -> Verdict {
-    lanes_of(op.value(), Scalars::ANY)?;
+    use Core::*;
+    let scalars = match op.kind() {
+        Some(GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax) => Scalars::FLOAT,
+        Some(GroupNonUniformUMin | GroupNonUniformUMax) => Scalars::UNSIGNED,
+        _ if op.accepts(crate::GROUP_OPERATION) => Scalars::INTEGER,
+        _ => Scalars::ANY,
+    };
+    lanes_of(op.value(), scalars)?;
+    if let Some(lane) = op.named_operand("lane") {
+        require!(lanes_of(lane, Scalars::UNSIGNED)?.1 == 1, "needs one lane");
+    }
     has_type("value", op.operand(1), op.value().ty())
 }
 

@@ -47,10 +47,13 @@ fn vector(value: Value<'_>) -> Result<(Scalar, u32), String> {
 }
 
 pub fn shuffle(op: Op<'_>) -> Verdict {
+    const UNDEFINED_LANE: u64 = u32::MAX as u64;
+
     let ((scalar, length), first, second) = (vector(op.value())?, vector(op.operand(0))?, vector(op.operand(1))?);
     require!(first.0 == scalar && second.0 == scalar, "cannot change the type of the components");
     let lanes = op.get(INDICES);
-    let fits = lanes.len() == length as usize && lanes.iter().all(|&lane| lane < u64::from(first.1 + second.1));
+    let is_lane = |&lane: &u64| lane < u64::from(first.1 + second.1) || lane == UNDEFINED_LANE;
+    let fits = lanes.len() == length as usize && lanes.iter().all(is_lane);
     require!(fits, "needs {length} of its operands' lanes");
     Ok(())
 }

@@ -41,7 +41,9 @@ pub fn global_variable(op: Op<'_>) -> Verdict {
             Decoration::BuiltIn => {
                 require!(text.is_some_and(|name| name.parse::<BuiltIn>().is_ok()), "has an unknown built-in")
             }
-            Decoration::CounterBuffer => require!(is_variable(op, text), "needs a global variable as its counter"),
+            Decoration::CounterBuffer if text.is_some() => {
+                require!(is_variable(op, text), "needs a global variable as its counter")
+            }
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Instructions on pointers and images.
 
-use super::arithmetic::lanes_of;
+use super::arithmetic::{lanes_of, word};
 use crate::types::known;
 use crate::{ALIGNED, INDICES, Image, Spirv, SpirvType, Storage, VALUE, part_of, pointee_of};
 use hlsl_ir::verify::{Verdict, has_type};
@@ -74,12 +74,9 @@ pub fn atomic(op: Op<'_>) -> Verdict {
 }
 
 pub fn barrier(op: Op<'_>) -> Verdict {
-    let word = op.context().scalar(Scalar::U32);
-    require!(
-        op.operands().iter().all(|&operand| operand.ty() == word && constant(operand).is_some()),
-        "needs ui32 constants"
-    );
-    Ok(())
+    let is_constant = |value: Value<'_>| constant(value).is_some() || value.defined_by(Spirv::Specialized).is_some();
+    require!(op.each_operand().all(is_constant), "needs constants");
+    op.each_operand().try_for_each(|operand| word("operands", operand))
 }
 
 pub fn interpolation(op: Op<'_>) -> Verdict {

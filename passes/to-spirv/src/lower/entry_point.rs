@@ -36,10 +36,10 @@ impl<'c> Lowering<'c, '_> {
         if self.stage().is_ray_tracing() {
             self.declare_incoming()?;
         }
-        let is_interlocked = self.body(old)?;
+        self.body(old)?;
 
         self.builder.location = self.entry_point.location();
-        let modes = self.execution_modes(is_interlocked)?;
+        let modes = self.execution_modes()?;
         let renamed = self.options.vulkan.entry_point_name.as_deref().filter(|_| !self.options.profile.is_library());
         let name = renamed.unwrap_or(self.entry_point.get(hlsl::ENTRY_NAME));
         (Builder::new(self.function.before(), self.builder.location).create(Spirv::EntryPoint, &[], &[]))
@@ -71,10 +71,10 @@ impl<'c> Lowering<'c, '_> {
         Ok(())
     }
 
-    /// Lowers the function's body, and says whether it has a critical section.
+    /// Lowers the function's body.
     ///
-    /// That must be entered and left once, by all lanes, so it goes around whole statements of the outermost block.
-    pub fn body(&mut self, old: Op<'c>) -> Result<bool> {
+    /// A critical section must be entered and left once, by all lanes, so it goes around whole statements of the outermost block.
+    pub fn body(&mut self, old: Op<'c>) -> Result {
         let is_pixel = self.stage() == Stage::Pixel;
         let has_views = self
             .module
@@ -102,7 +102,8 @@ impl<'c> Lowering<'c, '_> {
                 self.create(Core::EndInvocationInterlockEXT, &[], None);
             }
         }
-        Ok(!ordered.is_empty())
+        self.is_interlocked |= !ordered.is_empty();
+        Ok(())
     }
 
     /// Runs the patch-constant function once, when all control points are written.

@@ -67,6 +67,12 @@ impl<'c> Lowering<'c, '_> {
             return Ok(pointer);
         }
         let (ty, decorations) = (self.stage_type(variable, slot)?, self.stage_decorations(variable, slot));
+        if let Slot::Decorated(built_in) = slot {
+            self.admit_built_in(variable, built_in, ty, storage)?;
+        }
+        if decoration_of(variable, decoration::SPIRV).is_some() {
+            super::inline::check_placement(variable, &decorations)?;
+        }
         let (declaration, pointer) = self.declare(global, variable.get(NAME), ty, storage, &decorations);
         // The exporter's errors about what a variable needs belong with its declaration, not with its first use.
         declaration.set_location(variable.location());

@@ -14,7 +14,7 @@ impl<'c> Lowering<'c, '_> {
         }
         let result = result.map(|result| self.ty(result.ty)).transpose()?;
         self.function.with(LINK_NAME, self.entry_point.get(hlsl::ENTRY_NAME)).with_optional(RESULT, result);
-        self.body(self.symbols[self.entry_point.get(hlsl::SYMBOL)]).map(drop)
+        self.body(self.symbols[self.entry_point.get(hlsl::SYMBOL)])
     }
 
     /// Lowers `hlsl.parameter` or `hlsl.set_parameter`.

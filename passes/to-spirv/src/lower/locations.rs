@@ -28,6 +28,11 @@ fn alignment(ty: Type<'_>) -> u32 {
     ty.without_arrays().scalar().map_or(32, Scalar::bits).div_ceil(32)
 }
 
+/// Whether a type fits into its locations from a component on.
+pub(super) fn can_start_at(ty: Type<'_>, component: u32) -> bool {
+    component.is_multiple_of(alignment(ty)) && component.saturating_add(extent(ty).1) <= COMPONENTS
+}
+
 fn number(variable: Op<'_>, name: &str) -> Option<u32> {
     decoration_of(variable, name).and_then(Attribute::as_number)
 }

@@ -104,6 +104,10 @@ struct Lowering<'c, 'o> {
     declared: FxHashMap<memory::Global<'c>, Op<'c>>,
     interface: semantics::Interface<'c>,
     uses_derivatives: bool,
+    /// Whether the function has a critical section.
+    is_interlocked: bool,
+    /// The execution modes that inline SPIR-V gives, each with its new instruction.
+    inline_modes: Vec<(spirv::ExecutionMode, Op<'c>)>,
     shared_queries: Option<ray_query::SharedQueries<'c>>,
 }
 
@@ -139,6 +143,8 @@ impl<'c, 'o> Lowering<'c, 'o> {
             declared,
             interface: semantics::Interface::default(),
             uses_derivatives: false,
+            is_interlocked: false,
+            inline_modes: Vec::new(),
             shared_queries: None,
         }
     }

@@ -1,6 +1,7 @@
 //! The execution model and the execution modes.
 
 use super::Lowering;
+use super::inline::{family, is_per_width};
 use hlsl_dialect as hlsl;
 use hlsl_ir::{Attribute, List, Result};
 use hlsl_language::{Denormals, Domain, FragmentTest, InputPrimitive, Keyword, Partitioning, Stage, Topology};
@@ -36,9 +37,8 @@ impl<'c> Lowering<'c, '_> {
         })
     }
 
-    pub fn execution_modes(&self, is_interlocked: bool) -> Result<Vec<Mode<'c>>> {
-        let mut plain =
-            if self.stage() == Stage::Pixel { self.pixel_modes(is_interlocked) } else { self.primitive_modes()? };
+    pub fn execution_modes(&self) -> Result<Vec<Mode<'c>>> {
+        let mut plain = if self.stage() == Stage::Pixel { self.pixel_modes() } else { self.primitive_modes()? };
         plain.extend(self.derivative_group()?);
         if self.options.vulkan.maximal_reconvergence || plain.contains(&RequireFullQuadsKHR) {
             plain.push(MaximallyReconvergesKHR);
@@ -59,10 +59,14 @@ impl<'c> Lowering<'c, '_> {
             .map(|counts| counts.iter().map(|&count| count as u32).collect::<Vec<_>>());
         let modes = threads.map(|threads| Mode::new(LocalSize, &threads)).into_iter();
         let counted = counted.into_iter().filter_map(|(mode, count)| Some(Mode::new(mode, &[count?])));
-        Ok(modes.chain(plain.into_iter().map(|mode| Mode::new(mode, &[]))).chain(counted).collect())
+        let modes = modes.chain(plain.into_iter().map(|mode| Mode::new(mode, &[]))).chain(counted);
+        // An inline mode takes the place of the compiler's own.
+        let is_replaced =
+            |own| !is_per_width(own) && self.inline_modes.iter().any(|&(mode, _)| family(mode) == family(own));
+        Ok(modes.filter(|mode| !is_replaced(mode.kind)).collect())
     }
 
-    fn pixel_modes(&self, is_interlocked: bool) -> Vec<ExecutionMode> {
+    fn pixel_modes(&self) -> Vec<ExecutionMode> {
         let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in))
         {
             [true, _] => SampleInterlockOrderedEXT,
@@ -75,7 +79,7 @@ impl<'c> Lowering<'c, '_> {
         let modes = [
             (OriginUpperLeft, true),
             (EarlyFragmentTests, self.entry_point.has(hlsl::EARLY_DEPTH_STENCIL)),
-            (interlock, is_interlocked),
+            (interlock, self.is_interlocked),
             (RequireFullQuadsKHR, has_full_quads),
         ];
         let modes = modes.into_iter().filter(|&(_, applies)| applies).map(|(mode, _)| mode);

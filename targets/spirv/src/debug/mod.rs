@@ -64,7 +64,11 @@ impl<'c> Writer<'c, '_> {
         self.debug.is_vulkan = has(&[Vulkan, VulkanWithSource]);
         self.debug.has_lines = self.options.describes_variables() || has(&[Line]);
         if self.debug.is_vulkan {
-            self.require_extension(Some(requirements::NON_SEMANTIC))?;
+            let lacking = |_| format!("-fspv-debug=vulkan needs -fspv-extension={} too", requirements::NON_SEMANTIC);
+            self.requirements
+                .extension(requirements::NON_SEMANTIC)
+                .map_err(lacking)
+                .map_err(|text| self.error(text))?;
         }
         let set = if self.debug.is_vulkan { "NonSemantic.Shader.DebugInfo.100" } else { "OpenCL.DebugInfo.100" };
         self.debug.set = self.options.describes_variables().then(|| self.instruction_set(set));
