@@ -65,6 +65,7 @@ impl Reflection {
         Ok(if hlsl_spirv::is_module(bytes) { spirv::reflect(bytes)? } else { dxil::reflect(bytes)? })
     }
 
+    /// What `--reflect` writes.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
     }
@@ -83,6 +84,7 @@ impl Reflection {
         }
     }
 
+    /// The first resource of that name.
     pub fn resource(&self, name: &str) -> Option<&Resource> {
         self.resources.iter().find(|resource| resource.name == name)
     }

@@ -90,6 +90,7 @@ pub struct Texel {
     pub format: Option<String>,
 }
 
+/// A scalar that the application may set when it makes a Vulkan pipeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpecializationConstant {

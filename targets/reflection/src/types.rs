@@ -3,6 +3,7 @@
 use crate::is_default;
 use serde::{Deserialize, Serialize};
 
+/// The type of one number or `bool`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -36,6 +37,7 @@ impl ScalarType {
     }
 }
 
+/// A type with its layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -96,6 +98,7 @@ impl Type {
     }
 }
 
+/// A member of a struct, or a variable of a block of constants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Member {
@@ -120,6 +123,7 @@ impl Member {
     }
 }
 
+/// Some of the bits of an integer member.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BitField {

@@ -28,6 +28,10 @@ impl Shape {
         Self { slots, stride: Some(count * number.bytes) }
     }
 
+    pub fn single(number: Number) -> Self {
+        Self { stride: None, ..Self::packed(number, 1) }
+    }
+
     fn slot(&self, index: usize) -> Option<Slot> {
         match self.stride {
             Some(stride) if !self.slots.is_empty() => {

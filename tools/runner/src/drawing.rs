@@ -4,7 +4,7 @@ use crate::contents::{Contents, MOST_VALUES, Shape};
 use crate::format::Format;
 use crate::job::{Job, Settings, Work};
 use crate::number::{Class, Number};
-use crate::reflect::{Image, Place, Port, Rows, Shader, Variable};
+use crate::reflect::{Image, Place, Port, Shader, Variable};
 use crate::script::{Script, Statement};
 use crate::{Error, Picture};
 use spirv::{Dim, ImageFormat};
@@ -14,9 +14,9 @@ const DEPTH_FORMAT: &str = "d32f";
 /// All that a script can give values to: the resources of both stages, the vertex inputs and the render targets.
 pub(crate) fn variables([vertex, pixel]: &[Shader<'_>; 2]) -> Result<Vec<Variable>, Error> {
     pixel.inputs.iter().try_for_each(|input| check_link(input, &vertex.outputs))?;
-    let inputs = vertex.inputs.iter().map(|Port { semantic, rows }| Variable {
+    let inputs = vertex.inputs.iter().map(|port @ Port { rows, .. }| Variable {
         shape: Shape::packed(rows.number, (rows.count * rows.components) as usize),
-        ..Variable::new(semantic.clone(), Place::VertexInput(*rows))
+        ..Variable::new(port.name(), Place::VertexInput(*rows))
     });
     let colors = pixel.outputs.iter().flat_map(|&Port { rows, .. }| {
         (rows.location..rows.location + rows.count).map(move |location| {
@@ -28,7 +28,10 @@ pub(crate) fn variables([vertex, pixel]: &[Shader<'_>; 2]) -> Result<Vec<Variabl
     let resources = vertex.variables.iter().chain(&pixel.variables).cloned();
     let mut variables: Vec<Variable> = Vec::new();
     for variable in resources.chain(inputs).chain(colors).chain([depth]) {
-        match variables.iter().find(|earlier| earlier.name == variable.name) {
+        match variables
+            .iter()
+            .find(|earlier| (&earlier.name, earlier.is_counter) == (&variable.name, variable.is_counter))
+        {
             Some(earlier) if earlier.place == variable.place => {}
             Some(_) => return Err(Error::new(format!("'{}' names two different things", variable.name))),
             None => variables.push(variable),
@@ -45,11 +48,8 @@ fn target(name: String, place: Place, component: Number) -> Variable {
 
 /// Vulkan links stages by location, so a pixel shader that skips or reorders inputs would silently read other ones.
 fn check_link(input: &Port, outputs: &[Port]) -> Result<(), Error> {
-    let canonical = |port: &Port| {
-        let name = port.semantic.trim_end_matches(|character: char| character.is_ascii_digit());
-        (name.to_uppercase(), port.semantic[name.len()..].parse().unwrap_or(0u32))
-    };
-    let (semantic, wanted) = (&input.semantic, input.rows);
+    let canonical = |port: &Port| (port.semantic.to_uppercase(), port.index);
+    let (semantic, wanted) = (input.name(), input.rows);
     let complaint = match outputs.iter().find(|output| canonical(output) == canonical(input)) {
         None => "which the vertex shader does not write",
         Some(output) if output.rows.location != wanted.location => "which the vertex shader has in another place",
@@ -106,16 +106,5 @@ pub(crate) fn work(job: &Job<'_>, script: &Script) -> Result<Work, Error> {
     match inputs.clone().find(|&(_, count)| count < vertices) {
         Some((name, count)) => Err(Error::new(format!("'{name}' has values for {count} of the {vertices} vertices"))),
         None => Ok(Work::Draw { vertices, instances, screen: script.screen() }),
-    }
-}
-
-impl Rows {
-    /// The size of one row, tightly packed.
-    pub fn row_bytes(self) -> usize {
-        self.components as usize * self.number.bytes
-    }
-
-    pub fn bytes(self) -> usize {
-        self.count as usize * self.row_bytes()
     }
 }

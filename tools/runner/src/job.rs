@@ -9,9 +9,6 @@ use crate::{Error, Outcome, Picture, drawing};
 use ash::vk;
 use spirv::Dim;
 
-/// How compilers name the counter of a buffer.
-const COUNTER_PREFIX: &str = "counter.var.";
-
 /// What the device is asked to do.
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
@@ -49,12 +46,16 @@ pub(crate) struct Settings {
 }
 
 impl<'s> Job<'s> {
-    pub fn new(variables: impl Iterator<Item = &'s Variable>, script: &Script) -> Result<Self, Error> {
+    pub fn new(variables: &'s [Variable], script: &Script) -> Result<Self, Error> {
         let mut matcher = Matcher { script, used: vec![false; script.statements.len()] };
         let mut resources = Vec::new();
         for variable in variables {
             match variable.length {
-                None => resources.extend(matcher.resource(variable, None)?),
+                // An array of one descriptor is bound as a single one is, so the script may spell either.
+                None => {
+                    let element = Some(0).filter(|_| matcher.find(&script_name(variable, Some(0))).is_some());
+                    resources.extend(matcher.resource(variable, element)?);
+                }
                 Some(length) => {
                     let given = |&index: &u32| matcher.find(&script_name(variable, Some(index))).is_some();
                     let length = if length == 0 { (1..).take_while(given).count() as u32 + 1 } else { length };
@@ -123,10 +124,7 @@ impl<'s> Job<'s> {
 /// `Name`, `Name[2]` or `Name[2].counter`.
 fn script_name(variable: &Variable, element: Option<u32>) -> String {
     let index = element.map(|index| format!("[{index}]")).unwrap_or_default();
-    match variable.name.strip_prefix(COUNTER_PREFIX) {
-        Some(buffer) => format!("{buffer}{index}.counter"),
-        None => format!("{}{index}", variable.name),
-    }
+    format!("{}{index}{}", variable.name, if variable.is_counter { ".counter" } else { "" })
 }
 
 struct Matcher<'a> {
@@ -148,7 +146,7 @@ impl<'a> Matcher<'a> {
     /// The data of one descriptor; none for a specialisation constant that keeps its default.
     fn resource<'s>(&mut self, variable: &'s Variable, element: Option<u32>) -> Result<Option<Resource<'s>>, Error> {
         let mut name = script_name(variable, element);
-        // DXIL does not say whether a semantic was spelt with its index of 0.
+        // A semantic may be spelt with its index of 0.
         if matches!(variable.place, Place::VertexInput(_))
             && self.find(&name).is_none()
             && self.find(&format!("{name}0")).is_some()
@@ -175,7 +173,7 @@ impl<'a> Matcher<'a> {
             }
             (Some(statement), None) => contents.fill(&statement.words, &variable.shape)?,
             (None, _) if matches!(variable.place, Place::Specialization(_)) => return Ok(None),
-            (None, _) if variable.name.starts_with(COUNTER_PREFIX) => {
+            (None, _) if variable.is_counter => {
                 contents.fill(&Script::parse("counter = 0")?.statements[0].words, &variable.shape)?;
             }
             (None, _) => {}

@@ -10,7 +10,6 @@
 //! module. `docs/hlsl-run.md` describes the format.
 
 mod contents;
-mod declared;
 mod drawing;
 mod format;
 mod job;
@@ -20,13 +19,12 @@ mod reflect;
 mod script;
 mod vulkan;
 
-pub use declared::Field;
 pub use picture::Picture;
 pub use script::Script;
 
+use hlsl_language::Stage;
 use job::{Job, Work};
 use reflect::Shader;
-use spirv::ExecutionModel;
 
 /// Something wrong with a script, a module or the device.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -79,13 +77,13 @@ pub fn run_in_order(steps: &[Step], script: &Script) -> Result<Outcome, Error> {
     }
     let mut shaders = Vec::new();
     for step in steps {
-        let mut shader = Shader::read(&step.module, ExecutionModel::GLCompute)?;
+        let mut shader = Shader::read(&step.module, Stage::Compute)?;
         script.apply_declarations(&mut shader.variables);
         shaders.push([shader]);
     }
     let mut done = None::<(Job<'_>, String)>;
     for (step, shaders) in steps.iter().zip(&shaders) {
-        let mut job = Job::new(shaders[0].variables.iter(), script)?;
+        let mut job = Job::new(&shaders[0].variables, script)?;
         let earlier = done.map(|(earlier, _)| job.take_over(earlier));
         let device =
             vulkan::execute(shaders, &mut job, Work::Dispatch(step.groups.or(script.groups).unwrap_or([1; 3])))?;
@@ -100,10 +98,10 @@ pub fn draw(vertex: &[u32], pixel: &[u32], script: &Script) -> Result<Outcome, E
     if script.groups.is_some() {
         return Err(Error::new("'dispatch' is for compute shaders; use 'draw' and 'screen'"));
     }
-    let shaders = [Shader::read(vertex, ExecutionModel::Vertex)?, Shader::read(pixel, ExecutionModel::Fragment)?];
+    let shaders = [Shader::read(vertex, Stage::Vertex)?, Shader::read(pixel, Stage::Pixel)?];
     let mut variables = drawing::variables(&shaders)?;
     script.apply_declarations(&mut variables);
-    let mut job = Job::new(variables.iter(), script)?;
+    let mut job = Job::new(&variables, script)?;
     let work = drawing::work(&job, script)?;
     let device = vulkan::execute(&shaders, &mut job, work)?;
     Ok(job.outcome(device))

@@ -1,13 +1,13 @@
-//! Reads what a module expects of its application: resources with their layouts, specialisation constants, and
-//! stage inputs and outputs.
+//! What a module expects of its application, in the terms of a script: the reflection's resources, specialisation
+//! constants, inputs and outputs, each with the places of its numbers.
 
 use crate::Error;
 use crate::contents::{Shape, Slot};
 use crate::number::{Class, Number};
-use ash::vk::DescriptorType;
-use rspirv::dr::{Instruction, Module, Operand};
-use spirv::{Capability, Decoration, Dim, ExecutionModel, ImageFormat, Op, StorageClass};
-use std::collections::HashMap;
+use ash::vk;
+use hlsl_language::{Access, ResourceKind, Stage};
+use hlsl_reflection::{Binding, DescriptorType, Parameter, Reflection, Resource, ScalarType, Texel, Type};
+use spirv::{Capability, Dim, ImageFormat};
 
 pub(crate) struct Shader<'m> {
     pub words: &'m [u32],
@@ -19,9 +19,9 @@ pub(crate) struct Shader<'m> {
 }
 
 /// A stage input or output that is no built-in.
-#[derive(Clone, PartialEq)]
 pub(crate) struct Port {
     pub semantic: String,
+    pub index: u32,
     pub rows: Rows,
 }
 
@@ -42,6 +42,8 @@ pub(crate) struct Variable {
     /// `None` for a single descriptor, and zero for an unbounded array.
     pub length: Option<u32>,
     pub writable: bool,
+    /// Whether this is the counter of the buffer that has the name.
+    pub is_counter: bool,
     pub shape: Shape,
     /// The members of a block of constants, which can be given one by one.
     pub members: Vec<(String, Shape)>,
@@ -50,25 +52,12 @@ pub(crate) struct Variable {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Place {
-    Descriptor { set: u32, binding: u32, kind: DescriptorType },
+    Descriptor { set: u32, binding: u32, kind: vk::DescriptorType },
     PushConstants,
     Specialization(u32),
     VertexInput(Rows),
     Color(u32),
     Depth,
-}
-
-impl Place {
-    pub fn is_target(self) -> bool {
-        matches!(self, Self::Color(_) | Self::Depth)
-    }
-}
-
-impl Variable {
-    pub fn new(name: String, place: Place) -> Self {
-        let (shape, members) = Default::default();
-        Self { name, place, length: None, writable: false, shape, members, image: None }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -80,251 +69,181 @@ pub(crate) struct Image {
     pub format: ImageFormat,
 }
 
-/// Debug information has some outside functions, where rspirv's loader refuses them.
-fn without_extended_instructions(words: &[u32]) -> Vec<u32> {
-    const HEADER: usize = 5;
-    let (header, mut rest) = words.split_at(HEADER.min(words.len()));
-    let instructions = std::iter::from_fn(|| {
-        let length = (*rest.first()? as usize >> 16).clamp(1, rest.len());
-        rest.split_off(..length)
-    });
-    let kept = instructions.filter(|instruction| instruction[0] & 0xFFFF != Op::ExtInst as u32);
-    header.iter().chain(kept.flatten()).copied().collect()
-}
-
 impl<'m> Shader<'m> {
-    pub fn read(words: &'m [u32], model: ExecutionModel) -> Result<Self, Error> {
-        let module = rspirv::dr::load_words(without_extended_instructions(words));
-        let module = module.map_err(|error| Error::new(format!("malformed SPIR-V: {error}")))?;
-        let entry = module.entry_points.iter().find(|entry| entry.operands[0] == Operand::ExecutionModel(model));
-        let entry = entry.ok_or_else(|| Error::new(format!("the module has no {model:?} entry point")))?;
+    pub fn read(words: &'m [u32], stage: Stage) -> Result<Self, Error> {
+        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let reflection = Reflection::of_object(&bytes).map_err(|error| Error::new(error.to_string()))?;
+        let entry = reflection.entry_points.iter().find(|entry| entry.stage == stage);
+        let entry = entry.ok_or_else(|| Error::new(format!("the module has no {stage} shader")))?;
 
-        let reader = Reader::new(&module);
         let mut variables = Vec::new();
-        for instruction in &module.types_global_values {
-            let variable = match instruction.class.opcode {
-                Op::Variable if reader.is_bound(instruction) => reader.variable(instruction),
-                Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => reader.constant(instruction),
-                _ => continue,
-            };
-            let name = || reader.name(instruction.result_id.unwrap_or(0), None);
-            variables.push(variable.ok_or_else(|| Error::new(format!("'{}' is of no supported kind", name())))?);
+        for resource in &reflection.resources {
+            let unsupported = || Error::new(format!("'{}' is of no supported kind", resource.name));
+            let variable = Variable::of(resource).ok_or_else(unsupported)?;
+            let counter = resource.counter.and_then(Place::of).map(|place| variable.counter(place));
+            variables.extend([variable].into_iter().chain(counter));
         }
-        let ports = |storage| module.types_global_values.iter().filter_map(|line| reader.port(line, storage)).collect();
+        variables.extend(reflection.specialization_constants.iter().map(|constant| Variable {
+            shape: Shape::single(number(constant.scalar)),
+            ..Variable::new(constant.name.clone(), Place::Specialization(constant.id))
+        }));
         Ok(Self {
             words,
-            inputs: ports(StorageClass::Input),
-            outputs: ports(StorageClass::Output),
-            entry_point: entry.operands[2].unwrap_literal_string().to_owned(),
-            capabilities: module.capabilities.iter().map(|line| line.operands[0].unwrap_capability()).collect(),
+            entry_point: entry.name.clone(),
+            capabilities: reflection.requirements.iter().filter_map(|name| name.parse().ok()).collect(),
             variables,
+            inputs: entry.inputs.iter().filter_map(Port::of).collect(),
+            outputs: entry.outputs.iter().filter_map(Port::of).collect(),
         })
     }
 }
 
-/// An id, or a member of the struct with that id.
-type Target = (u32, Option<u32>);
+impl Port {
+    fn of(parameter: &Parameter) -> Option<Self> {
+        let Parameter { semantic_index: index, rows: count, components, scalar, .. } = *parameter;
+        let rows = Rows { location: parameter.location?, count, components, number: number(scalar) };
+        Some(Self { semantic: parameter.semantic.clone(), index, rows })
+    }
 
-struct Reader<'m> {
-    definitions: HashMap<u32, &'m Instruction>,
-    names: HashMap<Target, &'m str>,
-    decorations: HashMap<(Target, Decoration), u32>,
-}
-
-fn word(operand: &Operand) -> u32 {
-    match *operand {
-        Operand::IdRef(word) | Operand::LiteralBit32(word) => word,
-        _ => 0,
+    /// The semantic, with any index but 0.
+    pub fn name(&self) -> String {
+        if self.index == 0 { self.semantic.clone() } else { format!("{}{}", self.semantic, self.index) }
     }
 }
 
-/// What a name or a decoration is about, and its other operands.
-fn target(instruction: &Instruction) -> (Target, &[Operand]) {
-    let operands = &instruction.operands;
-    match instruction.class.opcode {
-        Op::MemberName | Op::MemberDecorate => ((word(&operands[0]), Some(word(&operands[1]))), &operands[2..]),
-        _ => ((word(&operands[0]), None), &operands[1..]),
+impl Rows {
+    /// The size of one row, tightly packed.
+    pub fn row_bytes(self) -> usize {
+        self.components as usize * self.number.bytes
+    }
+
+    pub fn bytes(self) -> usize {
+        self.count as usize * self.row_bytes()
     }
 }
 
-impl<'m> Reader<'m> {
-    fn new(module: &'m Module) -> Self {
-        let name = |(target, operands): (Target, &'m [Operand])| match operands {
-            [Operand::LiteralString(name)] => Some((target, name.as_str())),
-            _ => None,
+impl Place {
+    /// `None` for what the runner cannot bind.
+    fn of(binding: Binding) -> Option<Self> {
+        let Binding::Descriptor { set, binding, descriptor_type } = binding else {
+            return (binding == Binding::PushConstants).then_some(Self::PushConstants);
         };
-        let decoration = |(target, operands): (Target, &[Operand])| match operands {
-            [Operand::Decoration(decoration), rest @ ..] => Some(((target, *decoration), rest.first().map_or(0, word))),
-            _ => None,
-        };
-        Self {
-            definitions: module.types_global_values.iter().filter_map(|line| Some((line.result_id?, line))).collect(),
-            names: module.debug_names.iter().map(target).filter_map(name).collect(),
-            decorations: module.annotations.iter().map(target).filter_map(decoration).collect(),
-        }
-    }
-
-    fn name(&self, id: u32, member: Option<u32>) -> String {
-        self.names.get(&(id, member)).map_or_else(|| format!("%{id}"), |&name| name.to_owned())
-    }
-
-    fn decoration(&self, id: u32, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.decorations.get(&((id, member), decoration)).copied()
-    }
-
-    fn operand(&self, instruction: &Instruction, index: usize) -> Option<&'m Instruction> {
-        self.definitions.get(&word(instruction.operands.get(index)?)).copied()
-    }
-
-    fn is_bound(&self, variable: &Instruction) -> bool {
-        variable.operands[0] == Operand::StorageClass(StorageClass::PushConstant)
-            || variable.result_id.is_some_and(|id| self.decoration(id, None, Decoration::Binding).is_some())
-    }
-
-    fn blank(&self, id: u32, place: Place) -> Variable {
-        Variable::new(self.name(id, None), place)
-    }
-
-    fn port(&self, declaration: &Instruction, storage: StorageClass) -> Option<Port> {
-        let id = declaration.result_id.filter(|_| declaration.class.opcode == Op::Variable)?;
-        let location = self.decoration(id, None, Decoration::Location)?;
-        (declaration.operands[0] == Operand::StorageClass(storage)).then_some(())?;
-        let (mut count, mut components) = (1, 1);
-        let mut of = self.operand(self.definitions.get(&declaration.result_type?)?, 1)?;
-        loop {
-            match of.class.opcode {
-                Op::TypeArray => count *= word(self.operand(of, 1)?.operands.first()?),
-                Op::TypeMatrix => count *= word(&of.operands[1]),
-                Op::TypeVector => components = word(&of.operands[1]),
-                _ => break,
-            }
-            of = self.operand(of, 0)?;
-        }
-        let semantic = self.name(id, None).rsplit('.').next()?.to_owned();
-        Some(Port { semantic, rows: Rows { location, count, components, number: number(of)? } })
-    }
-
-    fn constant(&self, constant: &Instruction) -> Option<Variable> {
-        let id = constant.result_id?;
-        let place = Place::Specialization(self.decoration(id, None, Decoration::SpecId)?);
-        let number = number(self.definitions.get(&constant.result_type?)?)?;
-        let shape = Shape { slots: vec![Slot { offset: 0, number }], stride: None };
-        Some(Variable { shape, ..self.blank(id, place) })
-    }
-
-    fn variable(&self, declaration: &Instruction) -> Option<Variable> {
-        let id = declaration.result_id?;
-        let mut variable = self.blank(id, Place::PushConstants);
-        let mut element = self.operand(self.definitions.get(&declaration.result_type?)?, 1)?;
-        if matches!(element.class.opcode, Op::TypeArray | Op::TypeRuntimeArray) {
-            variable.length = Some(self.operand(element, 1).map_or(0, |length| word(&length.operands[0])));
-            element = self.operand(element, 0)?;
-        }
-        let storage = declaration.operands[0].unwrap_storage_class();
-        let kind = match element.class.opcode {
-            Op::TypeStruct => self.block(element, storage, &mut variable)?,
-            Op::TypeSampler => DescriptorType::SAMPLER,
-            Op::TypeImage => self.image(element, &mut variable)?,
-            Op::TypeSampledImage => {
-                self.image(self.operand(element, 0)?, &mut variable)?;
-                DescriptorType::COMBINED_IMAGE_SAMPLER
-            }
+        let kind = match descriptor_type {
+            DescriptorType::Sampler => vk::DescriptorType::SAMPLER,
+            DescriptorType::CombinedImageSampler => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            DescriptorType::SampledImage => vk::DescriptorType::SAMPLED_IMAGE,
+            DescriptorType::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
+            DescriptorType::UniformTexelBuffer => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+            DescriptorType::StorageTexelBuffer => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
+            DescriptorType::UniformBuffer => vk::DescriptorType::UNIFORM_BUFFER,
+            DescriptorType::StorageBuffer => vk::DescriptorType::STORAGE_BUFFER,
             _ => return None,
         };
-        if storage != StorageClass::PushConstant {
-            let set = self.decoration(id, None, Decoration::DescriptorSet).unwrap_or(0);
-            variable.place = Place::Descriptor { set, binding: self.decoration(id, None, Decoration::Binding)?, kind };
+        Some(Self::Descriptor { set, binding, kind })
+    }
+
+    pub fn is_target(self) -> bool {
+        matches!(self, Self::Color(_) | Self::Depth)
+    }
+}
+
+impl Variable {
+    pub fn new(name: String, place: Place) -> Self {
+        let (shape, members) = Default::default();
+        Self { name, place, length: None, writable: false, is_counter: false, shape, members, image: None }
+    }
+
+    fn of(resource: &Resource) -> Option<Self> {
+        let place = Place::of(resource.binding)?;
+        let name = match place {
+            Place::Descriptor { set, binding, .. } if resource.name.is_empty() => format!("set{set}.binding{binding}"),
+            _ => resource.name.clone(),
+        };
+        let mut variable = Self {
+            length: Some(resource.count.unwrap_or(0)).filter(|&count| count != 1),
+            writable: resource.access != Access::Read,
+            image: resource.texel.as_ref().map(|texel| Image::of(resource.kind, texel)),
+            ..Self::new(name, place)
+        };
+        if resource.kind == ResourceKind::ByteAddressBuffer {
+            variable.shape = Shape::packed(Number::UINT, 1);
         }
+        variable.take_contents(resource);
         Some(variable)
     }
 
-    fn image(&self, image: &Instruction, variable: &mut Variable) -> Option<DescriptorType> {
-        let operands = &image.operands;
-        let dimension = Some(operands[1].unwrap_dim()).filter(|&dimension| dimension != Dim::DimSubpassData)?;
-        variable.writable = word(&operands[5]) == 2;
-        variable.image = Some(Image {
-            dimension,
-            arrayed: word(&operands[3]) == 1,
-            multisampled: word(&operands[4]) == 1,
-            component: number(self.operand(image, 0)?)?,
-            format: operands[6].unwrap_image_format(),
-        });
-        Some(match (dimension, variable.writable) {
-            (Dim::DimBuffer, true) => DescriptorType::STORAGE_TEXEL_BUFFER,
-            (Dim::DimBuffer, false) => DescriptorType::UNIFORM_TEXEL_BUFFER,
-            (_, true) => DescriptorType::STORAGE_IMAGE,
-            (_, false) => DescriptorType::SAMPLED_IMAGE,
-        })
+    fn counter(&self, place: Place) -> Self {
+        let shape = Shape::single(number(ScalarType::Int32));
+        Self { length: self.length, writable: true, is_counter: true, shape, ..Self::new(self.name.clone(), place) }
     }
 
-    fn block(&self, block: &Instruction, storage: StorageClass, variable: &mut Variable) -> Option<DescriptorType> {
-        let id = block.result_id?;
-        for index in 0..block.operands.len() as u32 {
-            let mut shape = Shape::default();
-            self.member(block, index, 0, &mut shape)?;
-            variable.shape.slots.extend(&shape.slots);
-            variable.shape.stride = shape.stride;
-            if shape.stride.is_none() {
-                variable.members.push((self.name(id, Some(index)), shape));
-            }
+    /// Takes the types of a buffer's numbers from a resource that has any.
+    pub fn take_contents(&mut self, resource: &Resource) {
+        let Some(contents) = &resource.contents else { return };
+        self.shape = shape_of(contents, 0);
+        if resource.kind.is_structured() {
+            self.shape.stride = resource.size.map(|stride| stride as usize);
+            self.members.clear();
+        } else {
+            let members =
+                contents.members().iter().map(|member| (member.name.clone(), shape_of(&member.ty, member.offset)));
+            self.members = members.filter(|(_, shape)| shape.stride.is_none()).collect();
         }
-        if storage != StorageClass::StorageBuffer && self.decoration(id, None, Decoration::BufferBlock).is_none() {
-            return Some(DescriptorType::UNIFORM_BUFFER);
-        }
-        variable.writable = self.decoration(id, Some(0), Decoration::NonWritable).is_none();
-        Some(DescriptorType::STORAGE_BUFFER)
-    }
-
-    fn member(&self, parent: &Instruction, index: u32, base: usize, shape: &mut Shape) -> Option<()> {
-        let decoration = |decoration| Some(self.decoration(parent.result_id?, Some(index), decoration)? as usize);
-        let matrix = decoration(Decoration::MatrixStride).zip(Some(decoration(Decoration::RowMajor).is_some()));
-        self.flatten(self.operand(parent, index as usize)?, base + decoration(Decoration::Offset)?, matrix, shape)
-    }
-
-    /// Adds the numbers of a type. `matrix` is the stride of any matrix in it, and whether that is `RowMajor`.
-    fn flatten(&self, of: &Instruction, at: usize, matrix: Option<(usize, bool)>, shape: &mut Shape) -> Option<()> {
-        let count = |of: &Instruction| word(&of.operands[1]) as usize;
-        let array_stride = || Some(self.decoration(of.result_id?, None, Decoration::ArrayStride)? as usize);
-        match of.class.opcode {
-            Op::TypeStruct => {
-                (0..of.operands.len() as u32).try_for_each(|index| self.member(of, index, at, shape))?;
-            }
-            Op::TypeRuntimeArray => {
-                shape.stride = array_stride();
-                self.flatten(self.operand(of, 0)?, at, matrix, shape)?;
-            }
-            Op::TypeArray => {
-                for index in 0..word(self.operand(of, 1)?.operands.first()?) as usize {
-                    self.flatten(self.operand(of, 0)?, at + index * array_stride()?, matrix, shape)?;
-                }
-            }
-            // A SPIR-V column is an HLSL row, so this is HLSL's row by row.
-            Op::TypeMatrix => {
-                let column = self.operand(of, 0)?;
-                let number = number(self.operand(column, 0)?)?;
-                let (stride, row_major) = matrix?;
-                let (outer, inner) = if row_major { (number.bytes, stride) } else { (stride, number.bytes) };
-                for start in (0..count(of)).map(|index| at + index * outer) {
-                    shape.slots.extend((0..count(column)).map(|index| Slot { offset: start + index * inner, number }));
-                }
-            }
-            Op::TypeVector => {
-                let number = number(self.operand(of, 0)?)?;
-                shape.slots.extend((0..count(of)).map(|index| Slot { offset: at + index * number.bytes, number }));
-            }
-            _ => shape.slots.push(Slot { offset: at, number: number(of)? }),
-        }
-        Some(())
     }
 }
 
-fn number(scalar: &Instruction) -> Option<Number> {
-    let class = match scalar.class.opcode {
-        Op::TypeBool => return Some(Number::UINT),
-        Op::TypeFloat => Class::Float,
-        Op::TypeInt if word(&scalar.operands[1]) == 1 => Class::Signed,
-        Op::TypeInt => Class::Unsigned,
-        _ => return None,
+impl Image {
+    fn of(kind: ResourceKind, texel: &Texel) -> Self {
+        let dimension = match kind.axes() {
+            _ if kind == ResourceKind::TypedBuffer => Dim::DimBuffer,
+            _ if kind.is_cube() => Dim::DimCube,
+            1 => Dim::Dim1D,
+            2 => Dim::Dim2D,
+            _ => Dim::Dim3D,
+        };
+        let format = texel.format.as_ref().and_then(|name| name.parse().ok()).unwrap_or(ImageFormat::Unknown);
+        let (arrayed, multisampled) = (kind.is_arrayed(), kind.is_multisampled());
+        Self { dimension, arrayed, multisampled, component: number(texel.scalar), format }
+    }
+}
+
+fn shape_of(ty: &Type, offset: u32) -> Shape {
+    let mut shape = Shape::default();
+    add_numbers(ty, offset as usize, &mut shape);
+    shape
+}
+
+/// A matrix goes row by row, however it is stored.
+fn add_numbers(ty: &Type, at: usize, shape: &mut Shape) {
+    let mut grid = |scalar, [rows, columns, row_stride, column_stride]: [u32; 4]| {
+        let offsets =
+            (0..rows).flat_map(|row| (0..columns).map(move |column| row * row_stride + column * column_stride));
+        shape.slots.extend(offsets.map(|offset| Slot { offset: at + offset as usize, number: number(scalar) }));
     };
-    Some(Number { class, bytes: word(&scalar.operands[0]) as usize / 8 })
+    match *ty {
+        Type::Scalar { scalar } => grid(scalar, [1, 1, 0, 0]),
+        Type::Vector { scalar, length } => grid(scalar, [1, length, 0, scalar.size()]),
+        Type::Matrix { scalar, rows, columns, row_major: true, stride } => {
+            grid(scalar, [rows, columns, stride, scalar.size()])
+        }
+        Type::Matrix { scalar, rows, columns, stride, .. } => grid(scalar, [rows, columns, scalar.size(), stride]),
+        Type::Array { length: None, stride, ref element } => {
+            shape.stride = Some(stride as usize);
+            add_numbers(element, at, shape);
+        }
+        Type::Array { length: Some(length), stride, ref element } => {
+            (0..length as usize).for_each(|index| add_numbers(element, at + index * stride as usize, shape));
+        }
+        _ => ty.members().iter().for_each(|member| add_numbers(&member.ty, at + member.offset as usize, shape)),
+    }
+}
+
+fn number(scalar: ScalarType) -> Number {
+    use ScalarType::*;
+    let class = match scalar {
+        Int8 | Int16 | Int32 | Int64 | Min16Int => Class::Signed,
+        Float16 | Float32 | Float64 | Min16Float => Class::Float,
+        _ => Class::Unsigned,
+    };
+    Number { class, bytes: scalar.size() as usize }
 }

@@ -1,7 +1,8 @@
 //! Splits the text of a script into statements and words. What the words mean depends on the module.
 
-use crate::declared::Declaration;
+use crate::reflect::Variable;
 use crate::{Error, Picture};
+use hlsl_reflection::Resource;
 
 /// What starts a line of a script inside a shader.
 const MARKER: &str = "// hlsl-run:";
@@ -12,7 +13,8 @@ const DEFAULT_SCREEN: [u32; 2] = [256, 256];
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub(crate) statements: Vec<Statement>,
-    pub(crate) declarations: Vec<Declaration>,
+    /// The buffers of which the caller knows more than the module says.
+    declarations: Vec<Resource>,
     pub(crate) groups: Option<[u32; 3]>,
     /// The counts of vertices and of instances.
     pub(crate) draw: Option<[u32; 2]>,
@@ -64,6 +66,19 @@ impl Script {
         self.statements.retain(|statement| statement.name.text != name);
         let name = Word { text: name.to_owned(), place: None };
         self.statements.push(Statement { name, words: Vec::new(), picture: Some(picture) });
+    }
+
+    /// Says what the buffer of the same name holds, for a module whose buffers are only words.
+    pub fn declare(&mut self, resource: &Resource) {
+        self.declarations.push(resource.clone());
+    }
+
+    pub(crate) fn apply_declarations(&self, variables: &mut [Variable]) {
+        for variable in variables.iter_mut().filter(|variable| !variable.is_counter) {
+            if let Some(declared) = self.declarations.iter().find(|declared| declared.name == variable.name) {
+                variable.take_contents(declared);
+            }
+        }
     }
 
     pub(crate) fn screen(&self) -> [u32; 2] {

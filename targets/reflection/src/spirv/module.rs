@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 use std::cell::Cell;
 
+/// How many parts of types a module may have described.
+const MOST_PARTS: u32 = 1 << 22;
+
 /// An id, or a member of the struct with that id.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Subject(pub(super) u32, pub(super) Option<u32>);
@@ -61,7 +64,7 @@ impl<'m> Module<'m> {
                 _ => {}
             }
         }
-        Self { instructions, places, names, decorations, budget: Cell::new(1 << 22) }
+        Self { instructions, places, names, decorations, budget: Cell::new(MOST_PARTS) }
     }
 
     pub(super) fn all(&self, opcode: Op) -> impl Iterator<Item = &'m Instruction> + use<'m> {

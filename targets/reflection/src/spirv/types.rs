@@ -5,7 +5,8 @@ use crate::{Member, ScalarType, Type};
 use rspirv::dr::Instruction;
 use spirv::{Decoration, Op};
 
-const DEEPEST_TYPE: u32 = 128;
+/// Deeper than any type that the front end accepts, in its block.
+const DEEPEST_TYPE: u32 = 300;
 
 impl Module<'_> {
     /// A pointer is its address.

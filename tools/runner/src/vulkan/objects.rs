@@ -1,4 +1,5 @@
-//! The buffers, images and samplers behind descriptors, vertex inputs and render targets. All data goes in and out through a mapped buffer.
+//! The buffers, images and samplers behind descriptors, vertex inputs and render targets. All data goes in and out
+//! through a mapped buffer.
 
 use super::device::Device;
 use crate::Error;
