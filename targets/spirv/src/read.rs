@@ -12,6 +12,7 @@ pub(crate) const HEADER_WORDS: usize = 5;
 pub struct ReadError(String);
 
 impl ReadError {
+    /// `reason` reads on from "the SPIR-V module cannot be read: ".
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }

@@ -153,7 +153,7 @@ impl Sets<'_> {
             // As in DXC, this one does not keep others away from its binding.
             (Some(DescriptorBinding { set, binding }), ..) => {
                 let binding = binding.saturating_add(self.automatic_start(declaration, set));
-                place(declaration, DescriptorBinding { set, binding });
+                bind(declaration, DescriptorBinding { set, binding });
                 return Ok(());
             }
             _ if !self.options.register_bindings.is_empty() => self.mapped_register(declaration)?,
@@ -168,7 +168,7 @@ impl Sets<'_> {
             _ => return Ok(()),
         };
         self.take(place, self.width(declaration));
-        self::place(declaration, place);
+        bind(declaration, place);
         Ok(())
     }
 
@@ -190,7 +190,7 @@ impl Sets<'_> {
     fn assign_automatic(&mut self, declaration: Op<'_>) {
         if !declaration.has(BINDING) {
             let set = self.set_of(declaration);
-            place(declaration, self.take_next(set, self.automatic_start(declaration, set), self.width(declaration)));
+            bind(declaration, self.take_next(set, self.automatic_start(declaration, set), self.width(declaration)));
         }
     }
 
@@ -226,7 +226,7 @@ impl Sets<'_> {
                 };
                 let builder = Builder::new(op.function().map_or(module.body().end(), Op::before), op.location());
                 let array = builder.create(Resource::Declare, &[], &[]).with_properties_of(op);
-                heap.into_iter().for_each(|heap| place(array, heap));
+                heap.into_iter().for_each(|heap| bind(array, heap));
                 array.with(NAME, &names.unique(name)).with(TYPE, module.context().array(ty, None))
             });
             if let Some(counters) = counters.filter(|_| counts(&op)) {
@@ -239,7 +239,7 @@ impl Sets<'_> {
     }
 }
 
-fn place(declaration: Op<'_>, DescriptorBinding { set, binding }: DescriptorBinding) {
+fn bind(declaration: Op<'_>, DescriptorBinding { set, binding }: DescriptorBinding) {
     declaration.with(SET, set).set(BINDING, binding);
 }
 

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::bindings::Role;
-use super::build::{is_non_uniform, pointee, scalar_of};
+use super::build::{is_non_uniform, pointee};
 use hlsl_ir::{Op, Result, Value};
 use hlsl_language::{AtomicOperation, Scalar};
 use hlsl_resource_dialect::{DECREMENT, Handle, OPERATION};
@@ -20,7 +20,7 @@ impl<'c> Lowering<'c, '_> {
 
     pub fn atomic(&mut self, op: Op<'c>, pointer: Value<'c>) -> Result<Value<'c>> {
         let (value, stored) = (self.operand(op, 1)?, pointee(pointer));
-        let is_signed = scalar_of(value.ty()).is_signed_integer();
+        let is_signed = value.scalar().is_signed_integer();
         let instruction = match op.get(OPERATION) {
             AtomicOperation::Add => Core::AtomicIAdd,
             AtomicOperation::And => Core::AtomicAnd,
@@ -31,7 +31,7 @@ impl<'c> Lowering<'c, '_> {
             AtomicOperation::Max if is_signed => Core::AtomicSMax,
             AtomicOperation::Max => Core::AtomicUMax,
             AtomicOperation::Exchange => Core::AtomicExchange,
-            AtomicOperation::CompareExchange if scalar_of(stored).is_float() => {
+            AtomicOperation::CompareExchange if stored.expect_scalar().is_float() => {
                 return Err(
                     self.error("Vulkan cannot compare and exchange a float; use an integer or a byte-address buffer")
                 );
@@ -51,7 +51,7 @@ impl<'c> Lowering<'c, '_> {
         let (handle, path) = (op.operand(0), self.values(&op.rest())?);
         match self.byte_offset(handle, &path) {
             None if Handle::of_value(handle).kind.has_texels() => self.texel_pointer(handle, path[0]),
-            Some(offset) if scalar_of(op.value().ty()).bits() == 64 => {
+            Some(offset) if op.value().scalar().bits() == 64 => {
                 let buffer = self.descriptor(handle, Role::Wide)?;
                 Ok(self.element_at(buffer, offset, 8))
             }

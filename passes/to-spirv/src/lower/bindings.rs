@@ -2,7 +2,7 @@
 
 use super::memory::Global;
 use super::types::Decorations;
-use super::{Lowering, formats};
+use super::{Lowering, formats, placement};
 use crate::descriptors::{array_length, counter_set, handle_of, has_descriptor};
 use hlsl_ir::property::{NAME, TYPE};
 use hlsl_ir::{Op, Result, Type, TypeKind, Value};
@@ -42,7 +42,11 @@ fn type_name(declaration: Op<'_>) -> String {
         (TypedBuffer, _) => "Buffer",
         (kind, _) => &format!("{kind:?}").replace("Multisampled", "MS"),
     };
-    let prefix = ["", "RW", "RasterizerOrdered"][handle.access.index()];
+    let prefix = match handle.access {
+        Access::Read => "",
+        Access::Write => "RW",
+        Access::Ordered => "RasterizerOrdered",
+    };
     format!("{prefix}{name}")
 }
 
@@ -158,7 +162,6 @@ impl<'c> Lowering<'c, '_> {
         let is_combined = declaration.has(resource::COMBINED_IMAGE_SAMPLER);
         let opaque = match handle.kind {
             kind if kind.is_feedback() => return Err(declaration.error("Vulkan has no sampler feedback")),
-
             kind if kind.is_subpass_input() && self.stage() != Stage::Pixel => {
                 return Err(self.error("only a pixel shader has subpass inputs"));
             }
@@ -176,21 +179,6 @@ impl<'c> Lowering<'c, '_> {
         Ok((opaque.ty(context), Storage::UniformConstant))
     }
 
-    fn check_placement(&self, declaration: Op<'c>, element: Type<'c>, uniform: bool) -> Result {
-        let refuse = |structure: Type<'c>, member: &str, message: String| {
-            let name = structure.struct_name().map(|name| hlsl_dialect::member_place_name(name, member));
-            let place = name.and_then(|name| declaration.location().place_of(&name)).unwrap_or(declaration.location());
-            Err(hlsl_ir::Error::new(place, message))
-        };
-        if let Some((structure, [first, second])) = self.types.overlap(element, uniform) {
-            return refuse(structure, second, format!("'{first}' and '{second}' overlap in their buffer"));
-        }
-        self.types.straddler(element, uniform).map_or(Ok(()), |(structure, member)| {
-            let advice = "add padding, or use -fvk-use-gl-layout or -fvk-use-scalar-layout";
-            refuse(structure, member, format!("'{member}' crosses a multiple of 16 bytes in its buffer; {advice}"))
-        })
-    }
-
     /// The struct of a buffer, and its storage class.
     fn block_type(&self, declaration: Op<'c>, role: Role) -> Result<(Type<'c>, Storage)> {
         let (handle, uniform) = (handle_of(declaration), is_uniform(declaration));
@@ -199,7 +187,7 @@ impl<'c> Lowering<'c, '_> {
             handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
         if let Some(element) = handle.element {
-            self.check_placement(declaration, element, uniform || is_packed)?;
+            placement::check(declaration, element, self.types.layout(uniform || is_packed))?;
         }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),

@@ -15,8 +15,9 @@ pub(super) fn pointee(pointer: Value<'_>) -> Type<'_> {
     pointee_of(pointer.ty()).expect("the value is a pointer").0
 }
 
-pub(super) fn scalar_of(ty: Type<'_>) -> Scalar {
-    ty.scalar().expect("the type is a scalar or a vector")
+fn is_negative(index: Value<'_>) -> bool {
+    constant_bits(index).is_some_and(|bits| bits[0] >> (index.scalar().bits() - 1) != 0)
+        && index.scalar().is_signed_integer()
 }
 
 /// Whether a pointer or a descriptor may differ between lanes.
@@ -59,7 +60,7 @@ impl<'c> Lowering<'c, '_> {
 
     /// A scalar or vector with one number in every component.
     pub fn filled(&mut self, ty: Type<'c>, value: f64) -> Value<'c> {
-        let bits = Constant::from_f64(Scalar::F64, value).cast(scalar_of(ty)).bits();
+        let bits = Constant::from_f64(Scalar::F64, value).cast(ty.expect_scalar()).bits();
         self.constant(ty, &SmallVec::<[u64; 4]>::from_elem(bits, ty.lanes().unwrap_or(1) as usize))
     }
 
@@ -83,7 +84,7 @@ impl<'c> Lowering<'c, '_> {
 
     /// The first components of a vector. Where it has too few, the last is repeated.
     pub fn resize(&mut self, vector: Value<'c>, length: u32) -> Value<'c> {
-        let (had, ty) = (vector.ty().lanes().unwrap_or(1), self.context.vector(scalar_of(vector.ty()), length));
+        let (had, ty) = (vector.ty().lanes().unwrap_or(1), self.context.vector(vector.scalar(), length));
         match (had, length) {
             _ if had == length => vector,
             (_, 1) => self.extract(vector, 0),
@@ -102,7 +103,7 @@ impl<'c> Lowering<'c, '_> {
 
     /// Converts each component of a scalar or vector, as HLSL does.
     pub fn convert(&mut self, value: Value<'c>, to: Scalar) -> Value<'c> {
-        let (from, ty) = (scalar_of(value.ty()), value.ty().with_scalar(to));
+        let (from, ty) = (value.scalar(), value.ty().with_scalar(to));
         let instruction = match (from, to) {
             _ if from == to => return value,
             (Scalar::Bool, _) => {
@@ -139,7 +140,9 @@ impl<'c> Lowering<'c, '_> {
         }
         let (whole, storage) = pointee_of(base.ty()).expect("the base is a pointer");
         let ty = indices.iter().fold(whole, |ty, &index| part_at(ty, index));
-        let operands: Values = [base].into_iter().chain(indices.iter().copied()).collect();
+        let mut operands: Values = [base].into_iter().chain(indices.iter().copied()).collect();
+        // An element that is out of range may be any, and SPIR-V forbids a negative constant.
+        operands[1..].iter_mut().filter(|index| is_negative(**index)).for_each(|index| *index = self.uint(0));
         self.shared(&operands, |this| {
             let pointer = this.types.pointer(storage, ty);
             this.create(Core::AccessChain, &operands, Some(pointer)).with(NON_UNIFORM, is_non_uniform(base)).value()

@@ -1,7 +1,8 @@
-//! Byte-address buffers, and structured ones that have only a stride. They are arrays of 32-bit words whatever is read from them.
+//! Byte-address buffers, and structured ones that have only a stride. They are arrays of words, whatever is read from
+//! them.
 
 use super::Lowering;
-use super::build::{constant_bits, pointee, scalar_of};
+use super::build::{constant_bits, pointee};
 use hlsl_ir::{Type, Value, Values};
 use hlsl_language::Scalar;
 use hlsl_resource_dialect::Handle;
@@ -12,7 +13,7 @@ const WORD: u32 = 4;
 /// The bytes in each element of a buffer's array. Only one whose stride is no multiple of a word has half words.
 pub(super) fn cell_size(buffer: Value<'_>) -> u32 {
     let cell = part_of(pointee(buffer), 0).and_then(|array| part_of(array, 0));
-    cell.map_or(WORD, |cell| scalar_of(cell).bits() / 8)
+    cell.map_or(WORD, |cell| cell.expect_scalar().bits() / 8)
 }
 
 /// Whether a byte offset is plainly a multiple of a word.
@@ -86,7 +87,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn load_bytes(&mut self, buffer: Value<'c>, offset: Value<'c>, ty: Type<'c>) -> Value<'c> {
-        let (scalar, lanes, context) = (scalar_of(ty), ty.lanes().unwrap_or(1), self.context);
+        let (scalar, lanes, context) = (ty.expect_scalar(), ty.lanes().unwrap_or(1), self.context);
         let mut components = Values::new();
         if scalar.bits() == 16 && cell_size(buffer) < WORD {
             components = self.cell_pointers(buffer, offset, lanes).into_iter().map(|cell| self.load(cell)).collect();
@@ -107,16 +108,16 @@ impl<'c> Lowering<'c, '_> {
                 components = pairs.into_iter().map(|pair| self.bitcast(pair, context.scalar(scalar))).collect();
             }
         }
-        let bits = self.construct(ty.with_scalar(scalar_of(components[0].ty())), &components);
+        let bits = self.construct(ty.with_scalar(components[0].scalar()), &components);
         self.bitcast(bits, ty)
     }
 
     pub fn store_bytes(&mut self, buffer: Value<'c>, offset: Value<'c>, value: Value<'c>) {
         let (ty, pair) = (value.ty(), self.context.vector(Scalar::U32, 2));
-        let words = match scalar_of(ty).bits() {
+        let words = match ty.expect_scalar().bits() {
             16 if cell_size(buffer) == WORD => return self.store_half_words(buffer, offset, value),
             16 | 32 => {
-                let words = self.bitcast(value, ty.with_scalar(scalar_of(ty).unsigned()));
+                let words = self.bitcast(value, ty.with_scalar(ty.expect_scalar().unsigned()));
                 self.components(words)
             }
             _ => {

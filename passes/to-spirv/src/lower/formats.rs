@@ -74,7 +74,7 @@ fn implied(scalar: Scalar, length: u32) -> ImageFormat {
 pub(super) fn image_of(declaration: Op<'_>, options: &Options) -> Result<Image> {
     let handle = handle_of(declaration);
     let (kind, texel) = (handle.kind, handle.texel().expect("the resource has texels"));
-    let scalar = super::build::scalar_of(texel);
+    let scalar = texel.expect_scalar();
     if scalar == Scalar::F64 {
         return Err(declaration.error("Vulkan has no textures or typed buffers of doubles"));
     }

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::bindings::Role;
-use super::build::{constant_bits, is_non_uniform, pointee, scalar_of};
+use super::build::{constant_bits, is_non_uniform, pointee};
 use hlsl_ir::{Op, Result, Type, Value, Values};
 use hlsl_language::{Constant, Scalar};
 use hlsl_resource_dialect::{self as resource, Handle, Resource};
@@ -90,7 +90,7 @@ impl<'c> Lowering<'c, '_> {
         let ty = self.result_type(op)?;
         self.keep_precision(op, read[0]);
         let wanted = self.resize(read[0], ty.lanes().unwrap_or(1));
-        read[0] = self.convert(wanted, scalar_of(ty));
+        read[0] = self.convert(wanted, ty.expect_scalar());
         Ok(read)
     }
 

@@ -1,6 +1,6 @@
 //! Operators and intrinsics. Most are one instruction, which their row in the intrinsic table names.
 
-use super::build::{constant_bits, scalar_of};
+use super::build::constant_bits;
 use super::{Lowering, unexpected};
 use hlsl_dialect::{FAST, Hlsl, IntrinsicOp};
 use hlsl_ir::{Op, Result, Value, Values};
@@ -11,6 +11,7 @@ use smallvec::smallvec;
 use spirv::{MemorySemantics as Memory, Scope};
 
 const DEVICE_MEMORY: Memory = Memory::UNIFORM_MEMORY.union(Memory::IMAGE_MEMORY);
+const CLOCKS: [Scope; 2] = [Scope::Device, Scope::Subgroup];
 const ALL_MEMORY: Memory = DEVICE_MEMORY.union(Memory::WORKGROUP_MEMORY);
 
 /// The operand that is one scalar in every component, if an operation multiplies a vector of floats by one.
@@ -54,7 +55,9 @@ impl<'c> Lowering<'c, '_> {
     fn core(&mut self, op: Op<'c>, instruction: Core, operands: &[Value<'c>]) -> Result<Value<'c>> {
         use Core::*;
         let ty = self.result_type(op)?;
-        if instruction == ReadClockKHR && !matches!(constant_bits(operands[0]), Some([1 | 3])) {
+        if instruction == ReadClockKHR
+            && !CLOCKS.iter().any(|&scope| constant_bits(operands[0]) == Some(&[scope as u64]))
+        {
             return Err(self.error("'vk::ReadClock' takes vk::DeviceScope or vk::SubgroupScope"));
         }
         if matches!(instruction, DPdx | DPdy | DPdxFine | DPdyFine | DPdxCoarse | DPdyCoarse | Fwidth) {
@@ -148,7 +151,7 @@ impl<'c> Lowering<'c, '_> {
         for &operand in operands {
             let is_vector = operand.ty().lanes().is_some() || part_of(operand.ty(), 0).is_none();
             for value in if is_vector { smallvec![operand] } else { self.flatten(operand) } {
-                let is_bool = scalar_of(value.ty()) == Scalar::Bool;
+                let is_bool = value.scalar() == Scalar::Bool;
                 values.push(if is_bool { self.convert(value, Scalar::U32) } else { value });
             }
         }
@@ -181,7 +184,6 @@ impl<'c> Lowering<'c, '_> {
         let named = MEMORIES.into_iter().filter(|(flag, _)| memories & flag != 0).map(|(_, memory)| memory);
         let memory = named.collect::<Memory>() & if has_group { ALL_MEMORY } else { DEVICE_MEMORY };
         let scope = if semantics & DEVICE_SCOPE != 0 || !has_group { Scope::Device } else { Scope::Workgroup };
-        self.barrier(memory, scope, has_group && semantics & GROUP_SYNC != 0)?;
-        Ok(())
+        self.barrier(memory, scope, has_group && semantics & GROUP_SYNC != 0)
     }
 }

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 
 /// A location has four components of 32 bits.
 const COMPONENTS: u32 = 4;
+/// Far more than any device has.
+const LOCATIONS: u32 = 4096;
 
 /// How many locations a type takes, and how many components of each.
 fn extent(ty: Type<'_>) -> (u32, u32) {
@@ -59,7 +61,9 @@ pub(super) fn assign(mut variables: Vec<Op<'_>>, packs: bool) -> Result<Vec<(Op<
             let component = used.next_multiple_of(alignment(variable.get(TYPE)));
             (packs && component + width <= COMPONENTS).then_some((start, component))
         };
-        let free = (0..).find(|&start| run(start).all(|place| !taken.contains_key(&place))).unwrap_or(0);
+        let is_free = |&start: &u32| run(start).all(|place| !taken.contains_key(&place));
+        let free = (0..(LOCATIONS + 1).saturating_sub(count)).find(is_free);
+        let free = free.ok_or_else(|| variable.error(format!("a stage has at most {LOCATIONS} locations each way")))?;
         let (start, component) = match fixed_location(variable) {
             Some(start) => (start, 0),
             None => (0..free).find_map(beside_others).unwrap_or((free, 0)),

@@ -41,7 +41,7 @@ impl<'c> Lowering<'c, '_> {
 
     /// Copies the members of a struct at `base` in the payload from their inputs, or to their outputs.
     fn pass_members(&mut self, copy: Value<'c>, structure: Type<'c>, base: u32, storage: Storage) -> Result {
-        for (member, index) in structure.members().into_iter().flat_map(|members| members.iter()).zip(0..) {
+        for (member, index) in structure.each_member().zip(0..) {
             let (offset, number) = (base + self.types.layout(false).member(structure, index).0, self.uint(index));
             let own = self.chain(copy, &[number]);
             if member.ty.members().is_some() {

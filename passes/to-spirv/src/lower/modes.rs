@@ -38,7 +38,7 @@ impl<'c> Lowering<'c, '_> {
     }
 
     pub fn execution_modes(&self) -> Result<Vec<Mode<'c>>> {
-        let mut plain = if self.stage() == Stage::Pixel { self.pixel_modes() } else { self.primitive_modes()? };
+        let mut plain = if self.stage() == Stage::Pixel { self.pixel_modes()? } else { self.primitive_modes()? };
         plain.extend(self.derivative_group()?);
         if self.options.vulkan.maximal_reconvergence || plain.contains(&RequireFullQuadsKHR) {
             plain.push(MaximallyReconvergesKHR);
@@ -66,7 +66,7 @@ impl<'c> Lowering<'c, '_> {
         Ok(modes.filter(|mode| !is_replaced(mode.kind)).collect())
     }
 
-    fn pixel_modes(&self) -> Vec<ExecutionMode> {
+    fn pixel_modes(&self) -> Result<Vec<ExecutionMode>> {
         let interlock = match [BuiltIn::SampleId, BuiltIn::ShadingRateKHR].map(|built_in| self.interface.has(built_in))
         {
             [true, _] => SampleInterlockOrderedEXT,
@@ -100,7 +100,12 @@ impl<'c> Lowering<'c, '_> {
             FragmentTest::StencilGreaterBack => StencilRefGreaterBackAMD,
             FragmentTest::StencilLessBack => StencilRefLessBackAMD,
         });
-        modes.chain(tests).chain(self.interface.modes.iter().copied()).collect()
+        let modes: Vec<_> = modes.chain(tests).chain(self.interface.modes.iter().copied()).collect();
+        let rival = |&mode: &ExecutionMode| modes.iter().find(|&&other| other != mode && family(other) == family(mode));
+        match modes.iter().find_map(|mode| Some((mode, rival(mode)?))) {
+            Some((one, other)) => Err(self.error(format!("this shader would need both '{one:?}' and '{other:?}'"))),
+            None => Ok(modes),
+        }
     }
 
     /// What the geometry, tessellation and mesh stages take and give.

@@ -58,16 +58,6 @@ impl<'c> Lowering<'c, '_> {
         }])
     }
 
-    pub(super) fn require_stage(&self, stages: &[Stage], function: &str) -> Result {
-        let stage = self.stage();
-        // An exported function leaves the question to whoever calls it.
-        if stages.contains(&stage) || stage == Stage::Library {
-            Ok(())
-        } else {
-            Err(self.error(format!("{stage} shaders cannot call '{function}'")))
-        }
-    }
-
     fn ray_value(&mut self, op: Op<'c>) -> Result<Value<'c>> {
         let (value, ty) = (op.get(RAY_VALUE), self.result_type(op)?);
         // Unlike Direct3D, Vulkan has no kind of hit before one is reported.

@@ -226,7 +226,7 @@ impl<'c> Lowering<'c, '_> {
     fn built_in_of(&mut self, variable: Op<'c>) -> Result<Option<BuiltIn>> {
         let (stage, direction, semantic) = (self.stage(), variable.get(DIRECTION), variable.get(SEMANTIC));
         let point = Point::of(variable, stage);
-        super::interface_rules::check_decorations(variable, stage)?;
+        super::stage_rules::check_decorations(variable, stage)?;
         let refuse = |name: &str| variable.error(format!("'{name}' cannot be an {direction} of the {stage} stage"));
         if let Some(name) = decoration_of(variable, decoration::BUILTIN).and_then(Attribute::as_text) {
             return point.named_built_in(name, direction).map(Some).ok_or_else(|| refuse(name));

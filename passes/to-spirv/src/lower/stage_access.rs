@@ -2,13 +2,13 @@
 
 use super::Lowering;
 use super::attributes::Reading;
-use super::build::{constant_bits, pointee, scalar_of};
+use super::build::{constant_bits, pointee};
 use super::semantics::Slot;
 use super::types::is_single_row;
 use hlsl_dialect::{COUNT, SYMBOL};
 use hlsl_ir::property::TYPE;
 use hlsl_ir::{Op, Result, Type, Value, Values};
-use hlsl_language::Scalar;
+use hlsl_language::{Scalar, Stage};
 use hlsl_spirv_dialect::{Core, INDICES};
 use spirv::BuiltIn;
 
@@ -17,7 +17,7 @@ impl<'c> Lowering<'c, '_> {
     fn reshape(&mut self, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
         if let (Some(_), Some(lanes)) = (value.ty().lanes(), ty.lanes()) {
             let resized = self.resize(value, lanes);
-            return self.convert(resized, scalar_of(ty));
+            return self.convert(resized, ty.expect_scalar());
         }
         if value.ty() == ty {
             return value;
@@ -92,6 +92,9 @@ impl<'c> Lowering<'c, '_> {
         if !matches!(reading, Reading::Plain) && !matches!(slot, Slot::Location { .. }) {
             return Err(self.error("Vulkan cannot evaluate a system value elsewhere"));
         }
+        if slot == Slot::BuiltIn(BuiltIn::PointSize) && self.stage() == Stage::Pixel {
+            return Err(self.error("Vulkan does not let a pixel shader read 'PointSize'"));
+        }
         if let Some(pointers) = self.run_pointers(op, variable)? {
             let scalars: Values = pointers.into_iter().map(|pointer| self.load(pointer)).collect();
             return Ok(self.assemble(ty, &mut &scalars[..]));
@@ -118,7 +121,7 @@ impl<'c> Lowering<'c, '_> {
         let pointer = self.stage_pointer(op, variable)?;
         let mut value = self.reshape(value, pointee(pointer));
         let is_position = self.interface.slots[&variable] == Slot::BuiltIn(BuiltIn::Position);
-        if is_position && self.options.vulkan.invert_y && self.stage() != hlsl_language::Stage::Hull {
+        if is_position && self.options.vulkan.invert_y && self.stage() != Stage::Hull {
             let component = self.values(&op.rest())?.pop();
             value = self.invert_y(value, component);
         }

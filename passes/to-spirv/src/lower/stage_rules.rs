@@ -1,4 +1,4 @@
-//! The types and decorations that stage variables may have.
+//! What each stage may have: the types and decorations of its variables, and the functions that it calls.
 
 use super::Lowering;
 use super::semantics::{decoration_of, first_index, spelt_semantic};
@@ -64,6 +64,16 @@ impl<'c> Lowering<'c, '_> {
         };
         let named = decoration_of(variable, decoration::BUILTIN).and_then(Attribute::as_text);
         Err(variable.error(format!("'{}' {complaint}", named.map_or_else(|| spelt_semantic(variable), str::to_owned))))
+    }
+
+    pub(super) fn require_stage(&self, stages: &[Stage], function: &str) -> Result {
+        let stage = self.stage();
+        // An exported function leaves the question to whoever calls it.
+        if stages.contains(&stage) || stage == Stage::Library {
+            Ok(())
+        } else {
+            Err(self.error(format!("{stage} shaders cannot call '{function}'")))
+        }
     }
 
     /// Refuses what needs the threads of a group. For barriers, a hull shader's control points are one.

@@ -9,7 +9,7 @@ use hlsl_ir::{Context, Member, Result, Type, TypeKind};
 use hlsl_language::{Options, Scalar, Target};
 use hlsl_resource_dialect::{Layout, Place, Rules};
 use hlsl_spirv_dialect::{Annotation, SpirvType, Storage, StructMember};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirv::Decoration;
 use std::cell::RefCell;
 
@@ -157,52 +157,7 @@ impl<'c> Types<'c> {
             let (offset, place) = self.layout(uniform).member(structure, index);
             self.member(member, self.stored(place, uniform), self.placement(offset, place, uniform))
         };
-        structure.members().into_iter().flat_map(|members| members.iter()).zip(0..).map(lower).collect()
-    }
-
-    /// The names of two members, at any depth, that were placed by hand over each other.
-    pub fn overlap(&self, ty: Type<'c>, uniform: bool) -> Option<(Type<'c>, [&'c str; 2])> {
-        let (structure, layout) = (ty.without_arrays(), self.layout(uniform));
-        let members = structure.members()?.iter();
-        let span = |(member, index): (Member<'c>, u32)| {
-            let (offset, place) = layout.member(structure, index);
-            (offset, offset.saturating_add(layout.extent(place).size), (index, member.name()))
-        };
-        let mut spans: Vec<_> = members.clone().zip(0..).map(span).filter(|(start, end, _)| start < end).collect();
-        spans.sort_unstable();
-        let own = spans
-            .windows(2)
-            .find(|pair| pair[1].0 < pair[0].1)
-            .map(|pair| (structure, [pair[0].2.min(pair[1].2).1, pair[0].2.max(pair[1].2).1]));
-        own.or_else(|| members.into_iter().find_map(|member| self.overlap(member.ty, uniform)))
-    }
-
-    /// A vector, at any depth, that the relaxed rules leave across a multiple of 16 bytes, which Vulkan forbids. They
-    /// place it within its struct, and the struct itself may start off such a multiple.
-    pub fn straddler(&self, ty: Type<'c>, uniform: bool) -> Option<(Type<'c>, &'c str)> {
-        let layout = self.layout(uniform);
-        if !matches!(layout.rules(), Rules::RelaxedStd140 | Rules::RelaxedStd430) {
-            return None;
-        }
-        let (mut pending, mut seen) = (vec![(ty, 0)], FxHashSet::default());
-        while let Some((ty, start)) = pending.pop() {
-            if ty.without_arrays().members().is_none() || !seen.insert((ty, start)) {
-                continue;
-            }
-            if let TypeKind::Array { length, element } = ty.kind() {
-                let step = layout.stride(Place::new(element, false)) % 16;
-                pending.extend((0..length.unwrap_or(1).min(16)).map(|index| (element, (start + index * step) % 16)));
-            }
-            for (member, index) in ty.members().into_iter().flat_map(|members| members.iter()).zip(0..) {
-                let (offset, place) = layout.member(ty, index);
-                let start = (start + offset % 16) % 16;
-                if member.ty.lanes().is_some() && start > 0 && start + layout.extent(place).size > 16 {
-                    return Some((ty, member.name()));
-                }
-                pending.push((member.ty, start));
-            }
-        }
-        None
+        structure.each_member().zip(0..).map(lower).collect()
     }
 
     /// The decorations that say where a member is, and how any matrices in it lie.

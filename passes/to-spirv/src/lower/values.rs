@@ -60,7 +60,7 @@ impl<'c> Lowering<'c, '_> {
         if value.ty() == ty {
             return value;
         }
-        self.map_vectors(value, ty, &mut |this, vector, ty| this.convert(vector, super::build::scalar_of(ty)))
+        self.map_vectors(value, ty, &mut |this, vector, ty| this.convert(vector, ty.expect_scalar()))
     }
 
     /// Every scalar of a value, in order.
