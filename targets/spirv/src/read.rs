@@ -2,7 +2,7 @@
 
 use rspirv::binary::{Consumer, ParseAction};
 use rspirv::dr::{Instruction, ModuleHeader};
-use spirv::Op;
+use spirv::{Capability, Op};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
@@ -38,14 +38,22 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Instruction>, ReadError> {
 /// The parser takes a module that ends early for a whole one.
 fn check_lengths(bytes: &[u8]) -> Result<(), ReadError> {
     let (words, rest) = bytes.as_chunks();
-    let (mut place, mut last) = (HEADER_WORDS, 0);
+    let (mut place, mut last, mut is_library, mut has_functions) = (HEADER_WORDS, 0, false, false);
     while let Some(word) = words.get(place).map(|&word| u32::from_le_bytes(word)) {
+        let first = words.get(place + 1).map(|&word| u32::from_le_bytes(word));
         place += (word as usize >> 16).max(1);
         last = word & 0xFFFF;
+        is_library |= last == Op::Capability as u32 && first == Some(Capability::Linkage as u32);
+        has_functions |= last == Op::Function as u32;
     }
     let is_whole = rest.is_empty() && place == words.len();
     let ends_well = [Op::FunctionEnd, Op::NoLine, Op::Line, Op::ExtInst].iter().any(|&op| op as u32 == last);
-    if is_whole && ends_well { Ok(()) } else { Err(ReadError::new("it is truncated")) }
+    // A library may have nothing but declarations.
+    if is_whole && (ends_well || is_library && !has_functions) {
+        Ok(())
+    } else {
+        Err(ReadError::new("it is truncated"))
+    }
 }
 
 struct Instructions(Vec<Instruction>);

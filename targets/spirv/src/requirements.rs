@@ -113,6 +113,7 @@ impl<'o> Requirements<'o> {
             "SPV_KHR_vulkan_memory_model" => self.since(3, name),
             "SPV_EXT_mesh_shader" | "SPV_KHR_workgroup_memory_explicit_layout" => self.since(4, name),
             "SPV_NV_linear_swept_spheres" | "SPV_NV_cluster_acceleration_structure" => self.since(4, name),
+            "SPV_QCOM_image_processing" | "SPV_QCOM_image_processing2" => self.since(4, name),
             "SPV_NV_shader_invocation_reorder" | "SPV_EXT_shader_invocation_reorder" => self.since(4, name),
             _ => Ok(()),
         }

@@ -38,7 +38,9 @@ fn with_implied(capability: Capability) -> Vec<Capability> {
 
 fn is_for_vulkan(capability: Capability) -> bool {
     use Capability::*;
-    let is_foreign = |capability| matches!(capability, Kernel | Addresses | Linkage | SampledRect | AtomicStorage);
+    let is_foreign = |capability| {
+        matches!(capability, Kernel | Addresses | Linkage | SampledRect | AtomicStorage | UniformDecoration)
+    };
     !with_implied(capability).into_iter().any(is_foreign)
 }
 
