@@ -6,7 +6,6 @@ DXIL that validates and behaves the same, and SPIR-V that validates.
 """
 
 import argparse
-import csv
 import hashlib
 import re
 import shlex
@@ -15,20 +14,15 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+
+from manifest import Row, accepted_rows
 
 CHECKS = ("llvm", "dxil", "trace", "spirv")
 SHIFTS = [
     word for name, shift in zip("tus", "123", strict=True) for word in (f"-fvk-{name}-shift", f"{shift}000", "all")
 ]
-
-
-@dataclass(frozen=True)
-class Row:
-    file: str
-    flags: tuple[str, ...]
-    traced: bool
 
 
 def complaint(*command: str | Path, folder: Path | None = None) -> str | None:
@@ -63,7 +57,7 @@ def check(row: Row, original: Path, checks: list[str]) -> dict[str, str | None]:
             )
         if "dxil" in checks:
             found["dxil"] = translate("--export-dxil", dxil) or complaint("ref-dxc", "--validate", dxil)
-        if "trace" in checks and row.traced and dxil.exists():
+        if "trace" in checks and row.is_traced and dxil.exists():
             found["trace"] = complaint("dxil-trace", "compare", original, dxil)
         if "spirv" in checks:
             validate = ("spirv-val", "--target-env", "vulkan1.3", spirv)
@@ -72,14 +66,12 @@ def check(row: Row, original: Path, checks: list[str]) -> dict[str, str | None]:
 
 
 def read_rows(options: argparse.Namespace) -> list[Row]:
-    with options.cases.with_suffix(".tsv").open() as manifest:
-        records = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     rows = [
-        Row(record["file"], (*shlex.split(record["flags"]), *shlex.split(options.flags)), record["trace"] == "trace")
-        for record in records
-        if (record["target"], record["expectation"]) == ("dxil", "accept")
-        and re.fullmatch(options.group, record["group"])
-        and re.search(options.filter, f"{record['file']} {record['flags']}")
+        replace(row, flags=(*row.flags, *shlex.split(options.flags)))
+        for row in accepted_rows(options.cases.with_suffix(".tsv"))
+        if "-spirv" not in row.flags
+        and re.fullmatch(options.group, row.group)
+        and re.search(options.filter, f"{row.file} {shlex.join(row.flags)}")
     ]
     return rows[:: options.every]
 

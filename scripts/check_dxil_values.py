@@ -15,6 +15,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from offload_cases import judged_targets
+
 RAY_TRACING = re.compile(r"RaytracingAccelerationStructure|%dxc_target_lib")
 RESOURCE = re.compile(
     r"Kind: *(\w+).*?Register: *(\d+).*?Space: *(\d+).*?VulkanBinding:[\s{]*Binding: *(\d+)", re.DOTALL
@@ -64,8 +66,8 @@ def compile_shader(arguments: list[str]) -> int:
 
 def run_suite(conformance: Path, options: list[str]) -> int:
     cases = conformance / "cases/exec"
-    rows = [line.split("\t") for line in cases.with_suffix(".tsv").read_text().splitlines()]
-    names = [name for name, dxil, _ in rows if dxil == "judged" and not RAY_TRACING.search((cases / name).read_text())]
+    judged = (name for name, targets in judged_targets(cases).items() if "dxil" in targets)
+    names = [name for name in judged if not RAY_TRACING.search((cases / name).read_text())]
     with tempfile.NamedTemporaryFile("w", suffix=".tsv") as manifest:
         print("case\tdxil\tspirv", *(f"{name}\tjudged\tjudged" for name in names), sep="\n", file=manifest, flush=True)
         chosen = ["--cases", str(cases), "--manifest", manifest.name, "--target", "spirv"]

@@ -2,11 +2,11 @@
 """Compiles damaged copies of valid shaders, and reports each crash, hang, misplaced error and invalid output.
 
 The shaders are the rows of a conformance manifest. Each mutant has a token or a line dropped, swapped or replaced, or
-is cut short. Mutant N is the same in every run with the same seed, and the first of each kind of fault is kept.
+is cut short. With --vary it also gets other flags, and often the other target. Mutant N is the same in every run with
+the same seed, and the first of each kind of fault is kept.
 """
 
 import argparse
-import csv
 import os
 import random
 import re
@@ -16,9 +16,11 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from manifest import Row, accepted_rows
 
 TOKEN = re.compile(r'\s+|"[^"\n]*"|[\w.]*\d\.\w*|\w+|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||<<|::|.', re.DOTALL)
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -27,20 +29,18 @@ SCALARS = ["bool", "double", "uint64_t", "min16float", "min16int", "int", "uint"
 SHAPES = ["", "", "1", "2", "3", "4", "2x2", "1x3"]
 NUMBERS = ["0", "1", "5", "33", "-1", "4096", "4000000000", "1e39", "0.5"]
 LAYOUTS = {"-fvk-use-dx-layout", "-fvk-use-scalar-layout"}
+# --vary takes one of each list now and then.
+COMMON_FLAGS = [["-Od", "-O1"], ["-Zi"], ["-Zpr"], ["-Gis"], ["-enable-16bit-types"], ["-HV 2018", "-HV 2021"]]
+DXIL_FLAGS = [["-pack-optimized"], ["-all-resources-bound"], ["-res-may-alias"], ["-Gfa", "-Gfp"]]
+SPIRV_FLAGS = [
+    [f"-fspv-target-env=vulkan{version}" for version in ("1.0", "1.1", "1.2", "1.3")],
+    [f"-fvk-use-{rules}-layout" for rules in ("dx", "gl", "scalar")],
+    ["-fspv-reflect"],
+    ["-fspv-flatten-resource-arrays"],
+    ["-fspv-preserve-bindings -fspv-preserve-interface"],
+    ["-fspv-debug=vulkan-with-source"],
+]
 ACCEPTED, REFUSED = "accepted", "refused"
-
-
-@dataclass(frozen=True)
-class Row:
-    file: Path
-    flags: list[str]
-
-
-def rows_of(manifest: Path, cases: Path, most_bytes: int) -> list[Row]:
-    with manifest.open(newline="") as file:
-        records = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    rows = (Row(cases / row["file"], shlex.split(row["flags"])) for row in records if row["expectation"] == "accept")
-    return [row for row in rows if row.file.stat().st_size <= most_bytes]
 
 
 def replacement(token: str, others: list[str], chance: random.Random) -> str:
@@ -74,7 +74,23 @@ def mutate(text: str, chance: random.Random) -> str:
     return "".join(pieces)
 
 
-def validation(flags: list[str], tools: Path) -> list[str]:
+def vary(flags: tuple[str, ...], chance: random.Random) -> tuple[str, ...]:
+    text = shlex.join(flags)
+    if chance.random() < 0.5:
+        text = re.sub(r"(?<=[sb]_6_)\d", str(chance.randrange(9)), text)
+    if chance.random() < 0.5:
+        without = re.sub(r"-spirv|-fspv-\S+|-fvk-use-\S+", "", text)
+        text = without if "-spirv" in flags else f"{text} -spirv -fspv-target-env=vulkan1.2"
+    kinds = COMMON_FLAGS + (SPIRV_FLAGS if "-spirv" in text else DXIL_FLAGS)
+    return tuple(shlex.split(" ".join([text, *(chance.choice(kind) for kind in kinds if chance.random() < 0.15)])))
+
+
+def arguments(row: Row, source: Path, options: argparse.Namespace) -> list[str]:
+    """For a mutant that lies elsewhere than its original's headers."""
+    return [*row.flags, "-I", str((options.cases / row.file).parent), str(source)]
+
+
+def validation(flags: tuple[str, ...], tools: Path) -> list[str]:
     if "-spirv" not in flags:
         return [str(tools / "ref-dxc"), "--validate"]
     named = [flag.partition("=")[2] for flag in flags if flag.startswith("-fspv-target-env=")]
@@ -92,7 +108,7 @@ def judge(row: Row, source: Path, options: argparse.Namespace) -> str:
     """ACCEPTED, REFUSED, or else what is wrong."""
     output = source.with_suffix(".out")
     run = partial(subprocess.run, capture_output=True, text=True, errors="replace", cwd=options.cases, check=False)
-    command = [options.cc, *row.flags, "-I", str(row.file.parent), "-Fo", str(output), str(source)]
+    command = [options.cc, "-Fo", str(output), *arguments(row, source, options)]
     try:
         compiled = run(command, timeout=options.timeout)
     except subprocess.TimeoutExpired:
@@ -111,7 +127,9 @@ def judge(row: Row, source: Path, options: argparse.Namespace) -> str:
 def attempt(rows: list[Row], options: argparse.Namespace, number: int) -> tuple[str, Row, str]:
     chance = random.Random(f"{options.seed} {number}")
     row = chance.choice(rows)
-    text = mutate(row.file.read_text(errors="replace"), chance)
+    text = mutate((options.cases / row.file).read_text(errors="replace"), chance)
+    if options.vary:
+        row = replace(row, flags=vary(row.flags, chance))
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "mutant.hlsl")
         source.write_text(text)
@@ -128,6 +146,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tools", type=absolute, default="~/.cache/hlsl-conformance/bin", help="ref-dxc and spirv-val")
     parser.add_argument("--count", type=int, default=20000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--vary", action="store_true", help="change the flags too")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS")
     parser.add_argument("--most-bytes", type=int, default=20000, help="leave out longer shaders")
@@ -137,7 +156,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    rows = rows_of(options.cases.with_suffix(".tsv"), options.cases, options.most_bytes)
+    rows = accepted_rows(options.cases.with_suffix(".tsv"))
+    rows = [row for row in rows if (options.cases / row.file).stat().st_size <= options.most_bytes]
     counts: Counter[str] = Counter()
     with ProcessPoolExecutor(options.jobs) as pool:
         results = pool.map(partial(attempt, rows, options), range(options.count), chunksize=100)
@@ -147,7 +167,7 @@ def main() -> int:
                 kept = options.keep / f"{options.seed}-{number}.hlsl"
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 kept.write_text(text)
-                print(f"{verdict}\n  {shlex.join([*row.flags, '-I', str(row.file.parent), str(kept)])}", flush=True)
+                print(f"{verdict}\n  {shlex.join(arguments(row, kept, options))}", flush=True)
             counts[kind] += 1
     faults = options.count - counts[ACCEPTED] - counts[REFUSED]
     print(f"{options.count} mutants: {counts[ACCEPTED]} accepted and valid, {counts[REFUSED]} refused, {faults} faults")

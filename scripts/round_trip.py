@@ -15,7 +15,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import cases
+import offload_cases
 
 MOST_PASSES = 100
 
@@ -57,11 +57,11 @@ def complaint(arguments: list[str]) -> str | None:
 
 def check_cases(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="round_trip.py cases")
-    cases.add_arguments(parser)
+    offload_cases.add_arguments(parser)
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
-        shaders = list(cases.read(options.cases, options.filter, Path(scratch)))
+        shaders = list(offload_cases.read(options.cases, options.filter, Path(scratch)))
         complaints = list(pool.map(lambda shader: complaint(shader.arguments), shaders))
     failures = [(shader, text) for shader, text in zip(shaders, complaints, strict=True) if text]
     for shader, text in failures:

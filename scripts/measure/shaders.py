@@ -1,9 +1,9 @@
 """The sets of shaders that are measured."""
 
-import csv
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
+
+from manifest import accepted_rows
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGETS = ["DXIL", "SPIR-V"]
@@ -37,10 +37,4 @@ def own() -> list[Shader]:
 
 
 def of_manifest(manifest: Path, folder: Path, group: str | None = None) -> list[Shader]:
-    """The rows that must compile, of a table with the columns `group`, `file`, `flags` and `expectation`."""
-    rows = csv.DictReader(manifest.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
-    return [
-        Shader(folder, row["file"], tuple(shlex.split(row["flags"])))
-        for row in rows
-        if row["expectation"] == "accept" and group in (None, row["group"])
-    ]
+    return [Shader(folder, row.file, row.flags) for row in accepted_rows(manifest) if group in (None, row.group)]

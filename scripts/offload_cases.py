@@ -1,4 +1,4 @@
-"""Reads the shaders of llvm/offload-test-suite's cases, for the round-trip check."""
+"""Reads the cases of llvm/offload-test-suite, and the shaders in them."""
 
 import argparse
 import re
