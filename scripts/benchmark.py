@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-from measure import counts, plot, process, scaling, shaders
+from measure import counts, plot, process, runaways, scaling, shaders
 from measure.library import Library
 from measure.shaders import ROOT, TARGETS, Shader
 
@@ -129,8 +129,20 @@ class Benchmark:
                     row.append(f"{large / small:.1f}x")
             yield row
 
+    def refusals(self) -> Iterator[list[str]]:
+        yield ["Programs", "Slowest", "Its time", "Largest", "Its memory"]
+        times, peaks = [], []
+        for name, text in runaways.programs().items():
+            for flags in ((), ("-spirv",)):
+                seconds, mebibytes = process.refusal(self.hlslc, runaways.write(text, flags, self.scratch), self.output)
+                times.append((seconds, name.capitalize()))
+                peaks.append((mebibytes, name.capitalize()))
+        (seconds, slowest), (mebibytes, largest) = max(times), max(peaks)
+        yield [f"{len(times) // 2}, for both targets", slowest, f"{seconds:.2f} s", largest, f"{mebibytes:.0f} MiB"]
+
     def tables(self) -> dict[str, Callable[[], Iterator[list[str]]]]:
         methods = [self.machine, self.processes, self.large, self.libraries, self.phases, self.code, self.scaling]
+        methods.append(self.refusals)
         return {method.__name__: method for method in methods if method != self.libraries or self.options.dxc_library}
 
     def plot(self) -> str:

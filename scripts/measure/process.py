@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -38,6 +39,16 @@ def mebibytes(compiler: str, shader: Shader, output: Path) -> float:
     """The peak resident set. It comes from GNU time, since a child of Python would inherit Python's peak."""
     command = ["time", "--format", "\n%M", *shader.command(compiler, output)]
     return int(subprocess.run(command, cwd=shader.folder, capture_output=True, check=True).stderr.split()[-1]) / 1024
+
+
+def refusal(hlslc: str, shader: Shader, output: Path) -> tuple[float, float]:
+    """The seconds and the peak mebibytes that it takes to refuse a shader at one of its lines."""
+    command = ["time", "--format", "\n%e %M", *shader.command(hlslc, output)]
+    result = subprocess.run(command, cwd=shader.folder, capture_output=True, text=True)
+    if result.returncode != 1 or not re.search(r":\d+:\d+: error: ", result.stderr):
+        raise subprocess.CalledProcessError(result.returncode, " ".join(command))
+    seconds, kibibytes = result.stderr.split()[-2:]
+    return float(seconds), int(kibibytes) / 1024
 
 
 def phases(hlslc: str, group: list[Shader], output: Path) -> dict[str, float]:
