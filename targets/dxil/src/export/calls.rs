@@ -1,11 +1,11 @@
 //! Exports DXIL's numbered operations and the making of handles, as calls of `dx.op.*` functions.
 
 use super::{Exporter, Symbol};
-use crate::llvm::{self, Attribute, TypeKind};
+use crate::llvm::{self, Attribute, TypeKind, ValueKind};
 use crate::numbers;
 use hlsl_dx_dialect::{Form, Kind, Operation, ResourceProperties, Returns, keys};
-use hlsl_ir::{Effects, Op};
-use hlsl_language::{Keyword, Scalar, ShaderModel};
+use hlsl_ir::{Effects, Op, Result};
+use hlsl_language::{Constant, Keyword, Scalar, ShaderModel};
 use smallvec::SmallVec;
 
 const CREATE_HANDLE: u32 = 57;
@@ -46,6 +46,16 @@ fn attributes(form: &Form) -> Vec<Attribute> {
     [memory, convergent, ends].into_iter().flatten().collect()
 }
 
+/// The validator refuses these of an infinite constant. Only export knows all that is constant, since LLVM's builder folds.
+fn is_undefined_at_infinity(operation: Operation) -> bool {
+    use Operation::{Acos, Asin, DerivCoarseX, DerivCoarseY, DerivFineX, DerivFineY, Log};
+    matches!(operation, Asin | Acos | Log | DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY)
+}
+
+fn is_infinite(value: llvm::Value<'_>, scalar: Scalar) -> bool {
+    value.kind() == ValueKind::Number && Constant::from_bits(scalar, value.bits()).to_f64().is_infinite()
+}
+
 impl<'c, 'm> Exporter<'_, 'c, 'm> {
     fn declare(
         &self,
@@ -79,10 +89,13 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         self.builder.call(function, arguments)
     }
 
-    pub(super) fn operation(&mut self, op: Op<'c>, operation: Operation) {
+    pub(super) fn operation(&mut self, op: Op<'c>, operation: Operation) -> Result {
         let form = operation.form();
         let overload = form.overload(op);
         let arguments = self.arguments(op, form);
+        if is_undefined_at_infinity(operation) && overload.is_some_and(|scalar| is_infinite(arguments[1], scalar)) {
+            return Err(op.error("this has no value at infinity"));
+        }
         let call = self.call((form.class, overload), &arguments, |this| {
             (this.result_type(form, overload.unwrap_or(Scalar::U32)), attributes(form))
         });
@@ -95,11 +108,12 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
         }
         if let Returns::Overloaded | Returns::Scalar(_) = form.returns {
             self.values.insert(op.value(), call);
-            return;
+            return Ok(());
         }
         for (index, result) in (0..).zip(op.results()).filter(|(_, result)| result.is_used()) {
             self.values.insert(result, self.builder.extract(call, index));
         }
+        Ok(())
     }
 
     fn arguments(&self, op: Op<'c>, form: &Form) -> Arguments<'m> {

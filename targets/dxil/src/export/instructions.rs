@@ -14,7 +14,7 @@ impl<'c, 'm> Exporter<'_, 'c, 'm> {
             self.values.insert(op.value(), value);
         } else if let Some(operation) = op.kind::<Operation>() {
             self.flow.mesh.note(op, operation, self.builder.block())?;
-            self.operation(op, operation);
+            self.operation(op, operation)?;
         } else if let Some(kind) = op.kind::<hlsl_dx_dialect::Linkage>() {
             self.link(op, kind);
         } else if let Some(kind) = op.kind::<hlsl_dx_dialect::Tracing>() {

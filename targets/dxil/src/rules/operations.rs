@@ -9,7 +9,7 @@ use hlsl_dx_dialect::{
 use hlsl_ir::{Op, OpKind, Result, Role};
 use hlsl_language::barrier::{Barrier, Fenced};
 use hlsl_language::node::Launch;
-use hlsl_language::{Constant, Domain, Scalar, ShaderModel, Stage};
+use hlsl_language::{Domain, Scalar, ShaderModel, Stage};
 
 const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
@@ -106,18 +106,6 @@ impl<'c> Rules<'_, 'c> {
             }
             Operation::BarrierByMemoryHandle => {
                 self.barrier(op, Barrier { fenced: Fenced::Resource, semantics: immediate() })?
-            }
-            Operation::Asin
-            | Operation::Acos
-            | Operation::Log
-            | Operation::DerivCoarseX
-            | Operation::DerivCoarseY
-            | Operation::DerivFineX
-            | Operation::DerivFineY => {
-                let value = constant_of(op.operand(0))
-                    .zip(form.overload(op))
-                    .map(|(bits, scalar)| Constant::from_bits(scalar, bits));
-                ensure!(op, !value.is_some_and(|value| value.to_f64().is_infinite()), "this has no value at infinity");
             }
             Operation::AtomicBinOp | Operation::AtomicCompareExchange => self.atomic(op)?,
             Operation::BufferUpdateCounter => {
