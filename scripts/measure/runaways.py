@@ -45,14 +45,13 @@ def programs() -> dict[str, str]:
         "members": declared("struct S0 {};\n" + repeat(60, "struct S$ { S@ x, y; };")),
         "type size": declared("typedef int T[65536][65536][65536][65536];"),
         "variable size": shader("", "uint a[100000000] = (uint[100000000])0; x = a[y];"),
+        "flattened scalars": shader("", repeat(2000, "uint a@[1 << 20] = (uint[1 << 20])y; x += a@[y];")),
         "uniform parts": declared("struct S { Texture2D t[1000]; }; struct U { S s[100000]; }; U u;"),
         "resource copy": shader("struct S { uint x[100000000]; }; RWStructuredBuffer<S> b;", "b[0] = b[1];"),
-        "inlining": shader("void f0() { Out[0]++; }\n" + repeat(60, "void f$() { f@(); f@(); }"), "f60();"),
-        "unrolling": shader(
-            "Texture2D<uint> t;",
-            "[unroll] for (int i = 0; i < 2000; i++) [unroll] for (int j = 0; j < 2000; j++)\n"
-            "[unroll] for (int k = 0; k < 2000; k++) x += t.Load(int3(x, y, 0), int2(i & 1, k & 1));",
+        "resource copies": shader(
+            "struct S { uint x[1 << 18]; }; RWStructuredBuffer<S> b;", repeat(1000, "b[@] = b[$];")
         ),
+        "inlining": shader("void f0() { Out[0]++; }\n" + repeat(60, "void f$() { f@(); f@(); }"), "f60();"),
         "errors": shader("", "z;" * DEEP),
     }
 

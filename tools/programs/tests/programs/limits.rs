@@ -71,8 +71,15 @@ fn macro_work() {
 
 #[test]
 fn macro_arguments() {
-    check_declarations([256, 258], "nested more than 256 deep", |depth| {
-        format!("#define F(x) x\n{}", nested("F(", ";", ")", depth))
+    check_declarations([256, 257], "nested more than 256 deep", |depth| {
+        format!("#define F(x) x\n#define END ;\n{}", nested("F(", "END", ")", depth))
+    });
+}
+
+#[test]
+fn tokens_in_nested_macro_arguments() {
+    check_declarations([(1 << 21) - 5, (1 << 21) - 4], "arguments have more than 4194304 tokens", |count| {
+        format!("#define F(x) x\nF(F(F({})))", ";".repeat(count))
     });
 }
 
@@ -122,7 +129,7 @@ fn instantiations() {
 
 #[test]
 fn default_arguments_count_as_instantiations() {
-    check_declarations([10, 40], "more than 65536 times", |levels| {
+    check_declarations([16, 17], "more than 65536 times", |levels| {
         chain("int f0() { return 1; }", "int f§(int x = f@() + f@()) { return x; }", levels)
             + &format!("\nint unused() {{ return f{levels}(); }}")
     });
@@ -153,6 +160,14 @@ fn type_size() {
 fn variable_size() {
     check_declarations([1 << 20, (1 << 20) + 1], "more than 1048576 scalars", |count| {
         format!("static int x[{count}];")
+    });
+}
+
+#[test]
+fn scalars_taken_apart() {
+    check_declarations([2, 3], "more than 2097152 scalars in all", |count| {
+        let copies = "{ Large copy = {large}; }".repeat(count);
+        format!("typedef int Large[1 << 20]; static Large large; void f() {{ {copies} }}")
     });
 }
 
