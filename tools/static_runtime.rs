@@ -5,8 +5,9 @@ use std::process::Command;
 use std::{env, fs};
 
 /// Libraries that are linked statically where the system has the archive: a shared one is relocated at every
-/// start, and a host may have an older one. Each is the name that is asked for, and the archive that stands in for it.
-const STATIC_LIBRARIES: [(&str, &str); 2] = [("libstdc++.a", "libstdc++.a"), ("libgcc_s.a", "libgcc_eh.a")];
+/// start, and a host may have an older one. Each is the name that is asked for, and the archives that stand in for it.
+const STATIC_LIBRARIES: [(&str, &[&str]); 2] =
+    [("libstdc++.a", &["libstdc++.a"]), ("libgcc_s.a", &["libgcc_eh.a", "libgcc.a"])];
 
 pub fn find_archive(name: &str) -> Option<PathBuf> {
     let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
@@ -24,9 +25,11 @@ pub fn link() -> Option<PathBuf> {
     }
     // These are asked for by name alone. The linker takes whichever kind the first folder has.
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo names a folder"));
-    for (name, archive) in STATIC_LIBRARIES.into_iter().filter_map(|(name, real)| Some((name, find_archive(real)?))) {
-        let copy = fs::read(archive).and_then(|contents| fs::write(folder.join(name), contents));
-        copy.expect("the archive can be copied");
+    for (name, archives) in STATIC_LIBRARIES {
+        let paths = archives.iter().map(|archive| Some(format!(" \"{}\"", find_archive(archive)?.display())));
+        if let Some(paths) = paths.collect::<Option<String>>() {
+            fs::write(folder.join(name), format!("GROUP({paths} )\n")).expect("the linker script can be written");
+        }
     }
     println!("cargo::rustc-link-search=native={}", folder.display());
 

@@ -31,7 +31,13 @@ fn static_link() -> Option<Vec<String>> {
     Some(arguments)
 }
 
-/// Whether a program that is linked so runs. It takes LLD, which Rust uses on x86-64 since 1.90.
+/// The static link takes LLD. Rust's own builds use that on x86-64, and any other can be given LLVM's.
+fn linker_choices() -> [Vec<String>; 2] {
+    let folder = env::var("MLIR_SYS_220_PREFIX").map(|prefix| format!("-B{prefix}/bin"));
+    [Vec::new(), folder.into_iter().chain(["-fuse-ld=lld".to_owned()]).collect()]
+}
+
+/// Whether a program that is linked so runs.
 fn works(arguments: &[String], folder: &Path) -> bool {
     let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
     fs::write(&source, "fn main() {}").expect("the folder can be written");
@@ -52,7 +58,9 @@ fn main() {
     // Memory checkers need the system's allocator, in a shared library.
     if env::var("PROFILE").is_ok_and(|profile| profile == "release") && env::var("CARGO_FEATURE_ALLOCATOR").is_ok() {
         println!("cargo::rerun-if-changed={HOT_FUNCTIONS}");
-        let arguments = static_link().filter(|arguments| works(arguments, &folder)).unwrap_or_default();
+        let Some(link) = static_link() else { return };
+        let mut choices = linker_choices().into_iter().map(|linker| [linker, link.clone()].concat());
+        let arguments = choices.find(|arguments| works(arguments, &folder)).unwrap_or_default();
         arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bin=hlslc={argument}"));
     }
 }
