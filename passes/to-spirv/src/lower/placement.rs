@@ -82,6 +82,10 @@ fn straddles<'c>(layout: &Layout<'c>, start: u32, place: Place<'c>) -> bool {
 }
 
 fn misplacement<'c>(layout: &Layout<'c>, offset: u32, place: Place<'c>, straddles: bool) -> Option<String> {
+    // An array's stride cannot be 0, so its elements would take bytes that the layout gives to others.
+    if matches!(place.ty.kind(), TypeKind::Array { .. }) && layout.stride(layout.element(place).1) == 0 {
+        return Some("is an array of empty structs, which a Vulkan buffer cannot hold".to_owned());
+    }
     let scalar = place.ty.without_arrays().scalar();
     let alignment = match layout.rules() {
         _ if place.ty.without_arrays().is_inline_spirv() => 1,

@@ -147,7 +147,7 @@ impl<'c> Types<'c> {
     }
 
     pub fn stored_array(&self, element: Place<'c>, length: Option<u32>, uniform: bool) -> SpirvType<'c> {
-        // Even empty structs need a stride.
+        // Even a structured buffer of empty structs needs a stride.
         let stride = Some(self.layout(uniform).stride(element)).filter(|&stride| stride > 0).or(Some(16));
         SpirvType::Array { element: self.stored(element, uniform), length, stride }
     }
