@@ -143,7 +143,8 @@ impl<'a> Checker<'a, '_> {
                 match self.arithmetic(ty).filter(|numeric| numeric.count() == 1 && !numeric.basic.is_float()) {
                     Some(numeric) => Ok(Argument::Value(Constant::from_i64(numeric.basic.scalar(), value), ty)),
                     None => self.error(
-                        syntax.span,
+                        // The parameter of a built-in template has no place.
+                        if syntax.span == Span::NONE { span } else { syntax.span },
                         format!("a non-type template parameter cannot have type '{}'", self.show(ty)),
                     ),
                 }
