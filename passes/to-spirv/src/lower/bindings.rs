@@ -187,7 +187,8 @@ impl<'c> Lowering<'c, '_> {
             handle.kind == ResourceKind::TextureBuffer && self.options.vulkan.layout == VulkanLayout::DirectX;
         let mut members = self.block_members(handle, role, uniform || is_packed);
         if let Some(element) = handle.element {
-            placement::check(declaration, element, self.types.layout(uniform || is_packed))?;
+            let contents = if handle.kind.is_structured() { element.context().array(element, None) } else { element };
+            placement::check(declaration, contents, self.types.layout(uniform || is_packed))?;
         }
         let (storage, decoration) = match self.options.vulkan.environment.spirv_minor_version() {
             _ if declaration.has(resource::PUSH_CONSTANT) => (Storage::PushConstant, Decoration::Block),

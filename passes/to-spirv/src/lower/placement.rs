@@ -8,20 +8,28 @@ use rustc_hash::FxHashSet;
 /// No vector may cross a multiple of this under the relaxed rules.
 const REGISTER: u32 = 16;
 
+const EMPTY_ELEMENTS: &str = "in Vulkan, each element of an array of empty structs takes 16 bytes";
+
 /// A member that is at fault, and what is wrong.
 type Fault<'c> = (Member<'c>, String);
 
-/// Checks each struct in the element of a buffer, at each distance from a multiple of 16 bytes that it has there.
-pub(super) fn check<'c>(declaration: Op<'c>, element: Type<'c>, layout: &Layout<'c>) -> Result {
+/// Checks each struct in the contents of a buffer, at each distance from a multiple of 16 bytes that it has there.
+pub(super) fn check<'c>(declaration: Op<'c>, contents: Type<'c>, layout: &Layout<'c>) -> Result {
     let is_relaxed = matches!(layout.rules(), Rules::RelaxedStd140 | Rules::RelaxedStd430);
-    let (mut pending, mut seen) = (vec![(element, 0)], FxHashSet::default());
+    let (mut pending, mut seen) = (vec![(contents, 0)], FxHashSet::default());
     while let Some((ty, start)) = pending.pop() {
         let start = if is_relaxed { start % REGISTER } else { 0 };
         if ty.without_arrays().members().is_none() || !seen.insert((ty, start)) {
             continue;
         }
         if let TypeKind::Array { length, element } = ty.kind() {
-            let step = layout.stride(Place::new(element, false)) % REGISTER;
+            let place = Place::new(element, false);
+            if reach(layout, place) > array_stride(layout, place) {
+                return Err(
+                    declaration.error(format!("the elements of an array overlap in this buffer; {EMPTY_ELEMENTS}"))
+                );
+            }
+            let step = layout.stride(place) % REGISTER;
             pending.extend((0..length.unwrap_or(1).min(REGISTER)).map(|index| (element, start + index * step)));
             continue;
         }
@@ -40,17 +48,25 @@ pub(super) fn check<'c>(declaration: Op<'c>, element: Type<'c>, layout: &Layout<
     Ok(())
 }
 
+/// SPIR-V has no stride of 0, not even for empty structs.
+pub(super) fn array_stride<'c>(layout: &Layout<'c>, element: Place<'c>) -> u32 {
+    Some(layout.stride(element)).filter(|&stride| stride > 0).unwrap_or(REGISTER)
+}
+
 /// The bytes that Vulkan gives a member. Unlike Direct3D, it counts the padding after the last row of a `row_major`
-/// matrix of floats.
+/// matrix of floats, and the strides of an array of empty structs.
 fn reach<'c>(layout: &Layout<'c>, place: Place<'c>) -> u32 {
     let padded = match place.ty.kind() {
-        _ if layout.rules() != Rules::ConstantBuffer => None,
         TypeKind::Matrix { rows: rows @ 2.., columns: 2.., .. }
-            if place.row_major && place.ty.expect_scalar().is_float() =>
+            if layout.rules() == Rules::ConstantBuffer && place.row_major && place.ty.expect_scalar().is_float() =>
         {
             layout.matrix_stride(place).map(|stride| rows * stride)
         }
-        TypeKind::Array { .. } | TypeKind::Struct { .. } => {
+        TypeKind::Array { length: Some(length @ 1..), element } => {
+            let element = Place::new(element, place.row_major);
+            Some(array_stride(layout, element).saturating_mul(length - 1).saturating_add(reach(layout, element)))
+        }
+        TypeKind::Struct { .. } => {
             let last = place.ty.part_count().and_then(|count| count.checked_sub(1));
             last.map(|last| layout.part(place, last)).map(|(offset, last)| offset.saturating_add(reach(layout, last)))
         }
@@ -69,9 +85,12 @@ fn overlap<'c>(layout: &Layout<'c>, members: &[(Member<'c>, (u32, Place<'c>))]) 
     let mut pairs = spans.iter().zip(spans.iter().skip(1));
     let (&(.., one), &(start, _, other)) = pairs.find(|((_, end, _), (start, ..))| start < end)?;
     let (_, (offset, place)) = members[one];
-    let in_padding = start - offset >= layout.extent(place).size;
     let [first, second] = [one.min(other), one.max(other)].map(|index| members[index].0);
-    let reason = if in_padding { "; in Vulkan, a row_major matrix takes all of its last register" } else { "" };
+    let reason = match layout.extent(place).size {
+        size if size == 0 || layout.extent(members[other].1.1).size == 0 => format!("; {EMPTY_ELEMENTS}"),
+        size if start - offset >= size => "; in Vulkan, a row_major matrix takes all of its last register".to_owned(),
+        _ => String::new(),
+    };
     Some((second, format!("'{}' and '{}' overlap in their buffer{reason}", first.name(), second.name())))
 }
 
@@ -82,10 +101,6 @@ fn straddles<'c>(layout: &Layout<'c>, start: u32, place: Place<'c>) -> bool {
 }
 
 fn misplacement<'c>(layout: &Layout<'c>, offset: u32, place: Place<'c>, straddles: bool) -> Option<String> {
-    // An array's stride cannot be 0, so its elements would take bytes that the layout gives to others.
-    if matches!(place.ty.kind(), TypeKind::Array { .. }) && layout.stride(layout.element(place).1) == 0 {
-        return Some("is an array of empty structs, which a Vulkan buffer cannot hold".to_owned());
-    }
     let scalar = place.ty.without_arrays().scalar();
     let alignment = match layout.rules() {
         _ if place.ty.without_arrays().is_inline_spirv() => 1,

@@ -147,8 +147,7 @@ impl<'c> Types<'c> {
     }
 
     pub fn stored_array(&self, element: Place<'c>, length: Option<u32>, uniform: bool) -> SpirvType<'c> {
-        // Even a structured buffer of empty structs needs a stride.
-        let stride = Some(self.layout(uniform).stride(element)).filter(|&stride| stride > 0).or(Some(16));
+        let stride = Some(super::placement::array_stride(self.layout(uniform), element));
         SpirvType::Array { element: self.stored(element, uniform), length, stride }
     }
 
