@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,7 +27,9 @@ def main() -> None:
 
     script = "".join(f"{text}echo {END}\n" for language, text in blocks if language == "sh")
     os.environ.pop("CARGO_TARGET_DIR", None)  # The tutorial names Cargo's usual folder.
-    shell = subprocess.run(["bash", "-ec", f"exec 2>&1\n{script}"], cwd=ROOT, stdout=subprocess.PIPE, text=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TMPDIR"] = scratch  # The crate that the tutorial builds there takes gigabytes.
+        shell = subprocess.run(["bash", "-ec", f"exec 2>&1\n{script}"], cwd=ROOT, stdout=subprocess.PIPE, text=True)
     if shell.returncode != 0:
         sys.exit(f"{shell.stdout}\na command of the tutorial failed")
     outputs, output = iter(shell.stdout.split(END)), ""
